@@ -1,0 +1,77 @@
+//! The three things that can be done with each problem.
+
+use std::str::FromStr;
+
+use deosil_base::wording::quoted;
+use deosil_base::{Error, Result, Source};
+use fastrand::Rng;
+
+use crate::reader::Reader;
+use crate::{Verdict, bulls, island, judge, rings, settlers, ship};
+
+/// A judge problem. It parses from its name in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Problem {
+    /// Colour Is The Key, from the LSU high-school programming contest.
+    Rings,
+    /// Sinking Ship, Codeforces 63A.
+    Ship,
+    /// Settlers' Training, Codeforces 63B.
+    Settlers,
+    /// Bulls and Cows, Codeforces 63C.
+    Bulls,
+    /// Dividing Island, Codeforces 63D.
+    Island,
+}
+
+impl FromStr for Problem {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name.to_ascii_lowercase().as_str() {
+            "rings" => Ok(Self::Rings),
+            "ship" => Ok(Self::Ship),
+            "settlers" => Ok(Self::Settlers),
+            "bulls" => Ok(Self::Bulls),
+            "island" => Ok(Self::Island),
+            _ => Err(Error::new(format!("there is no problem {}", quoted(name)))
+                .with_help("the problems are rings, ship, settlers, bulls and island")),
+        }
+    }
+}
+
+impl Problem {
+    /// The judge's output for `input`.
+    pub fn solve(self, input: &Source) -> Result<String> {
+        Reader::whole(input, |reader| match self {
+            Self::Rings => rings::solve(reader),
+            Self::Ship => ship::solve(reader),
+            Self::Settlers => settlers::solve(reader),
+            Self::Bulls => bulls::solve(reader),
+            Self::Island => island::solve(reader),
+        })
+    }
+
+    /// Judges someone's `output`. Only a bad `input` is an error.
+    pub fn check(self, input: &Source, output: &Source) -> Result<Verdict> {
+        let result = match self {
+            Self::Island => Reader::whole(input, island::Island::read)?.judge(output),
+            _ => judge::compare(&self.solve(input)?, output),
+        };
+        Ok(result.map_or_else(Verdict::Wrong, |()| Verdict::Accepted))
+    }
+
+    /// An endless supply of valid inputs: the edge cases, then random ones.
+    pub fn inputs(self, seed: u64) -> impl Iterator<Item = String> {
+        let mut rng = Rng::with_seed(seed);
+        let (edge_cases, random): (Vec<String>, fn(&mut Rng) -> String) = match self {
+            Self::Rings => (rings::edge_cases(&mut rng), rings::random),
+            Self::Ship => (ship::edge_cases(&mut rng), ship::random),
+            Self::Settlers => (settlers::edge_cases(), settlers::random),
+            Self::Bulls => (bulls::edge_cases(&mut rng), bulls::random),
+            Self::Island => (island::edge_cases(&mut rng), island::random),
+        };
+        edge_cases.into_iter().chain(std::iter::repeat_with(move || random(&mut rng)))
+    }
+}

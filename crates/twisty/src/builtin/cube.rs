@@ -1,0 +1,83 @@
+//! The cube of any size. Pieces sit two units apart, so that their coordinates are whole numbers.
+
+use deosil_base::{Error, Result};
+
+use super::solid::{Face, Part, Solid, dot};
+use crate::Puzzle;
+
+const MAX_SIZE: usize = 50;
+
+/// A piece's first face is the first in this order, which gives the twists that cubers count.
+pub(super) const FACES: [Face; 6] = [
+    ("U", [0.0, 1.0, 0.0]),
+    ("D", [0.0, -1.0, 0.0]),
+    ("F", [0.0, 0.0, 1.0]),
+    ("B", [0.0, 0.0, -1.0]),
+    ("R", [1.0, 0.0, 0.0]),
+    ("L", [-1.0, 0.0, 0.0]),
+];
+
+pub(super) fn cube(size: usize) -> Result<Puzzle> {
+    if !(2..=MAX_SIZE).contains(&size) {
+        return Err(Error::new(format!("a cube of size {size} is outside the limits of 2 and {MAX_SIZE}")));
+    }
+    let mut solid = Solid::new(&format!("{size}x{size}x{size}"), sets(size))?;
+    // The heights of the layers from `first` to `last`, counted from 1 at the face.
+    let layers =
+        |first: usize, last: usize| size as f64 - 2.0 * last as f64..size as f64 + 2.0 - 2.0 * first as f64;
+    for layer in 1..=size / 2 {
+        for (face, axis) in FACES {
+            let name = if layer == 1 { face.to_owned() } else { format!("{layer}{face}") };
+            // On the pocket cube the other three faces would only turn the whole.
+            solid.add_move(&name, axis, 4, layers(layer, layer), size > 2 || "UFR".contains(face))?;
+        }
+    }
+    for (face, axis) in FACES {
+        for depth in 2..=size.div_ceil(2) {
+            let name = if depth == 2 { format!("{face}w") } else { format!("{depth}{face}w") };
+            solid.add_move(&name, axis, 4, layers(1, depth), false)?;
+        }
+        if size == 3 {
+            solid.add_move(&face.to_lowercase(), axis, 4, layers(1, 2), false)?;
+        }
+    }
+    for (name, face) in [("M", 5), ("E", 1), ("S", 2)].into_iter().filter(|_| size % 2 == 1) {
+        solid.add_move(name, FACES[face].1, 4, -1.0..1.0, false)?;
+    }
+    for (name, face) in [("x", 4), ("y", 0), ("z", 2)] {
+        solid.add_move(name, FACES[face].1, 4, layers(1, size), false)?;
+    }
+    solid.finish()
+}
+
+fn sets(size: usize) -> Vec<(&'static str, usize, Vec<Part>)> {
+    let mut sets = vec![
+        ("corners", 3, Vec::new()),
+        ("edges", 2, Vec::new()),
+        ("wings", 1, Vec::new()),
+        ("centres", 1, Vec::new()),
+    ];
+    let rim = size as f64 - 1.0;
+    for index in 0..size.pow(3) {
+        let [x, z, y] = [index % size, index / size % size, index / size / size];
+        let centre = [x, y, z].map(|layer| rim - 2.0 * layer as f64);
+        let faces: Vec<Face> = FACES.into_iter().filter(|face| dot(face.1, centre) == rim).collect();
+        let along_edge = [x, y, z].into_iter().find(|layer| (1..size - 1).contains(layer)).unwrap_or(0);
+        let mut part = Part::at(&faces);
+        part.centre = centre;
+        match faces.len() {
+            3 => sets[0].2.push(part),
+            2 if 2 * along_edge + 1 == size => sets[1].2.push(part),
+            2 => {
+                part.label += &along_edge.to_string();
+                sets[2].2.push(part);
+            }
+            1 => sets[3].2.push(part),
+            _ => {}
+        }
+    }
+    for (.., parts) in &mut sets {
+        parts.sort_by_key(|part| FACES.iter().position(|face| part.label.starts_with(face.0)));
+    }
+    sets
+}

@@ -1,0 +1,63 @@
+//! The puzzles that need no file. They are ordinary definitions: the engine never learns their names.
+
+mod cube;
+mod polyhedra;
+mod rings;
+mod solid;
+
+use deosil_base::wording::quoted;
+use deosil_base::{Error, Result, Source};
+
+use crate::Puzzle;
+
+const BUILTINS: [(&str, &str); 11] = [
+    ("rings", "The lock: two rings of 8 gems that share 2 slots, in 5 colours"),
+    ("rings-numbered", "The same lock, with gems 1 to 14"),
+    ("hungarian-rings", "Two rings of 20 balls in 4 colours; solved when each colour is one run"),
+    (
+        "rings-A-B-G-H",
+        "Rings of A and B numbered gems whose crossings are G and H apart, as in rings-6-7-2-3",
+    ),
+    ("topspin", "A loop of 20 numbers, and a turntable that reverses 4"),
+    ("2x2x2", "The pocket cube, held by one corner: U, R and F"),
+    ("3x3x3", "The cube, with slices, wide moves and rotations for sequences"),
+    ("NxNxN", "Any cube up to 50x50x50, as in 4x4x4; 2R is the second layer and Rw the outer two"),
+    ("pyraminx", "U, L, R and B, and the tips u, l, r and b"),
+    ("skewb", "R, U, L and B, as in competition scrambles"),
+    ("megaminx", "The twelve faces U, F, R, BR, BL, L, D, B, DL, FL, FR and DR"),
+];
+
+impl Puzzle {
+    /// The name and a description of each built-in puzzle, or family of them.
+    pub fn builtins() -> &'static [(&'static str, &'static str)] {
+        &BUILTINS
+    }
+
+    /// A built-in puzzle, by its name in either letter case.
+    pub fn builtin(name: &str) -> Result<Self> {
+        let lower = name.to_ascii_lowercase();
+        let numbers = |text: &str, between: char| {
+            text.split(between).map(|number| number.parse().ok()).collect::<Option<Vec<usize>>>()
+        };
+        let native = |text: String| Self::read(&Source::new(&lower, text));
+        match lower.as_str() {
+            "rings" => native(include_str!("rings.toml").to_owned()),
+            "rings-numbered" => native(include_str!("rings-numbered.toml").to_owned()),
+            "topspin" => native(include_str!("topspin.toml").to_owned()),
+            "hungarian-rings" => native(rings::hungarian()),
+            "pyraminx" => polyhedra::pyraminx(),
+            "skewb" => polyhedra::skewb(),
+            "megaminx" => polyhedra::megaminx(),
+            _ => match (
+                numbers(&lower, 'x').as_deref(),
+                lower.strip_prefix("rings-").and_then(|shape| numbers(shape, '-')).as_deref(),
+            ) {
+                (Some(&[size, y, z]), _) if size == y && size == z => cube::cube(size),
+                (_, Some(&[left, right, left_gap, right_gap])) => {
+                    native(rings::pair([left, right], [left_gap, right_gap])?)
+                }
+                _ => Err(Error::new(format!("there is no built-in puzzle {}", quoted(name)))),
+            },
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Makes a definition from geometry: pieces are points in space, and a move rotates those in a slab.
+
+use std::collections::HashMap;
+use std::f64::consts::TAU;
+use std::ops::Range;
+
+use deosil_base::Result;
+
+use crate::model::{Draft, Piece, Puzzle, State};
+
+/// To the right, up, and towards the solver.
+pub(super) type Vector = [f64; 3];
+
+pub(super) fn dot(a: Vector, b: Vector) -> f64 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+pub(super) fn scaled(vector: Vector, factor: f64) -> Vector {
+    vector.map(|part| part * factor)
+}
+
+pub(super) fn sum(vectors: impl IntoIterator<Item = Vector>) -> Vector {
+    vectors.into_iter().fold([0.0; 3], |a, b| [a[0] + b[0], a[1] + b[1], a[2] + b[2]])
+}
+
+fn cross(a: Vector, b: Vector) -> Vector {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+}
+
+/// Turns `point` clockwise, as seen from the tip of `axis`, by one `folds`-th of a circle.
+fn rotated(point: Vector, axis: Vector, folds: usize) -> Vector {
+    let axis = scaled(axis, dot(axis, axis).sqrt().recip());
+    let (sin, cos) = (-TAU / folds as f64).sin_cos();
+    sum([scaled(point, cos), scaled(cross(axis, point), sin), scaled(axis, dot(axis, point) * (1.0 - cos))])
+}
+
+fn grid_point(point: Vector) -> [i32; 3] {
+    point.map(|part| (part * 64.0).round() as i32)
+}
+
+/// A face's name, and the unit vector that points out of it.
+pub(super) type Face = (&'static str, Vector);
+
+pub(super) struct Part {
+    pub(super) label: String,
+    pub(super) centre: Vector,
+    /// The faces that it shows, clockwise. Twist `k` puts the piece's first sticker on the slot's face `k`.
+    faces: Vec<Vector>,
+}
+
+impl Part {
+    /// The piece where `faces` meet, named after them.
+    pub(super) fn at(faces: &[Face]) -> Self {
+        let mut faces = faces.to_vec();
+        if faces.len() == 3 && dot(cross(faces[0].1, faces[1].1), faces[2].1) > 0.0 {
+            faces.swap(1, 2);
+        }
+        let names: Vec<&str> = faces.iter().map(|face| face.0).collect();
+        let label = names.join(if names.iter().any(|name| name.len() > 1) { "-" } else { "" });
+        let faces: Vec<Vector> = faces.iter().map(|face| face.1).collect();
+        Self { label, centre: sum(faces.iter().copied()), faces }
+    }
+}
+
+/// The pieces at which `count` faces meet, each a neighbour of the others.
+pub(super) fn parts(faces: &[Face], count: usize) -> Vec<Part> {
+    let nearest = faces[1..].iter().map(|face| dot(face.1, faces[0].1)).fold(f64::MIN, f64::max);
+    let mut groups: Vec<Vec<usize>> = vec![Vec::new()];
+    for _ in 0..count {
+        let larger = |group: Vec<usize>| {
+            let later = group.last().map_or(0, |last| last + 1)..faces.len();
+            let fitting: Vec<usize> = later
+                .filter(|&face| group.iter().all(|&own| dot(faces[own].1, faces[face].1) > nearest - 0.01))
+                .collect();
+            fitting.into_iter().map(move |face| [&group[..], &[face]].concat())
+        };
+        groups = groups.into_iter().flat_map(larger).collect();
+    }
+    groups
+        .iter()
+        .map(|group| Part::at(&group.iter().map(|&face| faces[face]).collect::<Vec<Face>>()))
+        .collect()
+}
+
+pub(super) struct Solid {
+    draft: Draft,
+    parts: Vec<Part>,
+    slot_at: HashMap<[i32; 3], usize>,
+}
+
+impl Solid {
+    /// `sets` gives the name, twists and pieces of each set. Empty ones are left out.
+    pub(super) fn new(name: &str, sets: Vec<(&str, usize, Vec<Part>)>) -> Result<Self> {
+        let (mut draft, mut parts, mut goal) = (Draft::new(name), Vec::new(), Vec::new());
+        for (name, twists, own) in sets.into_iter().filter(|(.., own)| !own.is_empty()) {
+            draft.add_set(name, own.len(), twists)?;
+            goal.extend(
+                own.iter().map(|part| Piece::new(draft.puzzle.labels.intern(&part.label), 0, twists)),
+            );
+            parts.extend(own);
+        }
+        draft.add_goal(State(goal))?;
+        let slot_at = parts.iter().enumerate().map(|(slot, part)| (grid_point(part.centre), slot)).collect();
+        Ok(Self { draft, parts, slot_at })
+    }
+
+    /// Adds the move that turns the pieces whose centres lie at `heights` along `axis`.
+    pub(super) fn add_move(
+        &mut self,
+        name: &str,
+        axis: Vector,
+        folds: usize,
+        heights: Range<f64>,
+        is_generator: bool,
+    ) -> Result<()> {
+        let mut transform = self.draft.identity();
+        for (source, part) in
+            self.parts.iter().enumerate().filter(|(_, part)| heights.contains(&dot(part.centre, axis)))
+        {
+            let slot = self.slot_at[&grid_point(rotated(part.centre, axis, folds))];
+            let first_face = rotated(part.faces[0], axis, folds);
+            let twist = self.parts[slot].faces.iter().position(|&face| dot(face, first_face) > 0.99);
+            transform.set(slot, source, twist.expect("a rotation carries faces to faces"));
+        }
+        let index = self.draft.add_move(name, transform)?;
+        if is_generator {
+            self.draft.make_generator(index);
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(self) -> Result<Puzzle> {
+        self.draft.finish()
+    }
+}

@@ -1,0 +1,198 @@
+//! The fastest census: three bits for each cell of the table of [`Cosets`].
+//!
+//! Each row of the next layer is worked out by one thread from the rows that lead to it, so nothing is
+//! shared but reads, and all that a row touches sits in the first-level cache. While the frontier is thin,
+//! its cells are carried over. Once it is thick, it is cheaper for each unseen cell to look for a parent.
+
+use std::sync::{Mutex, PoisonError};
+
+use deosil_base::{Budget, Stop};
+
+use super::cosets::{Cosets, Edge};
+use super::{Halt, Layers, set_bits};
+use crate::compile::{Colouring, Space};
+use crate::tables::Words;
+
+/// Words that a thread takes from the queue at once.
+const CHUNK_WORDS: usize = 4096;
+
+/// A set of cells, and how many of them each row has.
+struct Cells {
+    bits: Words,
+    counts: Vec<u32>,
+}
+
+pub(super) struct Rows<'a> {
+    space: &'a Space,
+    cosets: Cosets,
+    words_per_row: usize,
+    seen: Cells,
+    frontier: Cells,
+    next: Cells,
+}
+
+/// What all threads read.
+struct Parents<'a> {
+    space: &'a Space,
+    cosets: &'a Cosets,
+    words_per_row: usize,
+    bits: &'a [u64],
+    counts: &'a [u32],
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(space: &'a Space, cosets: Cosets) -> Result<Self, Stop> {
+        let words_per_row = cosets.columns.div_ceil(64);
+        let cells = |goals: &[(usize, usize)]| -> Result<Cells, Stop> {
+            let mut cells =
+                Cells { bits: Words::zeroed(cosets.rows * words_per_row)?, counts: vec![0; cosets.rows] };
+            for &(row, column) in goals {
+                cells.bits.exclusive()[row * words_per_row + column / 64] |= 1 << (column % 64);
+                cells.counts[row] += 1;
+            }
+            Ok(cells)
+        };
+        Ok(Self {
+            space,
+            words_per_row,
+            seen: cells(&cosets.goals)?,
+            frontier: cells(&cosets.goals)?,
+            next: cells(&[])?,
+            cosets,
+        })
+    }
+}
+
+impl Layers for Rows<'_> {
+    fn advance(&mut self, budget: &Budget) -> Result<u64, Halt> {
+        let Self { space, ref cosets, words_per_row, .. } = *self;
+        let parents = Parents {
+            space,
+            cosets,
+            words_per_row,
+            bits: self.frontier.bits.exclusive(),
+            counts: &self.frontier.counts,
+        };
+        let chunk = CHUNK_WORDS.div_ceil(words_per_row);
+        let [seen, next] = [&mut self.seen, &mut self.next].map(|cells| {
+            cells.bits.exclusive().chunks_mut(chunk * words_per_row).zip(cells.counts.chunks_mut(chunk))
+        });
+        let queue = Mutex::new(seen.zip(next).enumerate());
+        budget.on_every_thread(|| {
+            let mut unseen = vec![0; cosets.columns + 64];
+            while let Some((at, ((seen, seen_counts), (next, next_counts)))) =
+                std::iter::from_fn(|| queue.lock().unwrap_or_else(PoisonError::into_inner).next()).next()
+            {
+                budget.check()?;
+                for (offset, (seen, next)) in
+                    seen.chunks_mut(words_per_row).zip(next.chunks_mut(words_per_row)).enumerate()
+                {
+                    if next_counts[offset] > 0 {
+                        next.fill(0);
+                    }
+                    next_counts[offset] =
+                        parents.fill_row(at * chunk + offset, seen, seen_counts[offset], next, &mut unseen);
+                    seen_counts[offset] += next_counts[offset];
+                }
+            }
+            Ok::<(), Stop>(())
+        })?;
+        let count = self.next.counts.iter().map(|&count| u64::from(count)).sum();
+        if count > 0 {
+            std::mem::swap(&mut self.frontier, &mut self.next);
+        }
+        Ok(count)
+    }
+
+    fn examples(&mut self, most: usize) -> Vec<Colouring> {
+        let bits_per_row = 64 * self.words_per_row;
+        let cells = set_bits(self.frontier.bits.exclusive().iter().copied()).take(most);
+        cells.map(|cell| self.cosets.state(self.space, cell / bits_per_row, cell % bits_per_row)).collect()
+    }
+}
+
+impl Parents<'_> {
+    fn edges(&self, row: usize) -> &[Edge] {
+        &self.cosets.edges[row * self.space.turns.len()..][..self.space.turns.len()]
+    }
+
+    fn map(&self, edge: Edge) -> &[u16] {
+        &self.cosets.maps[edge.map as usize * self.cosets.columns..][..self.cosets.columns]
+    }
+
+    fn row(&self, edge: Edge) -> &[u64] {
+        &self.bits[edge.row as usize * self.words_per_row..][..self.words_per_row]
+    }
+
+    /// Puts the row's new cells in `next`, which is empty, and in `seen`. Returns their number.
+    fn fill_row(
+        &self,
+        row: usize,
+        seen: &mut [u64],
+        seen_count: u32,
+        next: &mut [u64],
+        unseen: &mut [u16],
+    ) -> u32 {
+        let (edges, columns) = (self.edges(row), self.cosets.columns as f32);
+        let unseen_count = columns - seen_count as f32;
+        let parents: u32 = edges.iter().map(|edge| self.counts[edge.row as usize]).sum();
+        if parents == 0 || unseen_count == 0.0 {
+            return 0;
+        }
+        let turns_until_found = (edges.len() as f32).min(edges.len() as f32 * columns / parents as f32);
+        if unseen_count * (1.5 + turns_until_found) < 2.0 * parents as f32 {
+            self.look_for_parents(edges, seen, next, unseen);
+        } else {
+            self.carry_parents(edges, next);
+        }
+        let mut count = 0;
+        for (next, seen) in next.iter_mut().zip(seen) {
+            *next &= !*seen;
+            *seen |= *next;
+            count += next.count_ones();
+        }
+        count
+    }
+
+    fn carry_parents(&self, edges: &[Edge], next: &mut [u64]) {
+        for (turn, &edge) in
+            self.space.turns.all.iter().zip(edges).filter(|(_, edge)| self.counts[edge.row as usize] > 0)
+        {
+            let back = self.map(self.edges(edge.row as usize)[turn.inverse]);
+            for (at, &word) in self.row(edge).iter().enumerate() {
+                let mut rest = word;
+                while rest != 0 {
+                    let column = usize::from(back[64 * at + rest.trailing_zeros() as usize]);
+                    next[column / 64] |= 1 << (column % 64);
+                    rest &= rest - 1;
+                }
+            }
+        }
+    }
+
+    /// Marks every cell of `next` but those unseen ones that have no parent.
+    fn look_for_parents(&self, edges: &[Edge], seen: &[u64], next: &mut [u64], unseen: &mut [u16]) {
+        let mut left = 0;
+        for (at, (&word, next)) in seen.iter().zip(next.iter_mut()).enumerate() {
+            *next = u64::MAX >> (64 * (at + 1)).saturating_sub(self.cosets.columns);
+            let mut rest = !word & *next;
+            while rest != 0 {
+                unseen[left] = (64 * at) as u16 + rest.trailing_zeros() as u16;
+                left += 1;
+                rest &= rest - 1;
+            }
+        }
+        for &edge in edges.iter().filter(|edge| self.counts[edge.row as usize] > 0) {
+            let (map, parents) = (self.map(edge), self.row(edge));
+            let mut kept = 0;
+            for at in 0..left {
+                let (column, parent) = (unseen[at], usize::from(map[usize::from(unseen[at])]));
+                // Whether a parent is found cannot be predicted, so there is no branch on it.
+                unseen[kept] = column;
+                kept += (!parents[parent / 64] >> (parent % 64) & 1) as usize;
+            }
+            left = kept;
+        }
+        unseen[..left].iter().for_each(|&column| next[usize::from(column) / 64] &= !(1 << (column % 64)));
+    }
+}

@@ -1,0 +1,173 @@
+//! The moves of cost one, and which of them are worth trying after which.
+//!
+//! A *canonical* sequence never follows a move with a power of itself that could have been merged, and
+//! keeps commuting moves in one order. Every state has a shortest path that is canonical.
+
+use std::collections::BTreeMap;
+
+use deosil_base::wording::quoted;
+use deosil_base::{Error, Result};
+
+use super::Layout;
+use crate::group::{Perm, compose, cycle_lengths, inverse};
+use crate::model::{Metric, Puzzle};
+
+const MAX_TURNS: usize = 4096;
+const MAX_TURNS_TIMES_STICKERS: usize = 4_000_000;
+
+pub(crate) struct Turn {
+    pub(crate) generator: usize,
+    pub(crate) power: i32,
+    pub(crate) shuffle: Perm,
+    pub(crate) inverse: usize,
+    /// How often it may stand in a row, or 0 if twice is never shortest.
+    most_in_a_row: u16,
+}
+
+/// What a sequence so far says about its next turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Context {
+    /// Those of the first 64 generators that could be moved to an earlier, canonical place.
+    barred: u64,
+    last: u16,
+    in_a_row: u16,
+}
+
+impl Context {
+    pub(crate) const NO_TURN: u16 = u16::MAX;
+    pub(crate) const START: Self = Self::after_any(Self::NO_TURN);
+
+    /// After some shortest path, canonical or not, that ends with `last`. A step may always be repeated
+    /// here, since a symmetry can exchange the two ways to make half a turn.
+    pub(crate) const fn after_any(last: u16) -> Self {
+        Self { barred: 0, last, in_a_row: 0 }
+    }
+}
+
+pub(crate) struct Turns {
+    pub(crate) all: Vec<Turn>,
+    /// For each generator, those of the first 64 others that commute with it.
+    commuting: Vec<u64>,
+    /// The number of canonical sequences of length 0, 1, 2 and so on.
+    counts: Vec<f64>,
+}
+
+impl Turns {
+    pub(crate) fn new(puzzle: &Puzzle, layout: &Layout, metric: Metric) -> Result<Self> {
+        let is_bandaged = puzzle.bandages.any();
+        let most = MAX_TURNS.min(MAX_TURNS_TIMES_STICKERS / layout.stickers.max(1));
+        let mut all: Vec<Turn> = Vec::new();
+        for (generator, shuffle) in layout.generators.iter().enumerate() {
+            let order = cycle_lengths(shuffle)
+                .fold(1, |order: usize, length| num_integer::lcm(order, length).min(1 << 40));
+            let count = if metric == Metric::Turn { order - 1 } else { (order - 1).min(2) };
+            if all.len() + count > most {
+                let name = quoted(&puzzle.spell(puzzle.generators[generator], 1));
+                return Err(Error::new(format!(
+                    "with the powers of {name}, the puzzle goes beyond the limit of {most} moves of cost one"
+                ))
+                .with_help("use --metric step, or fewer moves with --moves"));
+            }
+            let first = all.len();
+            let mut power_so_far = shuffle.clone();
+            for at in 0..count {
+                let is_last_step = metric == Metric::Step && at == 1;
+                let power = if is_last_step {
+                    -1
+                } else if 2 * (at + 1) <= order {
+                    at as i32 + 1
+                } else {
+                    at as i32 + 1 - order as i32
+                };
+                // Half way round, the other direction is as short, unless a bandage bars it.
+                let most_in_a_row = match metric {
+                    Metric::Turn => 0,
+                    Metric::Step if is_bandaged && order > 2 => usize::MAX,
+                    Metric::Step if order <= 3 => 0,
+                    Metric::Step => (order - at) / 2,
+                };
+                let own = if is_last_step { inverse(shuffle) } else { power_so_far.clone() };
+                let most_in_a_row = most_in_a_row.try_into().unwrap_or(u16::MAX);
+                all.push(Turn {
+                    generator,
+                    power,
+                    shuffle: own,
+                    inverse: first + count - 1 - at,
+                    most_in_a_row,
+                });
+                power_so_far = compose(&power_so_far, shuffle);
+            }
+        }
+        let commute = |a: &Perm, b: &Perm| {
+            a.iter().zip(b).all(|(&by_a, &by_b)| b[usize::from(by_a)] == a[usize::from(by_b)])
+        };
+        let partners = |(own, shuffle): (usize, &Perm)| {
+            let others = layout.generators.iter().enumerate().take(if is_bandaged { 0 } else { 64 });
+            others
+                .filter(|&(other, theirs)| other != own && commute(shuffle, theirs))
+                .fold(0, |mask, (other, _)| mask | 1 << other)
+        };
+        let mut turns = Self {
+            all,
+            commuting: layout.generators.iter().enumerate().map(partners).collect(),
+            counts: Vec::new(),
+        };
+        turns.count_sequences();
+        Ok(turns)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    /// The context after `turn`, if that keeps the sequence canonical.
+    #[inline]
+    pub(crate) fn next(&self, context: Context, turn: usize) -> Option<Context> {
+        let Turn { generator, most_in_a_row, .. } = self.all[turn];
+        let last = usize::from(context.last);
+        if last == turn {
+            return (context.in_a_row < most_in_a_row)
+                .then_some(Context { in_a_row: context.in_a_row.saturating_add(1), ..context });
+        }
+        let own = 1u64.checked_shl(generator as u32).unwrap_or(0);
+        if context.barred & own != 0 || self.all.get(last).is_some_and(|last| last.generator == generator) {
+            return None;
+        }
+        Some(Context {
+            barred: (context.barred | own.wrapping_sub(1)) & self.commuting[generator],
+            last: turn as u16,
+            in_a_row: 1,
+        })
+    }
+
+    /// The turns that may follow, each with the context after it.
+    pub(crate) fn following(&self, context: Context) -> impl Iterator<Item = (usize, Context)> {
+        (0..self.len()).filter_map(move |turn| Some((turn, self.next(context, turn)?)))
+    }
+
+    /// About how many canonical sequences have this length.
+    pub(crate) fn sequences(&self, length: usize) -> f64 {
+        let known = length.min(self.counts.len() - 1);
+        self.counts[known] * self.growth().powi((length - known) as i32)
+    }
+
+    /// By what factor canonical sequences multiply with each turn.
+    pub(crate) fn growth(&self) -> f64 {
+        let [.., before, last] = self.counts[..] else { return 1.0 };
+        (last / before.max(1.0)).max(1.0)
+    }
+
+    fn count_sequences(&mut self) {
+        let mut by_context = BTreeMap::from([(Context::START, 1.0)]);
+        let mut counts = vec![1.0];
+        while counts.len() < 8 && by_context.len() * self.len() < 100_000 {
+            let mut longer: BTreeMap<Context, f64> = BTreeMap::new();
+            for (&context, count) in &by_context {
+                self.following(context).for_each(|(_, next)| *longer.entry(next).or_default() += count);
+            }
+            counts.push(longer.values().sum());
+            by_context = longer;
+        }
+        self.counts = counts;
+    }
+}

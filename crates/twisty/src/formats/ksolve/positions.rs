@@ -1,0 +1,224 @@
+//! Reads twsearch's `.scr` files and ksolve+'s scramble files.
+//!
+//! They differ on `?`. In a `.scr` file it marks a piece whose twist never matters. In a ksolve+ file it
+//! marks a slot that may end up holding anything, for this scramble alone.
+
+use deosil_base::wording::quoted;
+use deosil_base::{Budget, Error, Result, Source};
+
+use super::scanner::{Rows, Scanner};
+use crate::Scrambler;
+use crate::formats::{content_lines, has_ending, push_position};
+use crate::model::{Label, Metric, Piece, Position, Puzzle, State, words_of};
+use crate::search::MAX_LENGTH;
+
+const KEYWORDS: [&str; 12] = [
+    "scramble",
+    "scramblestate",
+    "startstate",
+    "solved",
+    "scramblealg",
+    "cpos",
+    "randomscramble",
+    "htm",
+    "qtm",
+    "slack",
+    "maxdepth",
+    "movelimits",
+];
+
+pub(crate) fn holds_positions(puzzle: &Puzzle, source: &Source) -> bool {
+    let first = content_lines(source).next().and_then(|line| words_of(line).next()).unwrap_or_default();
+    KEYWORDS.contains(&first.to_ascii_lowercase().as_str()) && puzzle.labels.find(first).is_none()
+}
+
+struct Reader<'a> {
+    puzzle: &'a Puzzle,
+    scanner: Scanner<'a>,
+    is_scr: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn new(puzzle: &'a Puzzle, source: &'a Source) -> Self {
+        let is_scr = has_ending(source, "scr");
+        Self { puzzle, scanner: Scanner::new(source, is_scr), is_scr }
+    }
+
+    /// The state that the entry `keyword` gives, with its rows if it has any. `None` for other keywords.
+    fn state(
+        &mut self,
+        keyword: &'a str,
+        base: &State,
+        name: &'a str,
+    ) -> Result<Option<(State, Vec<Rows<'a, 'a>>)>> {
+        let source = self.scanner.source;
+        let first = match keyword.to_ascii_lowercase().as_str() {
+            "scramble" | "solved" => 1,
+            "scramblestate" | "startstate" => 0,
+            "cpos" => return Ok(Some((self.compact(name)?, Vec::new()))),
+            "scramblealg" => return Ok(Some((self.alg(keyword, base)?, Vec::new()))),
+            _ => return Ok(None),
+        };
+        let (block, is_unclosed) = self.scanner.block(keyword, &self.puzzle.sets)?;
+        if is_unclosed {
+            return Err(source.error(keyword, format!("this {} lacks its `End`", quoted(keyword))));
+        }
+        let mut state = base.clone();
+        self.scanner.fill(&mut state, &block, first)?;
+        Ok(Some((state, block)))
+    }
+
+    fn alg(&mut self, keyword: &str, base: &State) -> Result<State> {
+        let source = self.scanner.source;
+        let words = self.scanner.until_end(keyword)?;
+        // Brackets may span lines, so the words are joined. A bad move is still shown where it stands.
+        let joined = Source::new(source.name(), words.join(" "));
+        self.puzzle.apply(base, &joined).map_err(|error| {
+            let faulty = error.place().map_or("", |place| &place.excerpt[place.span.clone()]);
+            source.locate(words.iter().find(|word| word.contains(faulty)).unwrap_or(&keyword), error.clone())
+        })
+    }
+
+    /// Each slot is `label * twists + twist` in base 62: one digit, or two in a large set.
+    fn compact(&self, text: &str) -> Result<State> {
+        let digit = |c: char| ('0'..='9').chain('A'..='Z').chain('a'..='z').position(|digit| digit == c);
+        let (mut digits, mut pieces) = (text.chars().map(digit), Vec::new());
+        let fault = || {
+            self.scanner.source.error(text, format!("{} is not a base-62 number for each slot", quoted(text)))
+        };
+        for set in &self.puzzle.sets {
+            let width = if set.slots.len() * set.twists > 62 { 2 } else { 1 };
+            for _ in set.slots.clone() {
+                let value = (0..width)
+                    .try_fold(0, |value, _| Some(value * 62 + digits.next()??))
+                    .ok_or_else(fault)?;
+                pieces.push(Piece::new(Label::numbered(value / set.twists + 1), value, set.twists));
+            }
+        }
+        if digits.next().is_some() { Err(fault()) } else { Ok(State(pieces)) }
+    }
+
+    /// Turns ksolve+'s `?` into open slots of the goal, and into real pieces in the state.
+    fn position(&self, name: &str, mut state: State, block: &[Rows<'_, '_>]) -> Result<Position> {
+        let puzzle = self.puzzle;
+        let mut goals = puzzle.goals.clone();
+        for rows in block {
+            let is_unknown = rows.labels.contains(&"?");
+            if rows.labels.iter().any(|label| label.starts_with('?')) && self.is_scr
+                || is_unknown && puzzle.bandages.any()
+            {
+                return Err(Error::new(format!("the labels of {} must all be given", quoted(&rows.set.name)))
+                    .with_help("only a ksolve+ file can leave a slot open, and with bandages it must name the piece, as in `?4`"));
+            }
+            puzzle.fill_open_slots(&mut state, rows.set);
+            for (at, slot) in rows.set.slots.clone().enumerate().filter(|_| !self.is_scr) {
+                let piece = &mut state.0[slot];
+                let never_matters = || {
+                    puzzle.start.0[rows.set.slots.clone()]
+                        .iter()
+                        .any(|own| own.label == piece.label && own.modulus == 1)
+                };
+                let opens_twist =
+                    rows.twists.get(at).is_some_and(|twist| twist.starts_with('?')) && !never_matters();
+                piece.modulus = rows.set.twists as u8;
+                for wanted in goals.iter_mut().map(|goal| &mut goal.0[slot]) {
+                    *wanted = wanted.with_modulus(if opens_twist { 1 } else { wanted.modulus });
+                    wanted.label = if rows.labels[at].starts_with('?') { Label::ANY } else { wanted.label };
+                }
+            }
+        }
+        let own_goals = (goals != puzzle.goals).then_some(goals);
+        puzzle.position_towards(name, state, own_goals)
+    }
+
+    fn unknown(&self, keyword: &str) -> Error {
+        self.scanner
+            .source
+            .error(keyword, format!("{} is no directive of a scramble file", quoted(keyword)))
+            .with_help("an entry starts with `Scramble NAME` or `ScrambleAlg NAME`, and stops at `End`")
+    }
+}
+
+pub(crate) fn read_positions(puzzle: &Puzzle, source: &Source, budget: &Budget) -> Result<Vec<Position>> {
+    let mut reader = Reader::new(puzzle, source);
+    let (mut metric, mut slack, mut max_length) = (None, None, None);
+    let (mut positions, mut scrambler) = (Vec::new(), None);
+    while let Some(keyword) = reader.scanner.word() {
+        let locate = |error: Error| source.locate(keyword, error);
+        match keyword.to_ascii_lowercase().as_str() {
+            "htm" => metric = Some(Metric::Turn),
+            "qtm" => metric = Some(Metric::Step),
+            "slack" => slack = Some(reader.scanner.number(keyword, "the slack", 0..=MAX_LENGTH)?),
+            "maxdepth" => max_length = Some(reader.scanner.number(keyword, "the depth", 0..=usize::MAX)?),
+            "movelimits" if reader.scanner.until_end(keyword)?.is_empty() => {}
+            "movelimits" => {
+                return Err(source
+                    .error(
+                        keyword,
+                        format!(
+                            "{} is not supported, and ignoring it could change the answer",
+                            quoted(keyword)
+                        ),
+                    )
+                    .with_help("remove it, or choose the moves with --moves"));
+            }
+            entry => {
+                let name = reader.scanner.rest_of_line();
+                let (state, block) = if entry == "randomscramble" {
+                    reader.scanner.until_end(keyword)?;
+                    let scrambler = match &mut scrambler {
+                        Some(scrambler) => scrambler,
+                        empty => empty.insert(
+                            Scrambler::new(puzzle, metric.unwrap_or_default(), budget).map_err(locate)?,
+                        ),
+                    };
+                    (
+                        scrambler.draw().map_err(|stop| {
+                            locate(Error::new(format!("no random position was drawn: {stop}")))
+                        })?,
+                        Vec::new(),
+                    )
+                } else {
+                    reader.state(keyword, &puzzle.start, name)?.ok_or_else(|| reader.unknown(keyword))?
+                };
+                let number = (positions.len() + 1).to_string();
+                let position = reader
+                    .position(if name.is_empty() { &number } else { name }, state, &block)
+                    .map_err(locate)?;
+                push_position(&mut positions, Position { metric, slack, max_length, ..position })
+                    .map_err(locate)?;
+            }
+        }
+    }
+    Ok(positions)
+}
+
+/// Reads each entry as a goal, in which `?` leaves a label or a twist open.
+pub(crate) fn read_goals(puzzle: &Puzzle, source: &Source) -> Result<Vec<State>> {
+    let mut reader = Reader::new(puzzle, source);
+    let mut goals = Vec::new();
+    while let Some(keyword) = reader.scanner.word() {
+        let name = reader.scanner.rest_of_line();
+        let (mut goal, block) =
+            reader.state(keyword, &puzzle.home, name)?.ok_or_else(|| reader.unknown(keyword))?;
+        for rows in &block {
+            for (at, piece) in goal.0[rows.set.slots.clone()].iter_mut().enumerate() {
+                piece.label = if rows.labels[at].starts_with('?') { Label::ANY } else { piece.label };
+                *piece =
+                    piece.with_modulus(if rows.twists.get(at).is_some_and(|twist| twist.starts_with('?')) {
+                        1
+                    } else {
+                        piece.modulus
+                    });
+            }
+        }
+        puzzle.forget_ignored_twists(&mut goal);
+        goals.push(goal);
+        if goals.len() * puzzle.slots() > crate::formats::MAX_POSITION_SLOTS {
+            return Err(
+                source.error(keyword, format!("the file goes beyond the limit of {} goals", goals.len() - 1))
+            );
+        }
+    }
+    Ok(goals)
+}

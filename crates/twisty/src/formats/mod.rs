@@ -1,0 +1,131 @@
+//! The files that people keep puzzles and positions in. A file's content says what it is.
+
+mod export;
+mod kpuzzle;
+mod ksolve;
+mod native;
+
+use std::path::Path;
+
+use deosil_base::{Budget, Result, Source};
+
+pub use export::{Export, Format};
+
+use crate::model::{Position, Puzzle};
+
+/// The most slots that the positions of one file may add up to.
+const MAX_POSITION_SLOTS: usize = 4_000_000;
+
+/// The lines that hold something, without comments and the space around them.
+fn content_lines(source: &Source) -> impl Iterator<Item = &str> {
+    let uncommented = |line: &'_ str| {
+        line.match_indices('#')
+            .map(|(at, _)| at)
+            .find(|&at| at == 0 || line[..at].ends_with(char::is_whitespace))
+    };
+    source
+        .text()
+        .lines()
+        .map(move |line| line[..uncommented(line).unwrap_or(line.len())].trim())
+        .filter(|line| !line.is_empty())
+}
+
+fn is_json(source: &Source) -> bool {
+    source.text().trim_start().starts_with('{')
+}
+
+fn has_ending(source: &Source, ending: &str) -> bool {
+    Path::new(source.name()).extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+}
+
+fn file_stem(source: &Source) -> String {
+    Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Whether the name of a move marks it as turning the whole puzzle, as in twsearch and KPuzzle files.
+fn is_rotation(name: &str) -> bool {
+    let axis = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '\'');
+    let face = name.strip_suffix('v').unwrap_or_default();
+    matches!(axis, "x" | "y" | "z")
+        || (!face.is_empty() && face.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_'))
+}
+
+impl Puzzle {
+    /// Reads a definition: native TOML, twsearch `.tws`, ksolve+ `.def` or KPuzzle JSON.
+    pub fn read(source: &Source) -> Result<Self> {
+        match content_lines(source).next() {
+            None => Err(source.error_at_end("the definition is empty")),
+            Some(_) if is_json(source) => kpuzzle::read_definition(source),
+            Some(line) if line.starts_with('[') || line.contains('=') && !ksolve::starts_definition(line) => {
+                native::read(source)
+            }
+            Some(_) if has_ending(source, "toml") => native::read(source),
+            Some(_) => ksolve::read_definition(source),
+        }
+    }
+
+    /// Reads positions: one state a line, a twsearch or ksolve+ scramble file, or a KPuzzle pattern.
+    /// `budget` serves the random positions that a ksolve+ file can ask for.
+    pub fn positions(&self, source: &Source, budget: &Budget) -> Result<Vec<Position>> {
+        let positions = if is_json(source) {
+            let position = self.position(&file_stem(source), kpuzzle::read_pattern(self, source)?);
+            vec![position.map_err(|error| source.locate("{", error))?]
+        } else if ksolve::holds_positions(self, source) {
+            ksolve::read_positions(self, source, budget)?
+        } else {
+            let mut positions = Vec::new();
+            for line in content_lines(source) {
+                let position =
+                    self.position(&(positions.len() + 1).to_string(), self.read_state(source, line, false)?);
+                position
+                    .and_then(|position| push_position(&mut positions, position))
+                    .map_err(|error| source.locate(line, error))?;
+            }
+            positions
+        };
+        if positions.is_empty() {
+            return Err(source.error_at_end("there is no position in the file"));
+        }
+        Ok(positions)
+    }
+
+    /// Replaces the goal by the states in `source`, in any format that [`Puzzle::positions`] reads. A `?`
+    /// leaves a slot or a twist open, and pieces that the goal labels alike are no longer told apart.
+    pub fn with_goal(mut self, source: &Source) -> Result<Self> {
+        let goals = if is_json(source) {
+            vec![kpuzzle::read_pattern(&self, source)?]
+        } else if ksolve::holds_positions(&self, source) {
+            ksolve::read_goals(&self, source)?
+        } else if content_lines(source).flat_map(crate::State::words).count() == self.slots() {
+            let joined = Source::new(source.name(), content_lines(source).collect::<Vec<&str>>().join("\n"));
+            vec![self.read_state(&joined, joined.text(), true)?]
+        } else {
+            content_lines(source).map(|line| self.read_state(source, line, true)).collect::<Result<_>>()?
+        };
+        if goals.is_empty() {
+            return Err(source.error_at_end("the goal is empty"));
+        }
+        self.aim_at(goals)
+            .map_err(|error| source.locate(content_lines(source).next().unwrap_or_default(), error))?;
+        Ok(self)
+    }
+}
+
+fn push_position(positions: &mut Vec<Position>, position: Position) -> Result<()> {
+    if (positions.len() + 1) * position.state.0.len().max(20) > MAX_POSITION_SLOTS {
+        let message =
+            format!("the file goes beyond the limit of {} positions of this puzzle", positions.len());
+        return Err(deosil_base::Error::new(message).with_help("split it into several files"));
+    }
+    positions.push(position);
+    Ok(())
+}
+
+/// Checks that `sources`, counted from 0, name each slot once. If not, gives the place of a repeat.
+fn repeated_source(sources: &[usize]) -> Option<usize> {
+    let mut seen = vec![false; sources.len()];
+    sources.iter().position(|&source| std::mem::replace(&mut seen[source], true))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,13 @@
+//! The native TOML format, which can say everything that the model holds.
+
+mod cycles;
+mod reader;
+mod writer;
+
+pub(super) use reader::read;
+pub(super) use writer::write;
+
+/// The version that `format = …` may state. A later one is refused rather than misread.
+const VERSION: usize = 1;
+/// The set of a file that declares none.
+const ONLY_SET: &str = "pieces";

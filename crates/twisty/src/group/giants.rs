@@ -1,0 +1,150 @@
+//! Most of a huge puzzle is orbits that can be rearranged in any even way, whatever the rest does. Such a
+//! *giant* needs no stabiliser chain: only its parity is tied to the rest.
+//!
+//! Random elements supply the proofs, and an orbit without one simply stays in the chain.
+//!
+//! - A transitive group on `n` points with a cycle of prime length `p`, `n/2 < p < n - 2`, holds every even
+//!   permutation (Jordan's theorem).
+//! - If an element's order on the giant has a prime that its order on another orbit lacks, some power of it
+//!   moves the first and not the second. As the even permutations form a simple, perfect group, a witness
+//!   for each other orbit shows that all of them can be made with every other orbit at rest.
+
+use deosil_base::Stop;
+use fastrand::Rng;
+use num_bigint::BigUint;
+
+use super::perm::{cycles, orbits};
+use super::{Effort, Perm, arrangements, compose, identity, is_odd, restricted};
+
+/// Below this the chain is quick anyway.
+const LEAST_GIANT: usize = 16;
+const SAMPLES: usize = 200;
+const SMALL_PRIMES: [usize; 16] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53];
+
+pub(super) struct Giants {
+    giants: Vec<Vec<usize>>,
+    /// All other points. Shrunk, they come first, and then two points for each giant, swapped if it is odd.
+    rest: Vec<usize>,
+}
+
+impl Giants {
+    pub(super) fn find(generators: &[Perm], points: usize, effort: &mut Effort<'_>) -> Result<Self, Stop> {
+        let orbits = orbits(generators, points);
+        let mut orbit_of = vec![0; points];
+        orbits
+            .iter()
+            .enumerate()
+            .for_each(|(at, orbit)| orbit.iter().for_each(|&point| orbit_of[point] = at));
+        let mut has_long_cycle = vec![false; orbits.len()];
+        // For each orbit and sample, the small primes in its order there, as bits.
+        let mut primes = vec![[0u16; SAMPLES]; orbits.len()];
+        if orbits.iter().any(|orbit| orbit.len() >= LEAST_GIANT) {
+            for (sample, element) in random_elements(generators).take(SAMPLES).enumerate() {
+                effort.spend(20 * points)?;
+                for (point, length) in cycles(&element).filter(|&(_, length)| length > 1) {
+                    let (orbit, size) = (orbit_of[point], orbits[orbit_of[point]].len());
+                    has_long_cycle[orbit] |= 2 * length > size && length + 2 < size && is_prime(length);
+                    SMALL_PRIMES.iter().enumerate().for_each(|(bit, &prime)| {
+                        primes[orbit][sample] |= u16::from(length % prime == 0) << bit
+                    });
+                }
+            }
+        }
+        let moves_without = |own: usize, other: usize| {
+            primes[own].iter().zip(&primes[other]).any(|(own, other)| own & !other != 0)
+        };
+        let is_giant = |own: usize| {
+            orbits[own].len() >= LEAST_GIANT
+                && has_long_cycle[own]
+                && (0..orbits.len()).all(|other| other == own || moves_without(own, other))
+        };
+        let is_giant: Vec<bool> = (0..orbits.len()).map(is_giant).collect();
+        let rest = (0..points).filter(|&point| !is_giant[orbit_of[point]]).collect();
+        Ok(Self {
+            giants: orbits
+                .into_iter()
+                .zip(is_giant)
+                .filter_map(|(orbit, is_giant)| is_giant.then_some(orbit))
+                .collect(),
+            rest,
+        })
+    }
+
+    pub(super) fn shrink(&self, element: &[u16]) -> Perm {
+        let mut shrunk = restricted(element, &self.rest);
+        for giant in &self.giants {
+            let (first, odd) = (shrunk.len() as u16, u16::from(is_odd(&restricted(element, giant))));
+            shrunk.extend([first + odd, first + 1 - odd]);
+        }
+        shrunk
+    }
+
+    /// A giant's two points show its parity. With two pieces alike it has none, and they look the same.
+    pub(super) fn shrink_colouring(&self, colouring: &[u16]) -> Vec<u16> {
+        let mut shrunk: Vec<u16> = self.rest.iter().map(|&point| colouring[point]).collect();
+        for giant in &self.giants {
+            let colour = |at: u16| colouring[giant[usize::from(at)]];
+            let mut order = identity(giant.len());
+            order.sort_by_key(|&at| colour(at));
+            let has_alike = order.windows(2).any(|pair| colour(pair[0]) == colour(pair[1]));
+            let odd = usize::from(is_odd(&order));
+            shrunk.extend(if has_alike {
+                [colour(order[0]); 2]
+            } else {
+                [colour(order[odd]), colour(order[1 - odd])]
+            });
+        }
+        shrunk
+    }
+
+    /// In how many ways even permutations can rearrange the giants' colours.
+    pub(super) fn even_arrangements(&self, colouring: &[u16]) -> BigUint {
+        let of_giant = |giant: &Vec<usize>| {
+            let mut colours: Vec<u16> = giant.iter().map(|&point| colouring[point]).collect();
+            colours.sort_unstable();
+            let counts: Vec<usize> = colours.chunk_by(|a, b| a == b).map(<[u16]>::len).collect();
+            let are_distinct = counts.len() == giant.len();
+            arrangements(counts) >> u8::from(are_distinct)
+        };
+        self.giants.iter().map(of_giant).product()
+    }
+
+    /// A uniformly random element among those that shrink to `shrunk`.
+    pub(super) fn expand_at_random(&self, shrunk: &[u16], rng: &mut Rng) -> Perm {
+        let mut element = vec![0; self.rest.len() + self.giants.iter().map(Vec::len).sum::<usize>()];
+        self.rest
+            .iter()
+            .zip(shrunk)
+            .for_each(|(&point, &image)| element[point] = self.rest[usize::from(image)] as u16);
+        for (giant, pair) in self.giants.iter().zip(shrunk[self.rest.len()..].chunks(2)) {
+            let mut order = identity(giant.len());
+            rng.shuffle(&mut order);
+            if is_odd(&order) != (pair[0] > pair[1]) {
+                order.swap(0, 1);
+            }
+            giant
+                .iter()
+                .zip(order)
+                .for_each(|(&point, image)| element[point] = giant[usize::from(image)] as u16);
+        }
+        element
+    }
+}
+
+fn is_prime(number: usize) -> bool {
+    (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor))
+}
+
+/// Product replacement: multiplying a pool's members by each other makes very long words quickly.
+fn random_elements(generators: &[Perm]) -> impl Iterator<Item = Perm> {
+    let mut pool: Vec<Perm> = generators.iter().cycle().take(generators.len().max(8)).cloned().collect();
+    let (mut rng, mut product) = (Rng::with_seed(0), pool[0].clone());
+    let warm_up = 12 * pool.len();
+    let products = (0..pool.len()).cycle().map(move |at| {
+        let other = (at + rng.usize(1..pool.len())) % pool.len();
+        pool[at] = compose(&pool[at], &pool[other]);
+        product = compose(&product, &pool[at]);
+        product.clone()
+    });
+    products.skip(warm_up)
+}

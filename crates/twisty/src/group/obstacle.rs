@@ -1,0 +1,103 @@
+//! Proves positions impossible, and says why in the plainest terms that suffice.
+
+use deosil_base::wording::{counted, grouped, quoted};
+use deosil_base::{Budget, Stop};
+
+use super::{Effort, Group, Laws, Perm, restricted};
+use crate::compile::Layout;
+use crate::model::{Label, Puzzle, State};
+
+/// Judges starts that share one layout.
+pub(crate) struct Obstacles<'a> {
+    puzzle: &'a Puzzle,
+    pub(crate) laws: Laws<'a>,
+    /// The group with each goal in mind, as far as needed. `None` where it proved too hard.
+    groups: Vec<Option<Group>>,
+}
+
+impl<'a> Obstacles<'a> {
+    pub(crate) fn new(puzzle: &'a Puzzle) -> Self {
+        Self { puzzle, laws: Laws::new(puzzle), groups: Vec::new() }
+    }
+
+    /// Why `start` reaches none of `goals`. `None` if it reaches one, or if that is too hard to decide.
+    /// Bandages are left aside: they only make fewer states reachable.
+    pub(crate) fn find(
+        &mut self,
+        layout: &Layout,
+        start: &State,
+        goals: &[State],
+        budget: &Budget,
+    ) -> Option<String> {
+        // With so many goals, deciding each could take longer than the search.
+        const MOST_GROUPS: usize = 64;
+        let mut effort = Effort::brief(budget);
+        let mut reason = None;
+        let mut candidates = 0;
+        for goal in goals {
+            if let Some(orbit) = layout.mismatch(goal) {
+                reason = reason.or_else(|| Some(self.misplaced(&orbit.slots, start, goal)));
+                continue;
+            }
+            if candidates == self.groups.len() && candidates < MOST_GROUPS {
+                self.groups.push(Group::new(&layout.generators, &layout.encode(goal), &mut effort).ok());
+            }
+            let group = self.groups.get(candidates).and_then(Option::as_ref);
+            candidates += 1;
+            let own = self.laws.broken(start, goal).or_else(|| {
+                let is_reached = group?.reaches(&layout.encode(start), &mut effort).ok()?;
+                (!is_reached).then(|| self.unreachable(layout, start, goal, &mut effort))
+            })?;
+            reason = if candidates == 1 { Some(own) } else { reason };
+        }
+        reason.map(|reason| {
+            if goals.len() > 1 { format!("every goal is out of reach; for one, {reason}") } else { reason }
+        })
+    }
+
+    /// In words, why an orbit of `start` does not hold what it does in `goal`.
+    fn misplaced(&self, slots: &[usize], start: &State, goal: &State) -> String {
+        let place = self.puzzle.slots_in_words(slots);
+        let count =
+            |state: &State, label: Label| slots.iter().filter(|&&slot| state.0[slot].label == label).count();
+        let missing = slots
+            .iter()
+            .map(|&slot| goal.0[slot].label)
+            .find(|&label| count(start, label) < count(goal, label));
+        match missing.map(|label| (label, quoted(&self.puzzle.labels.text(label)))) {
+            Some((_, label)) if slots.len() == 1 => {
+                format!("no move brings another piece to {place}, where the goal has {label}")
+            }
+            Some((label, text)) => format!(
+                "no move carries a piece into or out of {place}, where the goal has {} labelled {text} and this position has {}",
+                counted(count(goal, label), "piece"),
+                count(start, label)
+            ),
+            None => format!("a piece in {place} has a twist that no moves can take out"),
+        }
+    }
+
+    fn unreachable(&self, layout: &Layout, start: &State, goal: &State, effort: &mut Effort<'_>) -> String {
+        let (start, goal) = (layout.encode(start), layout.encode(goal));
+        let mut culprit = || -> Result<Option<String>, Stop> {
+            for orbit in layout.orbits() {
+                let generators: Vec<Perm> = layout
+                    .generators
+                    .iter()
+                    .map(|generator| restricted(generator, &orbit.stickers))
+                    .collect();
+                let [start, goal] = [&start, &goal]
+                    .map(|state| orbit.stickers.iter().map(|&sticker| state[sticker]).collect::<Vec<u16>>());
+                let group = Group::new(&generators, &goal, effort)?;
+                if !group.reaches(&start, effort)? {
+                    let (states, place) = (grouped(group.states()), self.puzzle.slots_in_words(&orbit.slots));
+                    return Ok(Some(format!(
+                        "the moves make only {states} arrangements of {place}, and this is not one of them"
+                    )));
+                }
+            }
+            Ok(Some("each orbit of slots could be solved alone, but the moves tie them together so that all cannot be".to_owned()))
+        };
+        culprit().ok().flatten().unwrap_or_else(|| "no product of the moves makes this position".to_owned())
+    }
+}

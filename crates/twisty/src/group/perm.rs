@@ -1,0 +1,68 @@
+//! Permutations as lists of images.
+
+pub(crate) type Perm = Vec<u16>;
+
+pub(crate) fn identity(points: usize) -> Perm {
+    (0..points).map(|point| point as u16).collect()
+}
+
+/// `i ↦ outer[inner[i]]`. With a state as `outer`, this makes the move `inner`.
+pub(crate) fn compose(outer: &[u16], inner: &[u16]) -> Perm {
+    inner.iter().map(|&point| outer[usize::from(point)]).collect()
+}
+
+pub(crate) fn inverse(perm: &[u16]) -> Perm {
+    let mut inverse = vec![0; perm.len()];
+    perm.iter().enumerate().for_each(|(point, &image)| inverse[usize::from(image)] = point as u16);
+    inverse
+}
+
+/// Each cycle's least point and length, fixed points included.
+pub(super) fn cycles(perm: &[u16]) -> impl Iterator<Item = (usize, usize)> {
+    let mut seen = vec![false; perm.len()];
+    (0..perm.len()).filter_map(move |first| {
+        let (mut point, mut length) = (first, 0);
+        while !std::mem::replace(&mut seen[point], true) {
+            (point, length) = (perm[point].into(), length + 1);
+        }
+        (length > 0).then_some((first, length))
+    })
+}
+
+pub(crate) fn cycle_lengths(perm: &[u16]) -> impl Iterator<Item = usize> {
+    cycles(perm).map(|(_, length)| length)
+}
+
+pub(crate) fn is_odd(perm: &[u16]) -> bool {
+    (perm.len() - cycles(perm).count()) % 2 == 1
+}
+
+/// What `perm` does to `points`, which are in rising order and which it keeps among themselves.
+pub(crate) fn restricted(perm: &[u16], points: &[usize]) -> Perm {
+    points
+        .iter()
+        .map(|&point| points.partition_point(|&other| other < usize::from(perm[point])) as u16)
+        .collect()
+}
+
+/// The orbits of all points, each in rising order.
+pub(super) fn orbits(generators: &[Perm], points: usize) -> Vec<Vec<usize>> {
+    let mut seen = vec![false; points];
+    let mut orbit_of = |first: usize| {
+        let (mut orbit, mut waiting) = (Vec::new(), vec![first]);
+        while let Some(point) = waiting.pop() {
+            if !std::mem::replace(&mut seen[point], true) {
+                orbit.push(point);
+                waiting.extend(
+                    generators
+                        .iter()
+                        .map(|generator| usize::from(generator[point]))
+                        .filter(|&next| !seen[next]),
+                );
+            }
+        }
+        orbit.sort_unstable();
+        orbit
+    };
+    (0..points).map(&mut orbit_of).filter(|orbit| !orbit.is_empty()).collect()
+}

@@ -1,0 +1,97 @@
+//! What can be known about a puzzle without searching it.
+
+use deosil_base::wording::grouped;
+use deosil_base::{Budget, Status, Stop};
+use num_bigint::BigUint;
+
+use crate::compile::{Aim, Goals, Layout};
+use crate::group::{Effort, Group, Laws, arrangements, components, identity};
+use crate::model::{Label, Puzzle, State};
+
+/// Slots that the generators carry into each other.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Orbit {
+    /// The name of its set.
+    pub set: String,
+    /// Its slots, counted from 1 within the set.
+    pub slots: Vec<usize>,
+    /// In how many ways the generators can twist a piece in one slot.
+    pub twists: usize,
+}
+
+/// The answer of [`info`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Info {
+    /// `Exact`, or `Unknown` if a limit came first.
+    pub status: Status,
+    /// The order of the group that the generators make, with all pieces told apart and no bandages.
+    pub order: Option<BigUint>,
+    /// The reachable states that can be told apart. With bandages only a census can count them.
+    pub states: Option<BigUint>,
+    /// The orbits of slots. Slots that nothing moves or twists are left out.
+    pub orbits: Vec<Orbit>,
+    /// What no sequence of moves can change, a sentence each.
+    pub laws: Vec<String>,
+    /// Why `order` or `states` is missing.
+    pub reason: Option<String>,
+}
+
+/// Works out a puzzle's group, orbits and laws.
+pub fn info(puzzle: &Puzzle, budget: &Budget) -> Info {
+    let laws = Laws::new(puzzle);
+    let orbits = laws.orbits.iter().map(|orbit| {
+        let set = puzzle.set_of(orbit.slots[0]);
+        Orbit {
+            set: set.name.clone(),
+            slots: orbit.slots.iter().map(|slot| slot - set.slots.start + 1).collect(),
+            twists: set.twists / orbit.twist_step,
+        }
+    });
+    let orbits: Vec<Orbit> = orbits.filter(|orbit| orbit.slots.len() > 1 || orbit.twists > 1).collect();
+    let (sentences, shares): (Vec<String>, Vec<usize>) = laws.in_words().into_iter().unzip();
+    let mut info =
+        Info { status: Status::Exact, order: None, states: None, orbits, laws: sentences, reason: None };
+    let mut count = || -> Result<(), Stop> {
+        let layout = Layout::new(puzzle, &State::numbered(&puzzle.sets));
+        let order =
+            Group::new(&layout.generators, &identity(layout.stickers), &mut Effort::full(budget))?.order();
+        let free = |orbit: &Orbit| {
+            arrangements(vec![1; orbit.slots.len()])
+                * BigUint::from(orbit.twists).pow(orbit.slots.len() as u32)
+        };
+        let unexplained = info.orbits.iter().map(free).product::<BigUint>()
+            / shares.iter().copied().product::<BigUint>()
+            / &order;
+        if unexplained > 1u8.into() {
+            info.laws.push(format!(
+                "Of the arrangements that {}, the moves make only 1 in {}.",
+                if shares.is_empty() { "the orbits allow" } else { "obey these laws" },
+                grouped(unexplained)
+            ));
+        }
+        info.order = Some(order);
+        if puzzle.bandages.any() {
+            info.reason =
+                Some("bandages forbid some moves, so only a census can count the states".to_owned());
+        } else {
+            info.states = Some(states(puzzle, budget)?);
+        }
+        Ok(())
+    };
+    if let Err(stop) = count() {
+        (info.status, info.reason) = (Status::Unknown, Some(stop.to_string()));
+    }
+    info
+}
+
+fn states(puzzle: &Puzzle, budget: &Budget) -> Result<BigUint, Stop> {
+    let is_open = puzzle.goals.iter().flat_map(|goal| &goal.0).any(|piece| piece.label == Label::ANY);
+    let seeds = match Aim::new(puzzle, &puzzle.start, &puzzle.goals) {
+        Aim { goals: Goals::Exact(goals), .. } if !is_open => goals,
+        Aim { start, .. } => vec![start],
+    };
+    let components = components(puzzle, &seeds, Some(&mut Effort::full(budget)))?;
+    Ok(components.iter().filter_map(|component| component.group.as_ref()).map(Group::states).sum())
+}

@@ -1,0 +1,39 @@
+//! Shortest solutions, censuses and group theory for any permutation puzzle that a file describes.
+//!
+//! A puzzle has *slots* in one or more *sets*. Each slot holds a *piece*, which has a *label* and perhaps a
+//! *twist*. Pieces with one label are identical. A *move* carries pieces between slots, and the
+//! *generators* are the moves that solutions may use.
+//!
+//! ```
+//! use deosil_base::{Budget, Source, Status};
+//! use deosil_twisty::{Puzzle, SolveOptions, Solver};
+//!
+//! let lock = Puzzle::builtin("rings")?;
+//! let scrambled = lock.apply(lock.goal(), &Source::new("moves", "L' R L R' L"))?;
+//! let position = lock.position("example", scrambled)?;
+//! let answer = Solver::new(&lock, SolveOptions::default()).solve(&position, &Budget::default())?;
+//! assert_eq!(answer.status, Status::Exact);
+//! assert_eq!(answer.moves.unwrap().len(), 5);
+//! # Ok::<(), deosil_base::Error>(())
+//! ```
+
+mod builtin;
+mod census;
+mod compile;
+mod formats;
+mod group;
+mod info;
+mod kernel;
+mod model;
+mod scramble;
+mod search;
+mod tables;
+#[cfg(test)]
+mod testing;
+
+pub use census::{Census, CensusOptions, census};
+pub use formats::{Export, Format};
+pub use info::{Info, Orbit, info};
+pub use model::{Metric, Position, Puzzle, Replay, State};
+pub use scramble::Scrambler;
+pub use search::{Answer, SolveOptions, Solver};

@@ -1,0 +1,64 @@
+//! Labels say which pieces are alike. Files use numbers or words.
+
+use std::collections::HashMap;
+
+/// A number stands for itself, and a word for its place in [`Labels`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Label(u32);
+
+impl Label {
+    /// In a goal: any piece will do.
+    pub(crate) const ANY: Self = Self(u32::MAX);
+    pub(crate) const MAX_NUMBER: usize = 999_999;
+    const FIRST_WORD: usize = Self::MAX_NUMBER + 1;
+
+    pub(crate) fn numbered(number: usize) -> Self {
+        debug_assert!(number <= Self::MAX_NUMBER);
+        Self(number as u32)
+    }
+
+    pub(crate) fn number(self) -> Option<usize> {
+        Some(self.0 as usize).filter(|&number| number <= Self::MAX_NUMBER)
+    }
+
+    fn from_digits(text: &str) -> Option<Self> {
+        let number: usize = text.parse().ok()?;
+        (number <= Self::MAX_NUMBER && number.to_string() == text).then(|| Self::numbered(number))
+    }
+}
+
+/// The words that a puzzle uses as labels.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Labels {
+    words: Vec<String>,
+    by_word: HashMap<String, Label>,
+}
+
+impl Labels {
+    pub(crate) fn intern(&mut self, text: &str) -> Label {
+        Label::from_digits(text).unwrap_or_else(|| {
+            *self.by_word.entry(text.to_owned()).or_insert_with(|| {
+                self.words.push(text.to_owned());
+                Label((Label::FIRST_WORD + self.words.len() - 1) as u32)
+            })
+        })
+    }
+
+    /// The label spelled `text`, or the only one that differs from it just in letter case.
+    pub(crate) fn find(&self, text: &str) -> Option<Label> {
+        Label::from_digits(text).or_else(|| self.by_word.get(text).copied()).or_else(|| {
+            let mut alike = self.words.iter().filter(|word| {
+                word.chars().flat_map(char::to_lowercase).eq(text.chars().flat_map(char::to_lowercase))
+            });
+            alike.next().filter(|_| alike.next().is_none()).map(|word| self.by_word[word])
+        })
+    }
+
+    pub(crate) fn text(&self, label: Label) -> String {
+        match label.number() {
+            Some(number) => number.to_string(),
+            None if label == Label::ANY => "?".to_owned(),
+            None => self.words[label.0 as usize - Label::FIRST_WORD].clone(),
+        }
+    }
+}

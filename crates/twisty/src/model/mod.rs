@@ -1,0 +1,29 @@
+//! Puzzles, states and moves in their plain form. Nothing here is tuned: this is the reference that
+//! checks every answer of the fast engine.
+
+mod bandage;
+mod draft;
+mod goal;
+mod labels;
+mod notation;
+mod position;
+mod puzzle;
+mod replay;
+mod state;
+mod state_text;
+mod transform;
+
+pub(crate) use bandage::Bandages;
+pub(crate) use draft::{Draft, MAX_STICKERS, MAX_TWISTS};
+pub(crate) use labels::{Label, Labels};
+pub(crate) use notation::words_of;
+pub use position::{Metric, Position};
+pub use puzzle::Puzzle;
+pub(crate) use puzzle::{Generator, Move, Set};
+pub use replay::Replay;
+pub(crate) use state::Piece;
+pub use state::State;
+pub(crate) use transform::Transform;
+
+#[cfg(test)]
+mod tests;

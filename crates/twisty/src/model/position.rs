@@ -1,0 +1,72 @@
+//! A state to solve, with what its file says about solving it.
+
+use std::fmt;
+
+use deosil_base::{Error, Result};
+
+use super::{Puzzle, State};
+
+/// How moves are counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Metric {
+    /// Any power of a move is one.
+    #[default]
+    Turn,
+    /// Only a move or its inverse is one.
+    Step,
+}
+
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Turn { "turn" } else { "step" })
+    }
+}
+
+/// A named state that has the pieces of its puzzle's goal.
+#[derive(Clone, Debug)]
+pub struct Position {
+    pub(crate) name: String,
+    pub(crate) state: State,
+    /// The goals, if this position has its own.
+    pub(crate) goals: Option<Vec<State>>,
+    pub(crate) metric: Option<Metric>,
+    pub(crate) slack: Option<usize>,
+    pub(crate) max_length: Option<usize>,
+}
+
+impl Position {
+    /// Its name in its file, or the number of its line.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The state to solve.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+}
+
+impl Puzzle {
+    /// Makes `state` a position to solve. It must have the goal's pieces.
+    pub fn position(&self, name: &str, state: State) -> Result<Position> {
+        self.position_towards(name, state, None)
+    }
+
+    pub(crate) fn position_towards(
+        &self,
+        name: &str,
+        state: State,
+        goals: Option<Vec<State>>,
+    ) -> Result<Position> {
+        if state.0.len() != self.slots() {
+            return Err(Error::new("the state belongs to another puzzle"));
+        }
+        let state = self.admit(state, goals.as_ref().unwrap_or(&self.goals))?;
+        Ok(Position { name: name.to_owned(), state, goals, metric: None, slack: None, max_length: None })
+    }
+
+    pub(crate) fn goals_of<'a>(&'a self, position: &'a Position) -> &'a [State] {
+        position.goals.as_ref().unwrap_or(&self.goals)
+    }
+}

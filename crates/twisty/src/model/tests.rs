@@ -1,0 +1,100 @@
+use deosil_base::Source;
+
+use super::*;
+use crate::testing::read;
+
+fn after(puzzle: &Puzzle, moves: &str) -> deosil_base::Result<String> {
+    Ok(puzzle.labels(&puzzle.apply(puzzle.goal(), &Source::new("moves", moves))?).join(" "))
+}
+
+#[test]
+fn the_lock_turns_clockwise() {
+    let lock = Puzzle::builtin("rings").unwrap();
+    assert_eq!(
+        after(&lock, "L' R L R' L").unwrap(),
+        "green red red red blue green green purple blue yellow yellow yellow purple blue"
+    );
+}
+
+#[test]
+fn notation_equals_its_written_out_form() {
+    let cube = Puzzle::builtin("3x3x3").unwrap();
+    for (short, long) in [
+        ("[R, U]", "R U R' U'"),
+        ("[F: [R, U]2]'", "F U R U' R' U R U' R' F'"),
+        ("(R U)3' R0 ()", "U' R' U' R' U' R'"),
+        ("R13 U2’ (F)D", "R U U F D"),
+        ("(R U)105000000000000000000000000000001", "R U"),
+        ("x", "R M' L'"),
+        ("Uw f", "U E' F S"),
+    ] {
+        assert_eq!(after(&cube, short), after(&cube, long), "{short}");
+    }
+    // Sune twists three corners of the top, and no others, only if every face turns the right way.
+    assert_eq!(after(&cube, "(R U R' U R U2 R')6").unwrap(), after(&cube, "").unwrap());
+}
+
+#[test]
+fn bad_sequences_are_refused() {
+    let lock = Puzzle::builtin("rings").unwrap();
+    for (moves, message) in [
+        ("L Zed", "there is no move `Zed`"),
+        ("L (R", "this `(` lacks its `)`"),
+        ("[L R]", "expected `,` or `:`, found `]`"),
+        ("L, R", "`,` stands outside any bracket"),
+        (&"(".repeat(50_000), "brackets are nested beyond the limit of 100"),
+    ] {
+        assert_eq!(after(&lock, moves).unwrap_err().message(), message);
+    }
+}
+
+#[test]
+fn a_power_is_never_spelled_as_another_move() {
+    let puzzle = read("[moves]\nR = '(1 2 3 4 5)'\nR2 = '(1 6)'");
+    assert_eq!(puzzle.spell(puzzle.generators[0], 2), "R7");
+    assert_eq!(after(&puzzle, "R2").unwrap(), "6 2 3 4 5 1");
+}
+
+#[test]
+fn a_check_counts_moves_and_names_the_fault() {
+    let lock = Puzzle::builtin("rings-numbered").unwrap();
+    let position =
+        lock.position("test", lock.apply(lock.goal(), &Source::new("moves", "L2 R3")).unwrap()).unwrap();
+    let check = |puzzle: &Puzzle, moves: &str, metric| {
+        let replay = puzzle.check(&position, &Source::new("moves", moves), metric).unwrap();
+        replay.fault.unwrap_or(replay.length.to_string())
+    };
+    assert_eq!(check(&lock, "R5 L2'", Metric::Turn), "2");
+    assert_eq!(check(&lock, "R5 L2'", Metric::Step), "5");
+    assert_eq!(
+        check(&lock, "R5", Metric::Turn),
+        "the end differs from the goal in slots 1, 2, 3, 4, 5, 6, 7 and 8"
+    );
+    let restricted = lock.clone().with_moves(&Source::new("moves", "L2,R")).unwrap();
+    assert_eq!(check(&restricted, "R5 L2'", Metric::Step), "4");
+    assert_eq!(
+        check(&restricted, "R5 L' L'", Metric::Turn),
+        "move 2, `L'`, cannot be made: it is not among the chosen moves"
+    );
+}
+
+#[test]
+fn bandages_forbid_moves() {
+    let puzzle = read("blocks = [{ pieces = '1 2' }]\n[moves]\nA = '(1 2 3)'\nB = '(3 4)'");
+    assert_eq!(after(&puzzle, "B A").unwrap(), "4 1 2 3");
+    assert_eq!(
+        after(&puzzle, "A B").unwrap_err().message(),
+        "`B` cannot be made here: it would part pieces that are glued together"
+    );
+}
+
+#[test]
+fn a_goal_can_make_pieces_alike() {
+    let puzzle = read("[moves]\nA = '(1 2 3 4)'").with_goal(&Source::new("goal", "1 1 3 3")).unwrap();
+    let position = |state: &str| puzzle.position("test", puzzle.state(&Source::new("state", state))?);
+    assert_eq!(puzzle.labels(position("4 1 2 3").unwrap().state()), ["3", "1", "1", "3"]);
+    assert_eq!(
+        position("1 1 1 3").unwrap_err().message(),
+        "the goal has 2 pieces labelled `3`, but this position has 1, and 3 labelled `1`"
+    );
+}

@@ -1,0 +1,20 @@
+//! Shortest solutions, by meeting in the middle.
+//!
+//! The goal's side is a [`ball`]: a filter for each distance up to a radius, kept for the whole batch. The
+//! start's side tries each length in turn, and [`sweep`]s through the sequences that would end on the rim of
+//! the ball. The ball grows whenever that is cheaper than the next sweep, so an easy position never waits
+//! for a table. Both sides store their inner layers exactly, which removes repeats and symmetric images.
+
+mod ball;
+mod meeting;
+mod side;
+mod solver;
+mod sweep;
+
+pub use solver::{Answer, SolveOptions, Solver};
+
+/// The longest solution that is looked for. Searches recurse this deep.
+pub(crate) const MAX_LENGTH: usize = 1000;
+
+#[cfg(test)]
+mod tests;

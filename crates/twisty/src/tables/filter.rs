@@ -1,0 +1,84 @@
+//! A Bloom filter whose bits for one entry share a word, so a look-up is one cache miss.
+//!
+//! It may claim a state that it does not hold, and never denies one that it does. So it can only fail to
+//! prune, and every proof of shortness stands.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use deosil_base::Stop;
+
+use super::{Words, prefetch};
+
+/// About 1 false claim in 60.
+const BITS_WANTED: f64 = 10.0;
+/// About 1 in 4. With fewer, a larger radius no longer pays.
+const BITS_AT_LEAST: f64 = 3.0;
+/// Up to this size a filter is given many more bits, since they cost nothing.
+const SMALL_BYTES: f64 = 256.0 * 1024.0;
+
+pub(crate) struct Filter {
+    words: Words,
+    shifts: [u32; 4],
+}
+
+/// A filter's fields by value, so that hot loops keep them in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct FilterView<'a> {
+    words: &'a [AtomicU64],
+    /// Where in the hash each bit's number lies. A crowded filter sets fewer bits, by repeating these.
+    shifts: [u32; 4],
+}
+
+impl Filter {
+    pub(crate) fn can_hold(entries: f64, bytes: usize) -> bool {
+        entries * BITS_AT_LEAST / 8.0 <= bytes as f64 && bytes >= 4096
+    }
+
+    /// A filter for about so many entries, in at most `bytes`.
+    pub(crate) fn new(entries: f64, bytes: usize) -> Result<Self, Stop> {
+        let bytes =
+            (entries * BITS_WANTED / 8.0).max((entries * 8.0).min(SMALL_BYTES)).min(bytes as f64).max(64.0);
+        let shifts = match 8.0 * bytes / entries {
+            ..5.0 => [0, 6, 0, 6],
+            ..8.0 => [0, 6, 12, 0],
+            _ => [0, 6, 12, 18],
+        };
+        Ok(Self { words: Words::zeroed(bytes as usize / 8)?, shifts })
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.words.bytes().max(4096)
+    }
+
+    #[inline(always)]
+    pub(crate) fn view(&self) -> FilterView<'_> {
+        FilterView { words: self.words.shared(), shifts: self.shifts }
+    }
+}
+
+impl FilterView<'_> {
+    #[inline(always)]
+    fn index(self, hash: u64) -> usize {
+        ((u128::from(hash) * self.words.len() as u128) >> 64) as usize
+    }
+
+    #[inline(always)]
+    fn mask(self, hash: u64) -> u64 {
+        self.shifts.iter().fold(0, |mask, shift| mask | 1 << (hash >> shift & 63))
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(self, hash: u64) {
+        prefetch(self.words, self.index(hash));
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert(self, hash: u64) {
+        self.words[self.index(hash)].fetch_or(self.mask(hash), Ordering::Relaxed);
+    }
+
+    #[inline(always)]
+    pub(crate) fn may_hold(self, hash: u64) -> bool {
+        self.mask(hash) & !self.words[self.index(hash)].load(Ordering::Relaxed) == 0
+    }
+}

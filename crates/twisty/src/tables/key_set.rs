@@ -1,0 +1,108 @@
+//! Numbers keys of one width in the order of their arrival. It compares whole keys, so it is exact.
+
+use super::prefetch;
+use crate::kernel::hash;
+
+/// A slot of the index holds eight bits of a key's hash, above its number plus one.
+const NUMBER_BITS: u32 = 24;
+
+pub(crate) struct KeySet {
+    width: usize,
+    len: usize,
+    keys: Vec<u8>,
+    index: Vec<u32>,
+}
+
+impl KeySet {
+    pub(crate) const MAX_LEN: usize = (1 << NUMBER_BITS) - 1;
+
+    /// `width` is a multiple of 8.
+    pub(crate) fn new(width: usize) -> Self {
+        Self { width, len: 0, keys: Vec::new(), index: vec![0; 8] }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.keys.capacity() + 4 * self.index.len()
+    }
+
+    pub(crate) fn key(&self, number: usize) -> &[u8] {
+        &self.keys[number * self.width..][..self.width]
+    }
+
+    pub(crate) fn prefetch(&self, hash: u64) {
+        prefetch(&self.index, hash as usize & (self.index.len() - 1));
+    }
+
+    pub(crate) fn find(&self, key: &[u8]) -> Option<usize> {
+        self.probe(key, hash(key)).ok()
+    }
+
+    /// The number of `key`, and whether it is new. The caller keeps the set below [`Self::MAX_LEN`].
+    pub(crate) fn insert(&mut self, key: &[u8]) -> (usize, bool) {
+        self.insert_hashed(key, hash(key))
+    }
+
+    #[inline]
+    pub(crate) fn insert_hashed(&mut self, key: &[u8], hash: u64) -> (usize, bool) {
+        let slot = match self.probe(key, hash) {
+            Ok(number) => return (number, false),
+            Err(slot) => slot,
+        };
+        assert!(self.len < Self::MAX_LEN);
+        if self.keys.len() == self.keys.capacity() {
+            // Doubling would waste too much of a fixed budget.
+            self.keys.reserve_exact((self.len / 4 + 4) * self.width);
+        }
+        self.keys.extend_from_slice(key);
+        self.len += 1;
+        self.index[slot] = tag(hash) | self.len as u32;
+        if 3 * self.len > 2 * self.index.len() {
+            self.double_index();
+        }
+        (self.len - 1, true)
+    }
+
+    /// The number of `key`, or else the empty slot where it belongs.
+    #[inline(always)]
+    fn probe(&self, key: &[u8], hash: u64) -> Result<usize, usize> {
+        let mask = self.index.len() - 1;
+        let mut slot = hash as usize & mask;
+        while self.index[slot] != 0 {
+            let number = ((self.index[slot] ^ tag(hash)) as usize).wrapping_sub(1);
+            if number < Self::MAX_LEN
+                && self
+                    .key(number)
+                    .as_chunks::<8>()
+                    .0
+                    .iter()
+                    .zip(key.as_chunks::<8>().0)
+                    .all(|(own, other)| own == other)
+            {
+                return Ok(number);
+            }
+            slot = (slot + 1) & mask;
+        }
+        Err(slot)
+    }
+
+    fn double_index(&mut self) {
+        let mask = 2 * self.index.len() - 1;
+        self.index = vec![0; mask + 1];
+        for (number, key) in self.keys.chunks_exact(self.width).enumerate() {
+            let hash = hash(key);
+            let mut slot = hash as usize & mask;
+            while self.index[slot] != 0 {
+                slot = (slot + 1) & mask;
+            }
+            self.index[slot] = tag(hash) | (number as u32 + 1);
+        }
+    }
+}
+
+fn tag(hash: u64) -> u32 {
+    ((hash >> 32) as u32) << NUMBER_BITS
+}

@@ -1,0 +1,65 @@
+//! Large zeroed tables on huge pages, and prefetching. All of the crate's `unsafe` is here.
+#![allow(unsafe_code)]
+
+use std::sync::atomic::AtomicU64;
+
+use deosil_base::Stop;
+use memmap2::{MmapOptions, MmapRaw};
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Zeroed 64-bit words. Random access to them is bound by misses of the address cache, and huge pages all
+/// but remove those.
+pub(crate) struct Words {
+    map: MmapRaw,
+    len: usize,
+}
+
+impl Words {
+    pub(crate) fn zeroed(len: usize) -> Result<Self, Stop> {
+        let bytes = len.max(1).checked_mul(8).ok_or(Stop::Memory)?;
+        // Linux aligns a mapping to huge pages only if it is a whole number of them.
+        let bytes = if bytes > HUGE_PAGE / 4 {
+            bytes.checked_next_multiple_of(HUGE_PAGE).ok_or(Stop::Memory)?
+        } else {
+            bytes
+        };
+        let map = MmapOptions::new().len(bytes).map_anon().map_err(|_| Stop::Memory)?;
+        // Without huge pages the table is slower, and nothing worse.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { map: map.into(), len })
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.map.len()
+    }
+
+    pub(crate) fn shared(&self) -> &[AtomicU64] {
+        // SAFETY: the mapping is private, zeroed, aligned to a page and at least `len` words long, and it
+        // lives as long as `self`. While `self` is shared, it is reached only through these atomics.
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.len) }
+    }
+
+    pub(crate) fn exclusive(&mut self) -> &mut [u64] {
+        // SAFETY: as in `shared`, and `&mut self` rules out any other view.
+        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().cast(), self.len) }
+    }
+}
+
+/// Starts loading `items[index]` into the cache, if there is such an item.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is only a hint and never faults. SSE is part of every x86-64.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch is only a hint and never faults.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}

@@ -1,0 +1,80 @@
+//! Reading and writing files.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use deosil_base::{Error, Result, Source};
+
+/// Reads a file, or standard input for `-`.
+pub(crate) fn read(path: &Path) -> Result<Source> {
+    static IS_STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
+    let is_stdin = path == Path::new("-");
+    if is_stdin && IS_STDIN_TAKEN.swap(true, Ordering::Relaxed) {
+        return Err(Error::new("`-` is given twice, but standard input can be read only once"));
+    }
+    let name = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
+    let mut bytes = Vec::new();
+    // One byte more than the limit is enough to refuse the file.
+    let mut read_all =
+        |reader: &mut dyn Read| reader.take(Source::MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
+    let result = if is_stdin {
+        read_all(&mut io::stdin())
+    } else {
+        File::open(path).and_then(|mut file| read_all(&mut file))
+    };
+    result.map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
+    Source::decode(name, &bytes)
+}
+
+/// A file that appears whole or not at all. It is opened before the work, so a bad path costs nothing.
+pub(crate) struct Draft<'a> {
+    path: &'a Path,
+    /// `None` for a device or a pipe, which must be written to and not replaced.
+    temporary: Option<tempfile::NamedTempFile>,
+    target: std::path::PathBuf,
+}
+
+impl<'a> Draft<'a> {
+    pub(crate) fn new(path: &'a Path) -> Result<Self> {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let existing = fs::metadata(&target).ok();
+        if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
+            return Err(Error::new(format!("cannot write {}: it is a folder", path.display())));
+        }
+        let folder =
+            target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        // Opening the file here gives it the usual permissions, where tempfile's own would be private.
+        let create = || {
+            let file =
+                tempfile::Builder::new().prefix(".deosil").make_in(folder, |path| File::create_new(path))?;
+            existing
+                .iter()
+                .try_for_each(|old| file.as_file().set_permissions(old.permissions()))
+                .map(|()| file)
+        };
+        let temporary = existing
+            .as_ref()
+            .is_none_or(fs::Metadata::is_file)
+            .then(create)
+            .transpose()
+            .map_err(|error| cannot_write(path, &error))?;
+        Ok(Self { path, temporary, target })
+    }
+
+    pub(crate) fn commit(self, text: &str) -> Result<()> {
+        let result = match self.temporary {
+            Some(mut file) => file
+                .write_all(text.as_bytes())
+                .and_then(|()| file.as_file().sync_all())
+                .and_then(|()| Ok(file.persist(&self.target).map(drop)?)),
+            None => fs::write(self.path, text),
+        };
+        result.map_err(|error| cannot_write(self.path, &error))
+    }
+}
+
+pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {
+    Error::new(format!("cannot write {}: {}", path.display(), error.kind()))
+}

@@ -1,0 +1,66 @@
+//! The flags that every command takes.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::Args;
+
+const MAX_THREADS: usize = 1024;
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub(crate) struct Flags {
+    /// Print one JSON object a line, one for each problem
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = threads)]
+    pub(crate) threads: Option<usize>,
+    /// Cap on tables, such as 512MiB [default: half of the free memory]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = memory)]
+    pub(crate) memory: Option<usize>,
+    /// Limit for each problem, such as 10s or 5min
+    #[arg(long, global = true, value_parser = time)]
+    pub(crate) time: Option<Duration>,
+    /// Seed of random choices [default: a new one each time]
+    #[arg(long, global = true, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// Show no progress
+    #[arg(long, global = true)]
+    pub(crate) quiet: bool,
+}
+
+fn threads(text: &str) -> Result<usize, String> {
+    text.parse()
+        .ok()
+        .filter(|threads| (1..=MAX_THREADS).contains(threads))
+        .ok_or(format!("give a number from 1 to the limit of {MAX_THREADS}"))
+}
+
+fn memory(text: &str) -> Result<usize, String> {
+    match text.parse::<ByteSize>() {
+        Ok(size) if size >= ByteSize::mb(1) => {
+            Ok(size.as_u64().try_into().unwrap_or(usize::MAX).min(usize::MAX / 4))
+        }
+        _ => Err("give a size of at least 1MiB with its unit, such as 512MiB or 2GiB".to_owned()),
+    }
+}
+
+fn time(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or_else(|| "give a time such as 500ms, 10s, 5min or 2h".to_owned())
+}
+
+/// Half of what the machine, or the container, has free.
+pub(crate) fn default_memory() -> usize {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let in_container =
+        system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    match system.available_memory().min(in_container) {
+        0 => 1 << 30,
+        free => (free / 2).try_into().unwrap_or(usize::MAX / 4),
+    }
+}

@@ -1,0 +1,166 @@
+//! One run of the program: its budget, its output, progress, Ctrl-C and the exit code.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use deosil_base::wording::printable;
+use deosil_base::{Budget, Cancel, Status};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
+
+use crate::failure::{self, Failure, Outcome};
+use crate::flags::{self, Flags};
+
+const FAILED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+const UNKNOWN: u8 = 3;
+const INTERRUPTED: u8 = 130;
+
+pub(crate) struct Run {
+    pub(crate) flags: Flags,
+    /// When the present problem began. The first one's time includes reading the input.
+    began: Instant,
+    cancel: Cancel,
+    budget: Option<Budget>,
+    spinner: Arc<Mutex<Option<ProgressBar>>>,
+    code: u8,
+}
+
+impl Run {
+    pub(crate) fn new(flags: Flags) -> Self {
+        Self {
+            flags,
+            began: Instant::now(),
+            cancel: Cancel::default(),
+            budget: None,
+            spinner: Arc::default(),
+            code: 0,
+        }
+    }
+
+    pub(crate) fn seed(&mut self) -> u64 {
+        *self.flags.seed.get_or_insert_with(|| fastrand::u64(..1 << 32))
+    }
+
+    /// The budget of the present problem. From the first call on, Ctrl-C stops the search and not the
+    /// program, so call it after reading input.
+    pub(crate) fn budget(&mut self) -> Budget {
+        let budget = self.budget.take().unwrap_or_else(|| self.first_budget());
+        self.budget = Some(budget.clone());
+        match self.flags.time {
+            Some(time) => budget.with_time(time.saturating_sub(self.began.elapsed())),
+            None => budget,
+        }
+    }
+
+    fn first_budget(&mut self) -> Budget {
+        let cancel = self.cancel.clone();
+        // Without a handler, Ctrl-C still ends the program.
+        let _ = ctrlc::set_handler(move || {
+            if cancel.is_cancelled() { std::process::exit(INTERRUPTED.into()) } else { cancel.cancel() }
+        });
+        let memory = self.flags.memory.unwrap_or_else(flags::default_memory);
+        let mut budget =
+            Budget::default().with_memory(memory).with_seed(self.seed()).with_cancel(self.cancel.clone());
+        if let Some(threads) = self.flags.threads {
+            budget = budget.with_threads(threads);
+        }
+        if self.flags.quiet || !io::stderr().is_terminal() {
+            return budget;
+        }
+        let (spinner, began) = (self.spinner.clone(), self.began);
+        budget.with_progress(move |line| {
+            // Quick work shows no flicker.
+            if began.elapsed() > Duration::from_millis(100) {
+                spinner
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .get_or_insert_with(new_spinner)
+                    .set_message(line.to_owned());
+            }
+        })
+    }
+
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+
+    /// Ends a problem: prints its JSON or its text, and notes its status for the exit code.
+    pub(crate) fn answer(
+        &mut self,
+        status: Status,
+        json: impl FnOnce() -> Value,
+        text: impl FnOnce() -> String,
+    ) -> Outcome {
+        self.conclude(status);
+        self.print(&if self.flags.json { format!("{}\n", json()) } else { text() })
+    }
+
+    /// Ends a problem whose output the caller prints.
+    pub(crate) fn conclude(&mut self, status: Status) {
+        self.began = Instant::now();
+        self.code = self.code.max(match status {
+            Status::Exact | Status::Found => 0,
+            Status::Impossible => FAILED,
+            Status::Unknown => UNKNOWN,
+        });
+    }
+
+    pub(crate) fn fail_check(&mut self) {
+        self.code = self.code.max(FAILED);
+    }
+
+    /// Prints text that may hold colours, which are dropped unless the terminal takes them.
+    pub(crate) fn print(&self, text: &str) -> Outcome {
+        self.clear_progress();
+        let mut out = anstream::stdout().lock();
+        Ok(out.write_all(text.as_bytes()).and_then(|()| out.flush())?)
+    }
+
+    /// Prints text byte for byte.
+    pub(crate) fn print_exactly(&self, text: &str) -> Outcome {
+        let mut out = io::stdout().lock();
+        Ok(out.write_all(text.as_bytes()).and_then(|()| out.flush())?)
+    }
+
+    /// A remark on standard error, which is no part of the answer.
+    pub(crate) fn note(&self, note: &str) {
+        let _ = writeln!(io::stderr(), "note: {}", printable(note));
+    }
+
+    fn clear_progress(&self) {
+        if let Some(spinner) = self.spinner.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            spinner.finish_and_clear();
+        }
+    }
+
+    pub(crate) fn finish(self, outcome: Outcome) -> ExitCode {
+        self.clear_progress();
+        ExitCode::from(match outcome {
+            _ if self.is_interrupted() => INTERRUPTED,
+            Ok(()) => self.code,
+            Err(Failure::ClosedPipe) => 0,
+            Err(Failure::BadInput(error)) => {
+                let _ = writeln!(anstream::stderr(), "{}", failure::render(&error, "error"));
+                BAD_INPUT
+            }
+        })
+    }
+}
+
+fn new_spinner() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_spinner());
+    let spinner = ProgressBar::new_spinner().with_style(style);
+    spinner.enable_steady_tick(Duration::from_millis(120));
+    spinner
+}
+
+/// A JSON object with `status` first, and without the fields that are null.
+pub(crate) fn with_status(status: Status, fields: Value) -> Value {
+    let Value::Object(fields) = fields else { return fields };
+    let status = ("status".to_owned(), status.to_string().into());
+    std::iter::once(status).chain(fields.into_iter().filter(|(_, value)| !value.is_null())).collect()
+}

@@ -1,0 +1,89 @@
+//! `deosil twisty census`.
+
+use clap::Args;
+use deosil_base::Status;
+use deosil_base::wording::{counted, grouped};
+use deosil_twisty::CensusOptions;
+use serde_json::json;
+
+use super::inputs::{Counting, Definition, length_in};
+use crate::failure::Outcome;
+use crate::run::{Run, with_status};
+
+const BAR_WIDTH: u64 = 40;
+
+#[derive(Args)]
+pub(crate) struct Census {
+    #[command(flatten)]
+    definition: Definition,
+    #[command(flatten)]
+    counting: Counting,
+    /// Stop after this distance
+    #[arg(long, value_name = "N")]
+    max_depth: Option<usize>,
+    /// List up to N positions at the greatest distance
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "20")]
+    farthest: Option<usize>,
+}
+
+impl Census {
+    pub(super) fn run(self, run: &mut Run) -> Outcome {
+        let puzzle = self.definition.load(run)?;
+        let mut options = CensusOptions::default();
+        options.metric = self.counting.metric();
+        options.max_depth = self.max_depth;
+        options.farthest = self.farthest.unwrap_or(0);
+        let census = deosil_twisty::census(&puzzle, options, &run.budget())?;
+        let (total, depth) = (census.counts.iter().sum::<u64>(), census.counts.len().saturating_sub(1));
+        let farthest: Vec<String> =
+            census.farthest.iter().map(|state| puzzle.labels(state).join(" ")).collect();
+        let json = || {
+            let fields = json!({
+                "counts": census.counts,
+                "states": total.to_string(),
+                "complete": census.is_complete,
+                "farthest": self.farthest.map(|_| &farthest),
+                "reason": census.reason,
+                "metric": options.metric.to_string(),
+                "generators": puzzle.generators(),
+            });
+            with_status(census.status, fields)
+        };
+        let text = || {
+            let (positions, length) = (counted(total, "position"), length_in(options.metric, depth));
+            let mut text = match &census.reason {
+                Some(reason) if depth == 0 => {
+                    return format!(
+                        "Unknown: {reason}.\nWith --max-depth N, it counts just the first layers.\n"
+                    );
+                }
+                Some(reason) => format!("Unknown: {reason}. {positions} lie within {length} of the goal.\n"),
+                None if census.is_complete => format!("Exactly {positions}. God's number is {length}.\n"),
+                None => format!("Exactly {positions} within {length} of the goal.\n"),
+            };
+            text += &format!("Moves: {}\n\n{}", puzzle.generators().join(" "), histogram(&census.counts));
+            if let Some(last) =
+                census.counts.last().filter(|_| census.status == Status::Exact && !farthest.is_empty())
+            {
+                text += &format!(
+                    "\n{} of the {} at {length}:\n{}\n",
+                    grouped(farthest.len()),
+                    grouped(last),
+                    farthest.join("\n")
+                );
+            }
+            text
+        };
+        run.answer(census.status, json, text)
+    }
+}
+
+fn histogram(counts: &[u64]) -> String {
+    let most = counts.iter().copied().max().unwrap_or(1);
+    let width = grouped(most).len().max("positions".len());
+    let row = |(distance, &count): (usize, &u64)| {
+        let bar = "█".repeat(((count * BAR_WIDTH + most / 2) / most) as usize);
+        format!("{distance:>8}  {:>width$}  {bar}", grouped(count)).trim_end().to_owned() + "\n"
+    };
+    format!("distance  {:>width$}\n{}", "positions", counts.iter().enumerate().map(row).collect::<String>())
+}
