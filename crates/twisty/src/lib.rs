@@ -34,6 +34,9 @@ mod testing;
 pub use census::{Census, CensusOptions, census};
 pub use formats::{Export, Format};
 pub use info::{Info, Orbit, info};
+#[cfg(feature = "unstable-benchmarks")]
+#[doc(hidden)]
+pub use kernel::bench as unstable_benchmarks;
 pub use model::{Metric, Position, Puzzle, Replay, State};
 pub use scramble::Scrambler;
 pub use search::{Answer, SolveOptions, Solver};

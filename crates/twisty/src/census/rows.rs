@@ -7,6 +7,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use deosil_base::{Budget, Stop};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
 use super::cosets::{Cosets, Edge};
 use super::{Halt, Layers, set_bits};
@@ -38,6 +40,14 @@ struct Parents<'a> {
     words_per_row: usize,
     bits: &'a [u64],
     counts: &'a [u32],
+    level: Level,
+}
+
+/// One thread's buffers.
+struct Scratch {
+    unseen: Vec<u16>,
+    /// A byte for each column. Setting one is a plain store, where a bit must first be loaded.
+    reached: Box<[u8; 1 << 16]>,
 }
 
 impl<'a> Rows<'a> {
@@ -72,6 +82,7 @@ impl Layers for Rows<'_> {
             words_per_row,
             bits: self.frontier.bits.exclusive(),
             counts: &self.frontier.counts,
+            level: Level::new(),
         };
         let chunk = CHUNK_WORDS.div_ceil(words_per_row);
         let [seen, next] = [&mut self.seen, &mut self.next].map(|cells| {
@@ -79,7 +90,7 @@ impl Layers for Rows<'_> {
         });
         let queue = Mutex::new(seen.zip(next).enumerate());
         budget.on_every_thread(|| {
-            let mut unseen = vec![0; cosets.columns + 64];
+            let mut scratch = Scratch { unseen: vec![0; cosets.columns], reached: Box::new([0; 1 << 16]) };
             while let Some((at, ((seen, seen_counts), (next, next_counts)))) =
                 std::iter::from_fn(|| queue.lock().unwrap_or_else(PoisonError::into_inner).next()).next()
             {
@@ -91,7 +102,7 @@ impl Layers for Rows<'_> {
                         next.fill(0);
                     }
                     next_counts[offset] =
-                        parents.fill_row(at * chunk + offset, seen, seen_counts[offset], next, &mut unseen);
+                        parents.fill_row(at * chunk + offset, seen, seen_counts[offset], next, &mut scratch);
                     seen_counts[offset] += next_counts[offset];
                 }
             }
@@ -131,7 +142,7 @@ impl Parents<'_> {
         seen: &mut [u64],
         seen_count: u32,
         next: &mut [u64],
-        unseen: &mut [u16],
+        scratch: &mut Scratch,
     ) -> u32 {
         let (edges, columns) = (self.edges(row), self.cosets.columns as f32);
         let unseen_count = columns - seen_count as f32;
@@ -141,9 +152,9 @@ impl Parents<'_> {
         }
         let turns_until_found = (edges.len() as f32).min(edges.len() as f32 * columns / parents as f32);
         if unseen_count * (1.5 + turns_until_found) < 2.0 * parents as f32 {
-            self.look_for_parents(edges, seen, next, unseen);
+            self.look_for_parents(edges, seen, next, &mut scratch.unseen);
         } else {
-            self.carry_parents(edges, next);
+            self.carry_parents(edges, next, &mut scratch.reached);
         }
         let mut count = 0;
         for (next, seen) in next.iter_mut().zip(seen) {
@@ -154,20 +165,25 @@ impl Parents<'_> {
         count
     }
 
-    fn carry_parents(&self, edges: &[Edge], next: &mut [u64]) {
+    fn carry_parents(&self, edges: &[Edge], next: &mut [u64], reached: &mut [u8; 1 << 16]) {
         for (turn, &edge) in
             self.space.turns.all.iter().zip(edges).filter(|(_, edge)| self.counts[edge.row as usize] > 0)
         {
             let back = self.map(self.edges(edge.row as usize)[turn.inverse]);
-            for (at, &word) in self.row(edge).iter().enumerate() {
+            for (&word, back) in self.row(edge).iter().zip(back.chunks(64)) {
                 let mut rest = word;
                 while rest != 0 {
-                    let column = usize::from(back[64 * at + rest.trailing_zeros() as usize]);
-                    next[column / 64] |= 1 << (column % 64);
+                    reached[usize::from(back[rest.trailing_zeros() as usize])] = u8::MAX;
                     rest &= rest - 1;
                 }
             }
         }
+        dispatch!(self.level, simd => {
+            for (next, bytes) in next.iter_mut().zip(reached.as_chunks_mut::<64>().0) {
+                *next = u8x64::from_slice(simd, bytes).simd_eq(u8::MAX).to_bitmask();
+                *bytes = [0; 64];
+            }
+        });
     }
 
     /// Marks every cell of `next` but those unseen ones that have no parent.

@@ -5,6 +5,8 @@
 //! path, with two bytes a sticker if they have more than 256 colours. Each call serves a batch of shuffles,
 //! so the choice of width and instruction set is made once for all of them.
 
+#[cfg(feature = "unstable-benchmarks")]
+pub mod bench;
 mod hash;
 mod scalar;
 mod signature;
@@ -19,8 +21,10 @@ use signature::Signatures;
 
 use crate::compile::{Layout, Symmetry};
 use crate::group::Perm;
-use crate::tables::Filter;
+use crate::tables::{Filter, FilterView};
 
+/// The most states that go to a sink at once.
+const BLOCK: usize = 16;
 const VECTOR_WIDTHS: [usize; 5] = [16, 32, 64, 128, 256];
 
 /// Shuffles laid end to end, one index for each byte of a state.
@@ -174,10 +178,7 @@ impl Kernel {
         filter: &Filter,
         hashes: &mut Vec<u64>,
     ) {
-        let first = hashes.len();
-        hashes.resize(first + range.len(), 0);
-        let mut sink =
-            Hashes { hashes: hashes[first..].iter_mut(), filter: filter.view(), key_width: self.key_width };
+        let mut sink = Hashes { hashes, filter: filter.view(), key_width: self.key_width };
         self.run(state, shuffles, range, self.signatures.as_ref(), &mut sink);
     }
 
@@ -198,17 +199,18 @@ impl Kernel {
     }
 }
 
-/// Takes each state that a batch makes. It is inlined into the loop.
+/// Takes the states that a batch makes, a few at a time. It is inlined into the loop.
 trait Sink {
-    fn take(&mut self, state: &[u8], choice: Choice);
+    /// `states` has `width` bytes for each of the `choices`.
+    fn take(&mut self, states: &[u8], width: usize, choices: &[Choice]);
 }
 
 struct Children<'a>(&'a mut Vec<u8>);
 
 impl Sink for Children<'_> {
     #[inline(always)]
-    fn take(&mut self, state: &[u8], _: Choice) {
-        self.0.extend_from_slice(state);
+    fn take(&mut self, states: &[u8], _: usize, _: &[Choice]) {
+        self.0.extend_from_slice(states);
     }
 }
 
@@ -219,27 +221,47 @@ struct KeySink<'a> {
 
 impl Sink for KeySink<'_> {
     #[inline(always)]
-    fn take(&mut self, state: &[u8], choice: Choice) {
-        // Copying the whole vector and cutting it back beats a copy of unknown length.
-        let end = self.keys.bytes.len() + self.key_width;
-        self.keys.bytes.extend_from_slice(state);
-        self.keys.bytes.truncate(end);
-        self.keys.choices.push(choice);
+    fn take(&mut self, states: &[u8], width: usize, choices: &[Choice]) {
+        for state in states.chunks_exact(width) {
+            // Copying the whole vector and cutting it back beats a copy of unknown length.
+            let end = self.keys.bytes.len() + self.key_width;
+            self.keys.bytes.extend_from_slice(state);
+            self.keys.bytes.truncate(end);
+        }
+        self.keys.choices.extend_from_slice(choices);
     }
 }
 
 struct Hashes<'a> {
-    hashes: std::slice::IterMut<'a, u64>,
-    filter: crate::tables::FilterView<'a>,
+    hashes: &'a mut Vec<u64>,
+    filter: FilterView<'a>,
     key_width: usize,
+}
+
+impl Hashes<'_> {
+    #[inline(always)]
+    fn hash_all(&mut self, states: &[u8], width: usize, key_width: usize) {
+        let mut hashes = [0; BLOCK];
+        for (slot, state) in hashes.iter_mut().zip(states.chunks_exact(width)) {
+            *slot = hash(&state[..key_width.min(width)]);
+            self.filter.prefetch(*slot);
+        }
+        let end = self.hashes.len() + states.len() / width;
+        self.hashes.extend_from_slice(&hashes);
+        self.hashes.truncate(end);
+    }
 }
 
 impl Sink for Hashes<'_> {
     #[inline(always)]
-    fn take(&mut self, state: &[u8], _: Choice) {
-        if let Some(slot) = self.hashes.next() {
-            *slot = hash(&state[..self.key_width]);
-            self.filter.prefetch(*slot);
+    fn take(&mut self, states: &[u8], width: usize, _: &[Choice]) {
+        // With a constant length the hash is a few instructions.
+        match self.key_width {
+            8 => self.hash_all(states, width, 8),
+            16 => self.hash_all(states, width, 16),
+            24 => self.hash_all(states, width, 24),
+            32 => self.hash_all(states, width, 32),
+            key_width => self.hash_all(states, width, key_width),
         }
     }
 }

@@ -13,10 +13,10 @@ pub(super) fn run<Index: Copy + Into<u32>>(
     for shuffle in shuffles.chunks_exact(state.len()) {
         child.iter_mut().zip(shuffle).for_each(|(byte, &source)| *byte = state[source.into() as usize]);
         match signatures {
-            None => sink.take(&child, Choice::IDENTITY),
+            None => sink.take(&child, child.len(), &[Choice::IDENTITY]),
             Some(signatures) => {
                 let (image, choice) = least_image(&child, signatures);
-                sink.take(&image, choice);
+                sink.take(&image, image.len(), &[choice]);
             }
         }
     }
@@ -25,7 +25,7 @@ pub(super) fn run<Index: Copy + Into<u32>>(
 fn least_image(state: &[u8], signatures: &Signatures) -> (Vec<u8>, Choice) {
     let rank = |symmetry: usize| {
         let part = |&(key, row): &(usize, usize)| {
-            signatures.tables[symmetry / 64][row.wrapping_add(state[key].into())].0[symmetry % 64]
+            signatures.tables[symmetry / 64][row + usize::from(state[key])].0[symmetry % 64]
         };
         let (shuffle, colours) = signatures.maps_of(symmetry, state.len());
         let image: Vec<u8> =

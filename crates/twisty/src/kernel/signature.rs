@@ -29,9 +29,10 @@ pub(super) struct Lanes(pub(super) [u8; 64]);
 pub(super) struct Signatures {
     pub(super) key_width: usize,
     pub(super) symmetries: usize,
-    /// Each key sticker that is read, and the row of the table for its colour 0, which may wrap around.
+    /// Each key sticker that is read, and the row of the table for its colour 0.
     pub(super) reads: Vec<(usize, usize)>,
     /// One table for each 64 symmetries. Row 0 starts the sum, and keeps unused lanes from being least.
+    /// Spare rows at both ends let any byte serve as an index.
     pub(super) tables: Vec<Vec<Lanes>>,
     /// For each symmetry, its shuffle and then its recolouring, each as wide as a state.
     pub(super) maps: Vec<u8>,
@@ -56,16 +57,16 @@ impl Signatures {
         keys.sort_unstable();
         keys.dedup();
         let mut first_row: Vec<Option<usize>> = vec![None; layout.keys];
-        let mut rows = 1;
+        let mut rows = 256;
         for (_, key, _) in
             keys.iter().flat_map(|&key| group.iter().map(move |symmetry| source(symmetry, key)))
         {
             if first_row[key].is_none() {
-                first_row[key] = Some(usize::wrapping_sub(rows, places[key].0.colours.start));
+                first_row[key] = Some(rows - places[key].0.colours.start);
                 rows += places[key].0.colours.len();
             }
         }
-        let mut tables = vec![vec![Lanes([0; 64]); rows]; group.len().div_ceil(64)];
+        let mut tables = vec![vec![Lanes([0; 64]); rows + 256]; group.len().div_ceil(64)];
         (group.len()..64 * tables.len()).for_each(|unused| tables[unused / 64][0].0[unused % 64] = u8::MAX);
         let mut rng = Rng::with_seed(0);
         for &key in &keys {
@@ -74,8 +75,7 @@ impl Signatures {
                 let (orbit, read, steps) = source(symmetry, key);
                 for colour in orbit.colours.clone() {
                     let shown = (0..steps).fold(colour, |colour, _| layout.next_colour[colour].into());
-                    let sum = &mut tables[lane / 64][first_row[read].unwrap_or(0).wrapping_add(colour)].0
-                        [lane % 64];
+                    let sum = &mut tables[lane / 64][first_row[read].unwrap_or(0) + colour].0[lane % 64];
                     *sum = sum.wrapping_add(worth[usize::from(symmetry.colours[shown])]);
                 }
             }

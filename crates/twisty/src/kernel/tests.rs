@@ -5,16 +5,6 @@ use crate::compile::Space;
 use crate::group::compose;
 use crate::model::{Metric, Puzzle};
 
-/// Every instruction set that this machine can run.
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    #[allow(unused_mut)]
-    let mut levels = vec![best, Level::baseline()];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(best.as_sse4_2().map(Level::Sse4_2).into_iter().chain(best.as_avx2().map(Level::Avx2)));
-    levels
-}
-
 /// One puzzle for each width, with the number of its symmetries.
 const PUZZLES: [(&str, usize, usize); 7] = [
     ("rings-numbered", 16, 16),
@@ -51,9 +41,9 @@ fn every_instruction_set_equals_the_scalar_kernel() {
                 (children, keys, hashes)
             };
             let reference = outputs(None);
-            levels()
+            vector::levels()
                 .into_iter()
-                .for_each(|level| assert_eq!(outputs(Some(level)), reference, "{name} at {level:?}"));
+                .for_each(|(_, level)| assert_eq!(outputs(Some(level)), reference, "{name} at {level:?}"));
             let (children, keys, hashes) = reference;
             assert_eq!(keys.bytes.chunks(space.kernel.key_width).map(hash).collect::<Vec<u64>>(), hashes);
             let turn = rng.usize(all);

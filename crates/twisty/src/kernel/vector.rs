@@ -3,10 +3,13 @@
 use std::cmp::Ordering;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16, u8x32, u8x64};
+use fearless_simd::{Level, dispatch, u8x16, u8x32, u8x64, u64x8};
 
 use super::signature::{Lanes, Signatures};
-use super::{Choice, Sink};
+use super::{BLOCK, Choice, Sink};
+
+#[repr(align(64))]
+struct Block<const WIDTH: usize>([[u8; WIDTH]; BLOCK]);
 
 /// A state of `WIDTH` bytes in registers.
 trait Register<S: Simd, const WIDTH: usize>: Copy {
@@ -109,6 +112,8 @@ pub(super) fn run(
     }
 }
 
+/// One state's work is a long chain of dependent steps. So a block of states goes through each step
+/// together, which gives the processor many short chains to overlap.
 #[inline(always)]
 fn run_in<S: Simd, R: Register<S, WIDTH>, const WIDTH: usize>(
     simd: S,
@@ -118,30 +123,68 @@ fn run_in<S: Simd, R: Register<S, WIDTH>, const WIDTH: usize>(
     sink: &mut impl Sink,
 ) {
     let state = R::load(simd, state);
-    let (shuffles, _) = shuffles.as_chunks::<WIDTH>();
-    let Some(signatures) = signatures else {
-        for shuffle in shuffles {
-            sink.take(&state.pick(R::load(simd, shuffle)).store(), Choice::IDENTITY);
+    let (mut children, mut images) = (Block([[0; WIDTH]; BLOCK]), Block([[0; WIDTH]; BLOCK]));
+    let mut choices = [Choice::IDENTITY; BLOCK];
+    for shuffles in shuffles.as_chunks::<WIDTH>().0.chunks(BLOCK) {
+        let count = shuffles.len();
+        for (child, shuffle) in children.0.iter_mut().zip(shuffles) {
+            *child = state.pick(R::load(simd, shuffle)).store();
         }
-        return;
-    };
-    for shuffle in shuffles {
-        let child = state.pick(R::load(simd, shuffle));
-        let mut candidates = least_signatures(simd, &child.store(), signatures);
-        let mut choice = Choice { symmetry: candidates.trailing_zeros() as u8, ties: 1 };
-        let mut least = image(simd, child, signatures, choice.symmetry);
+        let Some(signatures) = signatures else {
+            sink.take(children.0[..count].as_flattened(), WIDTH, &choices[..count]);
+            continue;
+        };
+        let mut candidates = [[0; BLOCK]; 2];
+        least_signatures(simd, &children.0, count, signatures, &mut candidates);
+        let mut tied = 0u32;
+        for at in 0..count {
+            let (low, high) = (candidates[0][at], candidates[1][at]);
+            choices[at] = Choice {
+                symmetry: (u128::from(high) << 64 | u128::from(low)).trailing_zeros() as u8,
+                ties: 1,
+            };
+            images.0[at] = image(simd, R::load(simd, &children.0[at]), signatures, choices[at].symmetry);
+            tied |= u32::from(low.count_ones() + high.count_ones() > 1) << at;
+        }
+        while tied != 0 {
+            let at = tied.trailing_zeros() as usize % BLOCK;
+            let candidates = u128::from(candidates[1][at]) << 64 | u128::from(candidates[0][at]);
+            break_tie(
+                simd,
+                R::load(simd, &children.0[at]),
+                candidates,
+                signatures,
+                &mut images.0[at],
+                &mut choices[at],
+            );
+            tied &= tied - 1;
+        }
+        sink.take(images.0[..count].as_flattened(), WIDTH, &choices[..count]);
+    }
+}
+
+/// Makes `least` the least of the candidates' images. It starts as the first one's.
+#[inline(always)]
+fn break_tie<S: Simd, R: Register<S, WIDTH>, const WIDTH: usize>(
+    simd: S,
+    state: R,
+    mut candidates: u128,
+    signatures: &Signatures,
+    least: &mut [u8; WIDTH],
+    choice: &mut Choice,
+) {
+    loop {
         candidates &= candidates - 1;
-        while candidates != 0 {
-            let symmetry = candidates.trailing_zeros() as u8;
-            let other = image(simd, child, signatures, symmetry);
-            match compare(&other[..signatures.key_width], &least) {
-                Ordering::Less => (least, choice) = (other, Choice { symmetry, ties: 1 }),
-                Ordering::Equal => choice.ties += 1,
-                Ordering::Greater => {}
-            }
-            candidates &= candidates - 1;
+        if candidates == 0 {
+            return;
         }
-        sink.take(&least, choice);
+        let symmetry = candidates.trailing_zeros() as u8;
+        let other = image(simd, state, signatures, symmetry);
+        match compare(&other[..signatures.key_width], least) {
+            Ordering::Less => (*least, *choice) = (other, Choice { symmetry, ties: 1 }),
+            Ordering::Equal => choice.ties += 1,
+            Ordering::Greater => {}
+        }
     }
 }
 
@@ -167,26 +210,91 @@ fn compare(key: &[u8], other: &[u8]) -> Ordering {
     Ordering::Equal
 }
 
-/// The symmetries whose images have the least signature, as bits.
+/// For each of the first `count` states, the symmetries whose images have the least signature, as bits.
 #[inline(always)]
-fn least_signatures<S: Simd>(simd: S, state: &[u8], signatures: &Signatures) -> u128 {
-    let low = sum(simd, state, &signatures.reads, &signatures.tables[0]);
-    let least = match signatures.tables.get(1) {
-        None => low.simd_eq(low.reduce_min()).to_bitmask().into(),
-        Some(table) => {
-            let high = sum(simd, state, &signatures.reads, table);
-            let least = low.min(high).reduce_min();
-            u128::from(high.simd_eq(least).to_bitmask()) << 64 | u128::from(low.simd_eq(least).to_bitmask())
+fn least_signatures<S: Simd, const WIDTH: usize>(
+    simd: S,
+    states: &[[u8; WIDTH]; BLOCK],
+    count: usize,
+    signatures: &Signatures,
+    candidates: &mut [[u64; BLOCK]; 2],
+) {
+    let in_use = u128::MAX >> (128 - signatures.symmetries);
+    for (group, states) in states.as_chunks::<4>().0.iter().enumerate().take(count.div_ceil(4)) {
+        let low = sums(simd, states, &signatures.reads, &signatures.tables[0]);
+        let Some(table) = signatures.tables.get(1) else {
+            let least = least_of_each(simd, low);
+            for at in 0..4 {
+                candidates[0][4 * group + at] = low[at].simd_eq(least[at]).to_bitmask() & in_use as u64;
+            }
+            continue;
+        };
+        let high = sums(simd, states, &signatures.reads, table);
+        let least = least_of_each(
+            simd,
+            [low[0].min(high[0]), low[1].min(high[1]), low[2].min(high[2]), low[3].min(high[3])],
+        );
+        for at in 0..4 {
+            candidates[0][4 * group + at] = low[at].simd_eq(least[at]).to_bitmask();
+            candidates[1][4 * group + at] = high[at].simd_eq(least[at]).to_bitmask() & (in_use >> 64) as u64;
         }
-    };
-    least & u128::MAX >> (128 - signatures.symmetries)
+    }
 }
 
 #[inline(always)]
-fn sum<S: Simd>(simd: S, state: &[u8], reads: &[(usize, usize)], table: &[Lanes]) -> u8x64<S> {
-    let mut sum = u8x64::from_slice(simd, &table[0].0);
-    for &(key, row) in reads {
-        sum += u8x64::from_slice(simd, &table[row.wrapping_add(state[key].into())].0);
+fn sums<S: Simd, const WIDTH: usize>(
+    simd: S,
+    states: &[[u8; WIDTH]; 4],
+    reads: &[(usize, usize)],
+    table: &[Lanes],
+) -> [u8x64<S>; 4] {
+    let mut sums = [u8x64::from_slice(simd, &table[0].0); 4];
+    for &(key, first_row) in reads {
+        let rows = &table[first_row..][..256];
+        for at in 0..4 {
+            sums[at] += u8x64::from_slice(simd, &rows[usize::from(states[at][key % WIDTH])].0);
+        }
     }
-    sum
+    sums
+}
+
+/// Each vector's least byte, in all its lanes. The four are folded side by side, a quarter of a vector each.
+#[inline(always)]
+fn least_of_each<S: Simd>(simd: S, vectors: [u8x64<S>; 4]) -> [u8x64<S>; 4] {
+    let (front, back) = (fold_pair(vectors[0], vectors[1]), fold_pair(vectors[2], vectors[3]));
+    let mut least = fold_pair(front, back);
+    least = least.min(least.slide_within_blocks::<8>(least));
+    least = least.min(least.slide_within_blocks::<4>(least));
+    least = least.min(least.slide_within_blocks::<2>(least));
+    least = least.min(least.slide_within_blocks::<1>(least));
+    let bytes: [u8; 64] = least.into();
+    [
+        u8x64::splat(simd, bytes[0]),
+        u8x64::splat(simd, bytes[16]),
+        u8x64::splat(simd, bytes[32]),
+        u8x64::splat(simd, bytes[48]),
+    ]
+}
+
+/// The lesser bytes of neighbouring words: first those of `a`, then those of `b`.
+#[inline(always)]
+fn fold_pair<S: Simd>(a: u8x64<S>, b: u8x64<S>) -> u8x64<S> {
+    let (even, odd) = u64x8::from_bytes(a).deinterleave(u64x8::from_bytes(b));
+    even.to_bytes().min(odd.to_bytes())
+}
+
+/// Every instruction set that this machine can run, the best last.
+#[cfg(any(test, feature = "unstable-benchmarks"))]
+pub(super) fn levels() -> Vec<(&'static str, Level)> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let levels = [
+        ("sse2", best.as_sse2().map(Level::Sse2)),
+        ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
+        ("avx2", best.as_avx2().map(Level::Avx2)),
+        ("avx512", best.as_avx512().map(Level::Avx512)),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let levels = [("vector", Some(best))];
+    levels.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
 }

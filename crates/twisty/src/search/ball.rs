@@ -23,9 +23,9 @@ impl Ball {
     /// Without goals the ball stays empty.
     pub(super) fn new(space: &Space, goals: &[Vec<u8>]) -> Result<Self, Stop> {
         let centre = Filter::new(goals.len() as f64, usize::MAX)?;
-        goals.iter().for_each(|goal| centre.view().insert(hash(&space.key(goal))));
+        goals.iter().for_each(|goal| centre.view().insert_all(&[hash(&space.key(goal))]));
         Ok(Self {
-            filters: vec![centre],
+            filters: vec![centre.filled()],
             side: Side::new(space, goals),
             unfinished: None,
             is_full: goals.is_empty(),
@@ -72,11 +72,11 @@ impl Ball {
         self.side.each_root(space, radius, next_root, budget, |root, context, scratch| {
             let view = filter.view();
             sweep.run(root, context, filter, scratch, &mut |batch| {
-                batch.hashes.iter().for_each(|&hash| view.insert(hash));
+                view.insert_all(batch.hashes);
                 Ok(())
             })
         })?;
-        self.filters.extend(self.unfinished.take().map(|(filter, _)| filter));
+        self.filters.extend(self.unfinished.take().map(|(filter, _)| filter.filled()));
         Ok(())
     }
 }

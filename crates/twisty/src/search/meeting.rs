@@ -102,6 +102,9 @@ impl Meeting<'_> {
     }
 
     fn descend_from_start(&self, report: &Report<'_>) -> Result<(), End> {
+        if !self.may_lie_at(hash(&self.space.key(self.start)), self.length) {
+            return Ok(());
+        }
         let mut descent = vec![Default::default(); self.length];
         self.descend(self.start, Context::START, &mut Vec::new(), &mut descent, report)
     }
@@ -243,10 +246,5 @@ impl Meeting<'_> {
             state = child;
         }
         self.is_goal(&state).then_some(turns)
-    }
-
-    /// Whether the ball alone rules out this length.
-    pub(super) fn is_hopeless(&self) -> bool {
-        self.sweep_length().is_none() && !self.may_lie_at(hash(&self.space.key(self.start)), self.length)
     }
 }

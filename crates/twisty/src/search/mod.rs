@@ -6,6 +6,7 @@
 //! for a table. Both sides store their inner layers exactly, which removes repeats and symmetric images.
 
 mod ball;
+mod deepening;
 mod meeting;
 mod side;
 mod solver;

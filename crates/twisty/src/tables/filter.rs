@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use deosil_base::Stop;
 
-use super::{Words, prefetch};
+use super::{Words, prefetch, prefetch_to_write};
 
-/// About 1 false claim in 60.
-const BITS_WANTED: f64 = 10.0;
+/// About 1 false claim in 200.
+const BITS_WANTED: f64 = 16.0;
 /// About 1 in 4. With fewer, a larger radius no longer pays.
 const BITS_AT_LEAST: f64 = 3.0;
 /// Up to this size a filter is given many more bits, since they cost nothing.
@@ -19,6 +19,7 @@ const SMALL_BYTES: f64 = 256.0 * 1024.0;
 pub(crate) struct Filter {
     words: Words,
     shifts: [u32; 4],
+ is_filling: bool,
 }
 
 /// A filter's fields by value, so that hot loops keep them in registers.
@@ -27,6 +28,7 @@ pub(crate) struct FilterView<'a> {
     words: &'a [AtomicU64],
     /// Where in the hash each bit's number lies. A crowded filter sets fewer bits, by repeating these.
     shifts: [u32; 4],
+ is_filling: bool,
 }
 
 impl Filter {
@@ -43,8 +45,11 @@ impl Filter {
             ..8.0 => [0, 6, 12, 0],
             _ => [0, 6, 12, 18],
         };
-        Ok(Self { words: Words::zeroed(bytes as usize / 8)?, shifts })
+        Ok(Self { words: Words::zeroed(bytes as usize / 8)?, shifts, is_filling: true })
     }
+
+    /// From now on it is only read, so threads can share its cache lines.
+    pub(crate) fn filled(self) -> Self { Self { is_filling: false, ..self } }
 
     pub(crate) fn bytes(&self) -> usize {
         self.words.bytes().max(4096)
@@ -52,7 +57,7 @@ impl Filter {
 
     #[inline(always)]
     pub(crate) fn view(&self) -> FilterView<'_> {
-        FilterView { words: self.words.shared(), shifts: self.shifts }
+        FilterView { words: self.words.shared(), shifts: self.shifts, is_filling: self.is_filling }
     }
 }
 
@@ -69,12 +74,13 @@ impl FilterView<'_> {
 
     #[inline(always)]
     pub(crate) fn prefetch(self, hash: u64) {
-        prefetch(self.words, self.index(hash));
+        if self.is_filling { prefetch_to_write(self.words, self.index(hash)) } else { prefetch(self.words, self.index(hash)) }
     }
 
-    #[inline(always)]
-    pub(crate) fn insert(self, hash: u64) {
-        self.words[self.index(hash)].fetch_or(self.mask(hash), Ordering::Relaxed);
+    pub(crate) fn insert_all(self, hashes: &[u64]) {
+        for &hash in hashes {
+            self.words[self.index(hash)].fetch_or(self.mask(hash), Ordering::Relaxed);
+        }
     }
 
     #[inline(always)]

@@ -63,3 +63,21 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     }
     let _ = address;
 }
+
+/// As [`prefetch`], for an item that is about to be written. It takes the line from other cores at once, where
+/// a plain prefetch would share it and leave the write to wait.
+#[inline(always)]
+pub(crate) fn prefetch_to_write<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is only a hint and never faults. Processors that lack this one pass over it.
+    unsafe {
+        std::arch::asm!("prefetchw [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch is only a hint and never faults.
+    unsafe {
+        std::arch::asm!("prfm pstl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}

@@ -7,5 +7,5 @@ mod sphere;
 
 pub(crate) use filter::{Filter, FilterView};
 pub(crate) use key_set::KeySet;
-pub(crate) use memory::{Words, prefetch};
+pub(crate) use memory::{Words, prefetch, prefetch_to_write};
 pub(crate) use sphere::Sphere;
