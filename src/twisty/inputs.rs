@@ -87,6 +87,10 @@ impl Positions {
         Ok(vec![puzzle.position(name, state)?])
     }
 
+    pub(super) fn is_alg(&self) -> bool {
+        self.alg.is_some()
+    }
+
     pub(super) fn is_file(&self) -> bool {
         self.file.is_some()
     }

@@ -21,6 +21,7 @@ pub(crate) enum Verb {
     #[command(
         after_help = "Examples:\n  deosil twisty solve rings --alg \"L' R L R' L\"\n  deosil twisty solve 3x3x3 --alg \"R U R' U R U2 R'\" --moves R,U --slack 4"
     )]
+    #[command(override_usage = "deosil twisty solve [OPTIONS] <PUZZLE> <FILE | --alg MOVES | --state STATE>")]
     Solve(solve::Solve),
     /// Make moves, and show the state that results
     #[command(after_help = "Example:\n  deosil twisty apply rings \"[L, R] (R L2)3\"")]
@@ -38,6 +39,9 @@ pub(crate) enum Verb {
     Scramble(states::Scramble),
     /// Replay a solution, without any of the solver's code
     #[command(after_help = "Example:\n  deosil twisty check rings --alg \"L R\" --solution \"R' L'\"")]
+    #[command(
+        override_usage = "deosil twisty check [OPTIONS] <PUZZLE> <FILE | --alg MOVES | --state STATE> <--solution MOVES | --solutions FILE>"
+    )]
     Check(check::Check),
     /// Write a puzzle as native TOML, .tws or KPuzzle JSON
     #[command(after_help = "Example:\n  deosil twisty convert skewb --output skewb.tws")]

@@ -45,7 +45,10 @@ pub(crate) struct Solve {
 
 impl Solve {
     pub(super) fn run(self, run: &mut Run) -> Outcome {
-        run.flags.time = run.flags.time.or((!self.optimal).then_some(DEFAULT_TIME));
+        let has_default_time = run.flags.time.is_none() && !self.optimal;
+        if has_default_time {
+            run.flags.time = Some(DEFAULT_TIME);
+        }
         let puzzle = self.definition.load(run)?;
         let positions = self.positions.load(&puzzle, run)?;
         let output = self.output.as_deref().map(Draft::new).transpose()?;
@@ -58,15 +61,28 @@ impl Solve {
         if !run.flags.json {
             run.print(&self.preamble(&puzzle, &positions))?;
         }
-        let mut saved = String::new();
+        let (mut saved, mut statuses) = (String::new(), Vec::new());
         let outcome = positions.iter().try_for_each(|position| {
             if !run.is_interrupted() {
                 let answer = self.solve(&puzzle, &mut solver, position, run)?;
+                statuses.push(answer.status);
                 saved.extend(output.as_ref().map(|_| format!("{}\n", json(&puzzle, position, &answer))));
             }
             Ok(())
         });
         output.map(|output| output.commit(&saved)).transpose()?;
+        if self.positions.is_alg() && statuses.contains(&Status::Impossible) {
+            run.note(
+                "the sequence uses a move or a rotation that solutions may not; --moves chooses the moves",
+            );
+        }
+        if has_default_time
+            && self.max_length.is_none()
+            && !run.is_interrupted()
+            && statuses.contains(&Status::Unknown)
+        {
+            run.note("the default time limit is 10 s; --optimal lifts it");
+        }
         outcome
     }
 

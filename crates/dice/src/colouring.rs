@@ -58,6 +58,9 @@ impl<F: FnMut(&[Letters]) -> ControlFlow<()>> Search<'_, F> {
         if self.steps.is_multiple_of(1024) {
             self.budget.check()?;
         }
+        if self.steps.is_multiple_of(1 << 20) {
+            self.budget.report(|| format!("{} million placements tried", self.steps >> 20));
+        }
         let choices = |&letter: &usize| self.dice.iter().filter(|&&die| self.fits(letter, die)).count();
         let Some(letter) =
             (0..self.clashes.len()).filter(|letter| left >> letter & 1 == 1).min_by_key(choices)

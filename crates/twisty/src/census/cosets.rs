@@ -44,6 +44,7 @@ pub(super) struct Cosets {
 
 /// Which colours are placed. A *marked* state shows a placed colour as its rank among them, and a blank as
 /// the number of placed colours plus its own place in the order of blanks.
+#[derive(Clone)]
 struct Split {
     placed: Vec<u16>,
     blanks: usize,
@@ -89,22 +90,27 @@ impl Cosets {
         if !space.kernel.fits_vectors() {
             return Ok(None);
         }
-        for (split, rows) in splits(space, &goals[0], states, budget)? {
-            let columns = states / rows;
-            let padding = 3 * rows * (columns.next_multiple_of(64) - columns) / 8;
-            let row_bytes = rows
-                * (8 * space.turns.len()
-                    + space.kernel.width
-                    + 2 * space.kernel.key_width
-                    + split.blanks
-                    + 24)
-                + padding;
-            if let Some(map_bytes) = most_bytes.checked_sub(row_bytes).filter(|_| rows < KeySet::MAX_LEN) {
-                // With more maps than this, making them takes longer than a plainer census would.
+        let splits = splits(space, &goals[0], states, budget)?;
+        // Small maps are quick to make and stay in the cache. Beyond the second size, a plainer census wins.
+        for most_entries in [states / 16 + 100_000, states * space.turns.len() / 4] {
+            for (split, rows) in &splits {
+                let columns = states / rows;
+                let padding = 3 * rows * (columns.next_multiple_of(64) - columns) / 8;
+                // Growing lists hold up to twice what they need.
+                let row_bytes = rows
+                    * (16 * space.turns.len()
+                        + 2 * (space.kernel.width + space.kernel.key_width)
+                        + split.blanks
+                        + 36)
+                    + padding;
+                let Some(map_bytes) = most_bytes.checked_sub(row_bytes).filter(|_| *rows < KeySet::MAX_LEN)
+                else {
+                    continue;
+                };
                 let most_maps = (map_bytes / (2 * columns + 2 * split.blanks + 24))
-                    .min(rows * space.turns.len() / 4 + 64)
+                    .min(most_entries / columns)
                     .min(KeySet::MAX_LEN - 1);
-                if let Some(cosets) = Self::build(space, goals, split, columns, most_maps, budget)? {
+                if let Some(cosets) = Self::build(space, goals, split.clone(), columns, most_maps, budget)? {
                     return Ok(Some(cosets));
                 }
             }

@@ -13,7 +13,7 @@ use crate::group::{Perm, compose, cycle_lengths, inverse};
 use crate::model::{Metric, Puzzle};
 
 const MAX_TURNS: usize = 4096;
-const MAX_TURNS_TIMES_STICKERS: usize = 4_000_000;
+const MAX_TURNS_TIMES_STICKERS: usize = 1_500_000;
 
 pub(crate) struct Turn {
     pub(crate) generator: usize,

@@ -30,7 +30,11 @@ impl<'a> Effort<'a> {
         if self.steps > self.most_steps {
             return Err(Stop::Time);
         }
-        if before / STRIDE == self.steps / STRIDE { Ok(()) } else { self.budget.check() }
+        if before / STRIDE == self.steps / STRIDE {
+            return Ok(());
+        }
+        self.budget.report(|| "working out the group".to_owned());
+        self.budget.check()
     }
 
     /// Accounts for memory that is kept. Small groups are free, as the program itself is.

@@ -78,16 +78,7 @@ impl<'a> Tables<'a> {
         let centres = if let Target::Exact(goals) = &target { &goals[..] } else { &[] };
         let ball = Ball::new(&space, centres)
             .map_err(|_| deosil_base::Error::new("the system gives no memory for the first table"))?;
-        Ok(Self {
-            metric,
-            goals,
-            space,
-            obstacles: Obstacles::new(puzzle),
-            target,
-            ball,
-            
-            tried: Vec::new(),
-        })
+        Ok(Self { metric, goals, space, obstacles: Obstacles::new(puzzle), target, ball, tried: Vec::new() })
     }
 
     pub(super) fn serve(&self, start: &State, goals: &Goals, metric: Metric) -> bool {

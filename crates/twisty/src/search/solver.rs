@@ -108,13 +108,8 @@ impl<'a> Solver<'a> {
             *flow
         };
         // Beyond the batch that was announced, as many again are expected.
- let to_come = options.batch.checked_sub(self.solved).unwrap_or(self.solved - 1);
-        let request = Request {
-            options,
-            to_come,
-            budget,
-            collect: &collect,
-        };
+        let to_come = options.batch.checked_sub(self.solved).unwrap_or(self.solved - 1);
+        let request = Request { options, to_come, budget, collect: &collect };
         let mut lower_bound = 0;
         let ending = match puzzle.illegal_piece(&position.state) {
             Some(fault) => Err(Failure::Impossible(fault)),

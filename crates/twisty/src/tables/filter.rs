@@ -19,7 +19,7 @@ const SMALL_BYTES: f64 = 256.0 * 1024.0;
 pub(crate) struct Filter {
     words: Words,
     shifts: [u32; 4],
- is_filling: bool,
+    is_filling: bool,
 }
 
 /// A filter's fields by value, so that hot loops keep them in registers.
@@ -28,7 +28,7 @@ pub(crate) struct FilterView<'a> {
     words: &'a [AtomicU64],
     /// Where in the hash each bit's number lies. A crowded filter sets fewer bits, by repeating these.
     shifts: [u32; 4],
- is_filling: bool,
+    is_filling: bool,
 }
 
 impl Filter {
@@ -49,7 +49,9 @@ impl Filter {
     }
 
     /// From now on it is only read, so threads can share its cache lines.
-    pub(crate) fn filled(self) -> Self { Self { is_filling: false, ..self } }
+    pub(crate) fn filled(self) -> Self {
+        Self { is_filling: false, ..self }
+    }
 
     pub(crate) fn bytes(&self) -> usize {
         self.words.bytes().max(4096)
@@ -74,7 +76,11 @@ impl FilterView<'_> {
 
     #[inline(always)]
     pub(crate) fn prefetch(self, hash: u64) {
-        if self.is_filling { prefetch_to_write(self.words, self.index(hash)) } else { prefetch(self.words, self.index(hash)) }
+        if self.is_filling {
+            prefetch_to_write(self.words, self.index(hash))
+        } else {
+            prefetch(self.words, self.index(hash))
+        }
     }
 
     pub(crate) fn insert_all(self, hashes: &[u64]) {
