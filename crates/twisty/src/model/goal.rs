@@ -107,7 +107,7 @@ impl Puzzle {
                     .iter()
                     .flat_map(|goal| [goal.get(&piece.label), goal.get(&Label::ANY)])
                     .flatten()
-                    .any(|asked| piece.modulus % asked != 0)
+                    .any(|asked| !piece.modulus.is_multiple_of(*asked))
             };
             if let Some(piece) = state.0[set.slots.clone()].iter().find(too_vague) {
                 return Err(Error::new(format!(
