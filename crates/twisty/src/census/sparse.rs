@@ -27,7 +27,7 @@ impl Layers for Sparse<'_> {
         if bytes > 2.0 * budget.memory() as f64 {
             return Err(Halt::needing(&format!("distance {}", sphere.depth() + 1), bytes, budget));
         }
-        // The allocator loses some of what is freed as shards grow.
+        // The allocator loses some of what is freed as the shards' indexes grow.
         sphere.deepen(self.space, budget.memory() - budget.memory() / 8, budget)?;
         Ok(sphere.states_at(sphere.depth()))
     }

@@ -6,10 +6,15 @@ use crate::kernel::hash;
 /// A slot of the index holds eight bits of a key's hash, above its number plus one.
 const NUMBER_BITS: u32 = 24;
 
+/// Keys are kept in chunks of about this size. One growing list would leave the allocator a trail of holes.
+const CHUNK_BYTES: usize = 16 << 10;
+
 pub(crate) struct KeySet {
     width: usize,
     len: usize,
-    keys: Vec<u8>,
+    chunks: Vec<Vec<u8>>,
+ /// A chunk holds 2 to this power of keys.
+ chunk_bits: u32,
     index: Vec<u32>,
 }
 
@@ -18,7 +23,7 @@ impl KeySet {
 
     /// `width` is a multiple of 8.
     pub(crate) fn new(width: usize) -> Self {
-        Self { width, len: 0, keys: Vec::new(), index: vec![0; 8] }
+        Self { width, len: 0, chunks: vec![Vec::new()], chunk_bits: (CHUNK_BYTES / width).max(1).ilog2(), index: vec![0; 8] }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -26,11 +31,11 @@ impl KeySet {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.keys.capacity() + 4 * self.index.len()
+        self.chunks.len() * self.chunks[0].capacity() + 4 * self.index.len()
     }
 
     pub(crate) fn key(&self, number: usize) -> &[u8] {
-        &self.keys[number * self.width..][..self.width]
+        &self.chunks[number >> self.chunk_bits][(number & ((1 << self.chunk_bits) - 1)) * self.width..][..self.width]
     }
 
     pub(crate) fn prefetch(&self, hash: u64) {
@@ -53,11 +58,11 @@ impl KeySet {
             Err(slot) => slot,
         };
         assert!(self.len < Self::MAX_LEN);
-        if self.keys.len() == self.keys.capacity() {
-            // Doubling would waste too much of a fixed budget.
-            self.keys.reserve_exact((self.len / 4 + 4) * self.width);
+        let chunk = self.len >> self.chunk_bits;
+        if chunk == self.chunks.len() {
+            self.chunks.push(Vec::with_capacity(self.width << self.chunk_bits));
         }
-        self.keys.extend_from_slice(key);
+        self.chunks[chunk].extend_from_slice(key);
         self.len += 1;
         self.index[slot] = tag(hash) | self.len as u32;
         if 3 * self.len > 2 * self.index.len() {
@@ -92,7 +97,7 @@ impl KeySet {
     fn double_index(&mut self) {
         let mask = 2 * self.index.len() - 1;
         self.index = vec![0; mask + 1];
-        for (number, key) in self.keys.chunks_exact(self.width).enumerate() {
+        for (number, key) in self.chunks.iter().flat_map(|chunk| chunk.chunks_exact(self.width)).enumerate() {
             let hash = hash(key);
             let mut slot = hash as usize & mask;
             while self.index[slot] != 0 {

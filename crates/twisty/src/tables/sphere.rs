@@ -108,7 +108,7 @@ impl Sphere {
 
     /// About how many bytes each further key takes.
     pub(crate) fn bytes_per_key(space: &Space) -> f64 {
-        1.15 * space.kernel.key_width as f64 + 12.0
+        space.kernel.key_width as f64 + 13.0
     }
 
     pub(crate) fn frontier(&self) -> &Frontier {
