@@ -1,10 +1,12 @@
 //! The `deosil` command: flags, files and rendering. All solving is in the library crates.
 
+mod codes;
 mod contest;
 mod dice;
 mod failure;
 mod files;
 mod flags;
+mod histogram;
 mod run;
 mod twisty;
 
@@ -30,6 +32,9 @@ enum Family {
     /// Interlocking rings, cubes, and any permutation puzzle that a file describes
     #[command(subcommand)]
     Twisty(twisty::Verb),
+    /// Bulls and Cows, Mastermind and Wordle
+    #[command(subcommand)]
+    Codes(codes::Verb),
     /// Letter dice
     #[command(subcommand)]
     Dice(dice::Verb),
@@ -43,6 +48,7 @@ fn main() -> ExitCode {
     let mut run = Run::new(flags);
     let result = match family {
         Family::Twisty(verb) => twisty::run(verb, &mut run),
+        Family::Codes(verb) => codes::run(verb, &mut run),
         Family::Dice(verb) => dice::run(verb, &mut run),
         Family::Contest(verb) => contest::run(verb, &mut run),
     };

@@ -1,12 +1,13 @@
 //! One run of the program: its budget, its output, progress, Ctrl-C and the exit code.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use deosil_base::wording::printable;
-use deosil_base::{Budget, Cancel, Status};
+use deosil_base::{Budget, Cancel, Error, Source, Status};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
@@ -26,6 +27,8 @@ pub(crate) struct Run {
     budget: Option<Budget>,
     spinner: Arc<Mutex<Option<ProgressBar>>>,
     code: u8,
+    /// While the program waits for a line, Ctrl-C has no search to stop, and ends it.
+    is_waiting: Arc<AtomicBool>,
 }
 
 impl Run {
@@ -37,6 +40,7 @@ impl Run {
             budget: None,
             spinner: Arc::default(),
             code: 0,
+            is_waiting: Arc::default(),
         }
     }
 
@@ -56,10 +60,14 @@ impl Run {
     }
 
     fn first_budget(&mut self) -> Budget {
-        let cancel = self.cancel.clone();
+        let (cancel, is_waiting) = (self.cancel.clone(), self.is_waiting.clone());
         // Without a handler, Ctrl-C still ends the program.
         let _ = ctrlc::set_handler(move || {
-            if cancel.is_cancelled() { std::process::exit(INTERRUPTED.into()) } else { cancel.cancel() }
+            if cancel.is_cancelled() || is_waiting.load(Ordering::Relaxed) {
+                std::process::exit(INTERRUPTED.into())
+            } else {
+                cancel.cancel()
+            }
         });
         let memory = self.flags.memory.unwrap_or_else(flags::default_memory);
         let mut budget =
@@ -100,12 +108,41 @@ impl Run {
 
     /// Ends a problem whose output the caller prints.
     pub(crate) fn conclude(&mut self, status: Status) {
-        self.began = Instant::now();
+        self.restart_clock();
         self.code = self.code.max(match status {
             Status::Exact | Status::Found => 0,
             Status::Impossible => FAILED,
             Status::Unknown => UNKNOWN,
         });
+    }
+
+    /// Gives the next piece of work the whole of `--time`.
+    pub(crate) fn restart_clock(&mut self) {
+        self.began = Instant::now();
+    }
+
+    /// The next line that holds something, or `None` at the end of the input or after Ctrl-C.
+    pub(crate) fn read_line(&self) -> Outcome<Option<String>> {
+        while !self.is_interrupted() {
+            let mut bytes = Vec::new();
+            self.is_waiting.store(true, Ordering::Relaxed);
+            let result = io::stdin().lock().take(4096).read_until(b'\n', &mut bytes);
+            self.is_waiting.store(false, Ordering::Relaxed);
+            if result.map_err(|error| Error::new(format!("cannot read standard input: {error}")))? == 0 {
+                break;
+            }
+            match Source::decode("standard input", &bytes)?.text().trim() {
+                "" => {}
+                line => return Ok(Some(line.to_owned())),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Prints to standard error what would otherwise stand among the JSON.
+    pub(crate) fn print_aside(&self, text: &str) -> Outcome {
+        self.clear_progress();
+        Ok(anstream::stderr().write_all(text.as_bytes())?)
     }
 
     pub(crate) fn fail_check(&mut self) {

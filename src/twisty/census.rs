@@ -8,9 +8,8 @@ use serde_json::json;
 
 use super::inputs::{Counting, Definition, length_in};
 use crate::failure::Outcome;
+use crate::histogram::histogram;
 use crate::run::{Run, with_status};
-
-const BAR_WIDTH: u64 = 40;
 
 #[derive(Args)]
 pub(crate) struct Census {
@@ -61,7 +60,11 @@ impl Census {
                 None if census.is_complete => format!("Exactly {positions}. God's number is {length}.\n"),
                 None => format!("Exactly {positions} within {length} of the goal.\n"),
             };
-            text += &format!("Moves: {}\n\n{}", puzzle.generators().join(" "), histogram(&census.counts));
+            text += &format!(
+                "Moves: {}\n\n{}",
+                puzzle.generators().join(" "),
+                histogram(["distance", "positions"], 0, &census.counts)
+            );
             if let Some(last) =
                 census.counts.last().filter(|_| census.status == Status::Exact && !farthest.is_empty())
             {
@@ -76,14 +79,4 @@ impl Census {
         };
         run.answer(census.status, json, text)
     }
-}
-
-fn histogram(counts: &[u64]) -> String {
-    let most = counts.iter().copied().max().unwrap_or(1);
-    let width = grouped(most).len().max("positions".len());
-    let row = |(distance, &count): (usize, &u64)| {
-        let bar = "█".repeat(((count * BAR_WIDTH + most / 2) / most) as usize);
-        format!("{distance:>8}  {:>width$}  {bar}", grouped(count)).trim_end().to_owned() + "\n"
-    };
-    format!("distance  {:>width$}\n{}", "positions", counts.iter().enumerate().map(row).collect::<String>())
 }

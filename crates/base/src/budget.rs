@@ -70,6 +70,12 @@ impl Budget {
         self
     }
 
+    /// The same threads and memory, with nothing to stop the work. It serves to finish an answer after a stop.
+    #[must_use]
+    pub fn unlimited(&self) -> Self {
+        Self { deadline: None, cancel: Cancel::default(), ..self.clone() }
+    }
+
     /// Caps the bytes held in tables.
     #[must_use]
     pub fn with_memory(mut self, bytes: usize) -> Self {
@@ -151,11 +157,16 @@ impl Budget {
 
     /// Does `task` for each number below `count`, starting them in order, and stops at a failure. Idle threads
     /// help. It costs little when none is idle, so tasks may share out work of their own.
-    pub fn share<E: Send>(&self, count: usize, task: impl Fn(usize) -> Result<(), E> + Sync) -> Result<(), E> {
+    pub fn share<E: Send>(
+        &self,
+        count: usize,
+        task: impl Fn(usize) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
         let Some(pool) = self.pool().filter(|_| count > 1) else { return (0..count).try_for_each(task) };
         let (next, failure) = (AtomicUsize::new(0), Mutex::new(None));
         let drain = || {
-            let mut numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&number| number < count);
+            let mut numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                .take_while(|&number| number < count);
             if let Err(error) = numbers.try_for_each(&task) {
                 next.store(count, Ordering::Relaxed);
                 failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);

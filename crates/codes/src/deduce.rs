@@ -1,43 +1,91 @@
-//! Deduction: try every code against every clue.
+//! What fits the clues, and if nothing does, which clue may be wrong.
 
-use crate::game::reply;
-use crate::{Clue, Game};
+use std::collections::BTreeMap;
 
-impl Game {
-    /// The codes that fit every clue, in rising order.
-    pub fn candidates(&self, clues: &[Clue]) -> Vec<String> {
-        let mut candidates = Vec::new();
-        self.each_code(&mut Vec::new(), &mut |code| {
-            if clues.iter().all(|clue| reply(&clue.guess, code) == clue.reply) {
-                candidates.push(code.iter().map(|peg| char::from(b'0' + peg)).collect());
-            }
-        });
-        candidates
-    }
+use deosil_base::{Error, Result};
 
-    fn each_code(&self, start: &mut Vec<u8>, visit: &mut impl FnMut(&[u8])) {
-        if start.len() == self.pegs {
-            return visit(start);
-        }
-        for peg in 0..self.colours as u8 {
-            if !start.contains(&peg) {
-                start.push(peg);
-                self.each_code(start, visit);
-                start.pop();
-            }
-        }
-    }
+use crate::model::{Clue, Code, Game};
+
+/// The clues that a code breaks are bits of one word.
+const MAX_CLUES: usize = 128;
+
+/// A clue whose removal alone leaves a candidate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Suspect {
+    /// The clue, counted from 1.
+    pub clue: usize,
+    /// Each reply that would repair it, with the number of candidates that it would leave, the most first.
+    pub repairs: Vec<(String, usize)>,
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// The answer of [`deduce`]. All but `candidates` are empty unless that is.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Deduction {
+    /// The secrets that fit every clue, in rising order.
+    pub candidates: Vec<String>,
+    /// Clues, counted from 1, that cannot all hold, though any fewer of them can.
+    pub conflict: Vec<usize>,
+    /// Each clue that could be the only mistake.
+    pub suspects: Vec<Suspect>,
+    /// Allowed guesses that fit every clue, but are not listed as answers.
+    pub unlisted: Vec<String>,
+}
 
-    #[test]
-    fn clues_narrow_the_candidates() {
-        let game = Game::bulls(4, 10).unwrap();
-        let count = |right, wrong| game.candidates(&[game.clue("0123", right, wrong).unwrap()]).len();
-        assert_eq!(game.candidates(&[]).len(), 5040);
-        assert_eq!([count(0, 0), count(0, 1), count(0, 4), count(3, 1), count(4, 0)], [360, 1440, 9, 0, 1]);
+/// Finds the candidates, or explains why there are none.
+pub fn deduce(game: &Game, clues: &[Clue]) -> Result<Deduction> {
+    let candidates: Vec<String> = candidates(game, clues)?.into_iter().map(|code| game.text(code)).collect();
+    if !candidates.is_empty() {
+        return Ok(Deduction { candidates, ..Deduction::default() });
     }
+    let broken_by = |&secret: &Code| {
+        clues.iter().rev().fold(0, |broken: u128, clue| broken << 1 | u128::from(!fits(game, clue, secret)))
+    };
+    let broken: Vec<u128> = game.secrets.iter().map(broken_by).collect();
+    let mut conflict = u128::MAX;
+    for clue in (0..MAX_CLUES).rev() {
+        let fewer = conflict & !(1 << clue);
+        conflict = if broken.iter().all(|broken| broken & fewer != 0) { fewer } else { conflict };
+    }
+    let mut repairs = vec![BTreeMap::new(); clues.len()];
+    for (&secret, broken) in game.secrets.iter().zip(broken).filter(|(_, broken)| broken.is_power_of_two()) {
+        let clue = broken.trailing_zeros() as usize;
+        *repairs[clue].entry(game.reply(&clues[clue].symbols, game.symbols(secret))).or_insert(0) += 1;
+    }
+    let suspects =
+        repairs.into_iter().enumerate().filter(|(_, repairs)| !repairs.is_empty()).map(|(clue, repairs)| {
+            let mut repairs: Vec<(String, usize)> =
+                repairs.into_iter().map(|(reply, count)| (game.reply_text(reply), count)).collect();
+            repairs.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+            Suspect { clue: clue + 1, repairs }
+        });
+    Ok(Deduction {
+        candidates,
+        conflict: (1..=clues.len()).filter(|clue| conflict >> (clue - 1) & 1 == 1).collect(),
+        suspects: suspects.collect(),
+        unlisted: (0..game.guesses() as Code)
+            .filter(|&code| clues.iter().all(|clue| fits(game, clue, code)))
+            .map(|code| game.text(code))
+            .collect(),
+    })
+}
+
+pub(crate) fn candidates(game: &Game, clues: &[Clue]) -> Result<Vec<Code>> {
+    if clues.len() > MAX_CLUES {
+        return Err(Error::new(format!("{} clues are beyond the limit of {MAX_CLUES}", clues.len())));
+    }
+    if clues.iter().any(|clue| clue.symbols.len() != game.length) {
+        return Err(Error::new("a clue belongs to another game"));
+    }
+    Ok(game
+        .secrets
+        .iter()
+        .copied()
+        .filter(|&secret| clues.iter().all(|clue| fits(game, clue, secret)))
+        .collect())
+}
+
+pub(crate) fn fits(game: &Game, clue: &Clue, secret: Code) -> bool {
+    game.reply(&clue.symbols, game.symbols(secret)) == clue.reply
 }

@@ -1,19 +1,38 @@
-//! Code-breaking games: which secrets still fit the clues.
+//! Code-breaking: Bulls and Cows, Mastermind and Wordle, in one engine.
 //!
-//! A *code* is a row of pegs. The breaker makes a *guess*, and gets a *reply* that compares it with the
-//! *secret*. A guess with its reply is a *clue*, and the codes that fit every clue are the *candidates*.
+//! A *code* is a row of symbols. The breaker makes a *guess*, and gets a *reply* that compares it with the
+//! *secret*. A guess with its reply is a *clue*, and the secrets that fit every clue are the *candidates*. A
+//! guess splits the candidates into *classes*, one for each reply. A *strategy* is a *tree* of guesses, and
+//! its *total* is the number of guesses that it takes over all secrets.
 //!
 //! ```
-//! use deosil_codes::Game;
+//! use deosil_base::{Budget, Status};
+//! use deosil_codes::{Game, StrategyOptions, deduce, strategy};
 //!
 //! let game = Game::bulls(4, 10)?;
-//! let clues = [game.clue("1263", 1, 2)?, game.clue("8103", 2, 1)?];
-//! let candidates = game.candidates(&clues);
-//! assert!(candidates.iter().any(|code| code == "0123"));
+//! let clues = [game.clue("1263=1,2")?, game.clue("8103=2,1")?];
+//! assert!(deduce(&game, &clues)?.candidates.contains(&"0123".to_owned()));
+//!
+//! let best = strategy(&Game::mastermind(3, 5)?, &StrategyOptions::default(), &Budget::default())?;
+//! assert_eq!((best.status, best.tree.unwrap().total()), (Status::Exact, 451));
 //! # Ok::<(), deosil_base::Error>(())
 //! ```
 
+mod advice;
+mod check;
 mod deduce;
-mod game;
+mod greedy;
+mod kernel;
+mod model;
+mod search;
+mod strategy;
+#[cfg(test)]
+mod testing;
+mod tree;
 
-pub use game::{Clue, Game};
+pub use advice::{Advice, Class, advise, assess};
+pub use check::check;
+pub use deduce::{Deduction, Suspect, deduce};
+pub use model::{Clue, Game};
+pub use strategy::{Rule, Strategy, StrategyOptions, strategy};
+pub use tree::Tree;

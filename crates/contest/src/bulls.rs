@@ -1,7 +1,7 @@
 //! Bulls and Cows: a deduction in the codes engine.
 
 use deosil_base::Result;
-use deosil_codes::Game;
+use deosil_codes::{Game, deduce};
 use fastrand::Rng;
 
 use crate::reader::Reader;
@@ -18,10 +18,13 @@ pub(crate) fn solve(reader: &mut Reader<'_>) -> Result<String> {
     reader.repeat(count, |reader| {
         let guess = reader.word("a guess")?;
         let (bulls, cows) = (reader.number("the bulls", 0..=4)?, reader.number("the cows", 0..=4)?);
-        clues.push(game.clue(guess, bulls, cows).map_err(|error| reader.source.locate(guess, error))?);
+        clues.push(
+            game.clue(&format!("{guess}={bulls},{cows}"))
+                .map_err(|error| reader.source.locate(guess, error))?,
+        );
         Ok(())
     })?;
-    Ok(match &game.candidates(&clues)[..] {
+    Ok(match &deduce(&game, &clues)?.candidates[..] {
         [] => "Incorrect data\n".to_owned(),
         [code] => format!("{code}\n"),
         _ => "Need more data\n".to_owned(),
@@ -36,13 +39,13 @@ fn code(rng: &mut Rng) -> String {
 
 /// Random guesses at one secret. If `lies`, the last reply is for another secret.
 fn guesses(rng: &mut Rng, count: usize, lies: bool) -> String {
-    let secret = code(rng);
+    let (game, secret) = (game(), code(rng));
     let mut input = format!("{count}\n");
     for number in 1..=count {
         let (guess, other) = (code(rng), code(rng));
         let hidden = if lies && number == count { &other } else { &secret };
-        let (bulls, cows) = game().reply(&guess, hidden).expect("both are codes");
-        input += &format!("{guess} {bulls} {cows}\n");
+        let clue = game.play(&[], &guess, hidden).expect("both are codes");
+        input += &format!("{guess} {}\n", clue.reply().replace(',', " "));
     }
     input
 }

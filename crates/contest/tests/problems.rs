@@ -100,7 +100,7 @@ fn bad_input_names_its_line_and_cause() {
         ),
         (Problem::Ship, "1\nA rat\nB rat", "in:3: `B` stands after the end"),
         (Problem::Settlers, "2 4\n3 1", "in:2: the ranks must be sorted"),
-        (Problem::Bulls, "1\n1234 3 2", "in:2: the reply 3,2 to `1234` adds up"),
+        (Problem::Bulls, "1\n1234 3 2", "in:2: the clue `1234=3,2` has a reply that adds up"),
         (Problem::Island, "3 4 2 2 2\n5 12", "in:2: the sizes add up to 17, but the island has 16"),
         (Problem::Island, "", "in:1: the input ends without the width a"),
     ] {

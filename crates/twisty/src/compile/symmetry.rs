@@ -94,7 +94,7 @@ impl Finder<'_> {
     fn pair_shape(&mut self, first: usize, second: usize) -> u64 {
         self.work += 2;
         *self.pair_shapes[first * self.turns.len() + second].get_or_insert_with(|| {
-            self.work += 4 * self.layout.stickers;
+            self.work += 5 * self.layout.stickers;
             shape(&compose(&self.turns.all[first].shuffle, &self.turns.all[second].shuffle))
         })
     }
@@ -133,7 +133,7 @@ impl Finder<'_> {
         if self.group.iter().any(has_images) {
             return;
         }
-        self.work += 20 * self.layout.stickers * (images.len() + self.goals.len());
+        self.work += self.layout.stickers * (4 * self.turns.len() + 20 * self.goals.len());
         if let Some(symmetry) = self.realise(images) {
             self.found.push(symmetry);
             match self.closure() {
@@ -144,7 +144,7 @@ impl Finder<'_> {
     }
 
     /// The symmetry that turns the generators into `images`, if there is one.
-    fn realise(&self, images: &[usize]) -> Option<Symmetry> {
+    fn realise(&mut self, images: &[usize]) -> Option<Symmetry> {
         let layout = self.layout;
         let (mut stickers, mut colours) = (vec![0; layout.stickers], vec![0; layout.colours.len()]);
         let mut unused: Vec<&Orbit> = layout.orbits().collect();
@@ -169,8 +169,15 @@ impl Finder<'_> {
     }
 
     /// Fills `orbit`'s part of `stickers`, given that its first sticker comes from `first_source`.
-    fn map_orbit(&self, orbit: &Orbit, first_source: usize, images: &[usize], stickers: &mut [u16]) -> bool {
+    fn map_orbit(
+        &mut self,
+        orbit: &Orbit,
+        first_source: usize,
+        images: &[usize],
+        stickers: &mut [u16],
+    ) -> bool {
         let (mut is_mapped, mut is_taken) = (vec![false; stickers.len()], vec![false; stickers.len()]);
+        self.work += 100;
         let mut waiting = vec![(orbit.stickers[0], first_source as u16)];
         while let Some((sticker, source)) = waiting.pop() {
             if is_mapped[sticker] || is_taken[usize::from(source)] {
@@ -180,6 +187,7 @@ impl Finder<'_> {
                 continue;
             }
             (is_mapped[sticker], is_taken[usize::from(source)], stickers[sticker]) = (true, true, source);
+            self.work += 6 * images.len();
             let turned = |turn: usize, sticker: usize| self.turns.all[turn].shuffle[sticker];
             waiting.extend(
                 self.generators
@@ -213,7 +221,7 @@ impl Finder<'_> {
         while next < group.len() && group.len() <= MAX_SYMMETRIES {
             for generator in &self.found {
                 let product = group[next].then(generator);
-                self.work += 2 * self.layout.stickers + group.len();
+                self.work += 2 * self.layout.stickers + self.turns.len() + 4 * group.len();
                 if group.iter().all(|known| known.turns != product.turns) {
                     group.push(product);
                 }

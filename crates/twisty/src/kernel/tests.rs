@@ -79,3 +79,17 @@ fn symmetric_images_share_a_key_that_is_one_of_them() {
         }
     }
 }
+
+#[test]
+fn the_search_for_symmetries_gives_up_on_hundreds_of_alike_turns() {
+    let puzzle = crate::testing::read(
+        "sets = [{ name = 'A', slots = 8, twists = 31 }]\n[moves]\nU = '(1:5 2 3 4)'\nX = '(1:4 5 8 2:1)(3:2 4 6 7)'",
+    );
+    let mut space = Space::new(&puzzle, Layout::new(&puzzle, &puzzle.start), Metric::Turn).unwrap();
+    let goal = space.layout.encode(&puzzle.start);
+    space.use_symmetry(std::slice::from_ref(&goal), 1);
+    assert_eq!(space.turns.len(), 246);
+    assert!(
+        !space.symmetries.is_empty() && space.symmetries.iter().all(|symmetry| symmetry.image(&goal) == goal)
+    );
+}

@@ -244,15 +244,16 @@ impl Puzzle {
                 if power.sign() == Sign::Minus { "'" } else { "" }
             )
         };
-        let reads_back = |power: BigInt| {
-            let token = format!("{}{}", turned.name, suffix(&power));
+        let reads_back = |power: BigInt, zeros: &str| {
+            let token = format!("{}{zeros}{}", turned.name, suffix(&power));
             (self.split_move(&token) == Some((generator.base, power))).then_some(token)
         };
-        reads_back(power.clone())
-            .or_else(|| {
-                let order = BigInt::from(turned.transform.order());
-                (1..100).flat_map(|laps| [laps, -laps]).find_map(|laps| reads_back(&power + &order * laps))
-            })
-            .unwrap_or_else(|| format!("({}){}", turned.name, suffix(&power)))
+        let another = || {
+            let order = BigInt::from(turned.transform.order());
+            let least = &power % &order;
+            (0..100).flat_map(|laps| [laps, -laps]).find_map(|laps| reads_back(&least + &order * laps, ""))
+        };
+        let token = reads_back(power.clone(), "").or_else(another).or_else(|| reads_back(power.clone(), "0"));
+        token.unwrap_or_else(|| format!("({}){}", turned.name, suffix(&power)))
     }
 }

@@ -52,6 +52,7 @@ fn bad_sequences_are_refused() {
 fn a_power_is_never_spelled_as_another_move() {
     let puzzle = read("[moves]\nR = '(1 2 3 4 5)'\nR2 = '(1 6)'");
     assert_eq!(puzzle.spell(puzzle.generators[0], 2), "R7");
+    assert_eq!(puzzle.spell(Generator { base: 0, power: 24777 }, 1), "R7");
     assert_eq!(after(&puzzle, "R2").unwrap(), "6 2 3 4 5 1");
 }
 

@@ -13,8 +13,8 @@ pub(crate) struct KeySet {
     width: usize,
     len: usize,
     chunks: Vec<Vec<u8>>,
- /// A chunk holds 2 to this power of keys.
- chunk_bits: u32,
+    /// A chunk holds 2 to this power of keys.
+    chunk_bits: u32,
     index: Vec<u32>,
 }
 
@@ -23,7 +23,13 @@ impl KeySet {
 
     /// `width` is a multiple of 8.
     pub(crate) fn new(width: usize) -> Self {
-        Self { width, len: 0, chunks: vec![Vec::new()], chunk_bits: (CHUNK_BYTES / width).max(1).ilog2(), index: vec![0; 8] }
+        Self {
+            width,
+            len: 0,
+            chunks: vec![Vec::new()],
+            chunk_bits: (CHUNK_BYTES / width).max(1).ilog2(),
+            index: vec![0; 8],
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -35,7 +41,8 @@ impl KeySet {
     }
 
     pub(crate) fn key(&self, number: usize) -> &[u8] {
-        &self.chunks[number >> self.chunk_bits][(number & ((1 << self.chunk_bits) - 1)) * self.width..][..self.width]
+        &self.chunks[number >> self.chunk_bits][(number & ((1 << self.chunk_bits) - 1)) * self.width..]
+            [..self.width]
     }
 
     pub(crate) fn prefetch(&self, hash: u64) {

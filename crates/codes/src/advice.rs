@@ -1,0 +1,139 @@
+//! The next guess in the middle of a game, and why.
+
+use std::time::Duration;
+
+use deosil_base::{Budget, Error, Result};
+
+use crate::deduce::candidates;
+use crate::kernel::Table;
+use crate::model::{Clue, Code, Game, Revealed};
+use crate::search::{self, Task};
+use crate::{Rule, Tree, greedy};
+
+/// With more candidates, an exact search is not even begun.
+const MOST_FOR_EXACT: usize = 6000;
+/// With more candidates times guesses, a greedy guess is not played out.
+const MOST_PLAYED_OUT: usize = 200_000_000;
+const GREEDY: Rule = Rule::Entropy;
+
+/// The candidates that give one reply.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Class {
+    /// The reply.
+    pub reply: String,
+    /// The candidates, in rising order.
+    pub candidates: Vec<String>,
+}
+
+/// A guess, and what follows from it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Advice {
+    /// The guess.
+    pub guess: String,
+    /// Whether it could be the secret.
+    pub is_candidate: bool,
+    /// How it was chosen and played on: [`Rule::Total`] is proved best. `None` if by a given tree.
+    pub rule: Option<Rule>,
+    /// What it splits the candidates into, the largest class first.
+    pub classes: Vec<Class>,
+    /// The guesses that it takes on average, itself included. `None` if there was no time to play it out.
+    pub expected: Option<f64>,
+    /// The guesses that it then takes at most.
+    pub worst: Option<usize>,
+}
+
+/// The next guess after `clues`, or `None` if nothing fits them.
+///
+/// It is that of `tree`, if the clues follow it. Otherwise it is the best if that can be proved within
+/// `patience`, or else a greedy one.
+pub fn advise(
+    game: &Game,
+    clues: &[Clue],
+    tree: Option<&Tree>,
+    patience: Duration,
+    budget: &Budget,
+) -> Result<Option<Advice>> {
+    let candidates = candidates(game, clues)?;
+    Ok(match tree.and_then(|tree| tree.after(game, clues)) {
+        _ if candidates.is_empty() => None,
+        Some(rest) => Some(describe(game, &candidates, rest.games[0][0], Some(&rest), None)),
+        None => Some(play_out(game, clues, &candidates, None, patience, budget)),
+    })
+}
+
+/// How `guess` would fare after `clues`, if the best guesses follow it, as far as `patience` allows.
+pub fn assess(
+    game: &Game,
+    clues: &[Clue],
+    guess: &str,
+    patience: Duration,
+    budget: &Budget,
+) -> Result<Advice> {
+    let candidates = candidates(game, clues)?;
+    if candidates.is_empty() {
+        return Err(Error::new("nothing fits the clues"));
+    }
+    Ok(play_out(game, clues, &candidates, Some(game.code(guess)?), patience, budget))
+}
+
+fn play_out(
+    game: &Game,
+    clues: &[Clue],
+    candidates: &[Code],
+    forced: Option<Code>,
+    patience: Duration,
+    budget: &Budget,
+) -> Advice {
+    let cells = Table::bytes(candidates.len(), game.guesses());
+    if candidates.len() <= 2 || candidates.len() <= MOST_FOR_EXACT && 2 * cells <= budget.memory() {
+        let task = Task {
+            clues,
+            candidates,
+            openers: forced.as_slice(),
+            max_guesses: None,
+            takes_any: false,
+            wants_best_so_far: false,
+        };
+        if let Some(tree) = search::run(game, &task, &budget.clone().within(patience)).tree {
+            return describe(game, candidates, tree.games[0][0], Some(&tree), Some(Rule::Total));
+        }
+    }
+    let revealed = Revealed::by(game, clues);
+    let guess = forced.unwrap_or_else(|| greedy::choose(game, candidates, &revealed, GREEDY, budget).0);
+    let tree =
+        (cells <= MOST_PLAYED_OUT).then(|| greedy::tree(game, candidates, &revealed, guess, GREEDY, budget));
+    describe(
+        game,
+        candidates,
+        guess,
+        tree.filter(|(_, stop)| stop.is_none()).map(|(tree, _)| tree).as_ref(),
+        Some(GREEDY),
+    )
+}
+
+fn describe(
+    game: &Game,
+    candidates: &[Code],
+    guess: Code,
+    tree: Option<&Tree>,
+    rule: Option<Rule>,
+) -> Advice {
+    let class = |(reply, members): (_, Vec<Code>)| Class {
+        reply: game.reply_text(reply),
+        candidates: members.into_iter().map(|code| game.text(code)).collect(),
+    };
+    let mut classes: Vec<Class> = greedy::classes(game, candidates, guess).into_iter().map(class).collect();
+    classes.sort_by_key(|class| std::cmp::Reverse(class.candidates.len()));
+    let (expected, worst) =
+        tree.map(|tree| (tree.total() as f64 / candidates.len() as f64, tree.worst())).unzip();
+    Advice {
+        guess: game.text(guess),
+        is_candidate: candidates.binary_search(&guess).is_ok(),
+        rule,
+        classes,
+        expected,
+        worst,
+    }
+}

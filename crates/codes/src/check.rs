@@ -1,0 +1,145 @@
+//! Reads a tree and replays it against every secret, with the plain rules and nothing from the search.
+
+use std::collections::HashMap;
+
+use deosil_base::wording::{counted, quoted};
+use deosil_base::{Error, Result, Source};
+
+use crate::Tree;
+use crate::model::{Code, Game, Kind, Reply, Revealed};
+
+/// One game of a file: its line, and each guess with the reply that the file claims, if it does.
+struct Line<'a> {
+    text: &'a str,
+    turns: Vec<(&'a str, Option<&'a str>)>,
+}
+
+/// Reads a tree, as [`Tree::write`] or alex1770/wordle writes it. An error says why it is no strategy for `game`.
+pub fn check(game: &Game, source: &Source) -> Result<Tree> {
+    let mut replayer = Replayer { game, choices: HashMap::new(), is_covered: vec![false; game.guesses()] };
+    let mut games = Vec::new();
+    let mut lines = source
+        .text()
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .peekable();
+    let is_indented = game.kind == Kind::Words
+        && lines
+            .peek()
+            .is_some_and(|line| line.split_whitespace().nth(1).and_then(marks_and_depth).is_some());
+    let mut line = Line { text: "", turns: Vec::new() };
+    for text in lines {
+        line.text = text;
+        if is_indented {
+            continue_from(source, &mut line)?;
+        } else {
+            line.turns = text
+                .split(|c: char| c.is_whitespace() || ",;\"".contains(c))
+                .filter(|guess| !guess.is_empty())
+                .map(|guess| (guess, None))
+                .collect();
+        }
+        if !line.turns.is_empty() {
+            games.push(replayer.replay(source, &line)?);
+        }
+    }
+    let missing: Vec<Code> =
+        game.secrets.iter().copied().filter(|&secret| !replayer.is_covered[secret as usize]).collect();
+    match missing.first() {
+        Some(&first) => Err(source.error_at_end(format!(
+            "the tree lacks {}, the first being {}",
+            counted(missing.len(), "secret"),
+            quoted(&game.text(first))
+        ))),
+        None => Ok(Tree::new(games)),
+    }
+}
+
+/// A reply in the indented format, such as `BYGBB2`: its marks, and which guess it answers.
+fn marks_and_depth(word: &str) -> Option<(&str, usize)> {
+    let (marks, depth) = word.split_at(word.find(|c: char| !"BYG".contains(c))?);
+    Some((marks, depth.parse().ok().filter(|&depth| depth > 0 && !marks.is_empty())?))
+}
+
+/// A line of the indented format leaves out what it shares with the line before, and may start with a reply.
+fn continue_from<'a>(source: &Source, line: &mut Line<'a>) -> Result<()> {
+    let mut guess = None;
+    for word in line.text.split_whitespace() {
+        match (marks_and_depth(word), guess.take()) {
+            (None, None) => guess = Some(word),
+            (Some((marks, depth)), own) if depth <= line.turns.len() + usize::from(own.is_some()) => {
+                let own = own.unwrap_or_else(|| line.turns[depth - 1].0);
+                line.turns.truncate(depth - 1);
+                line.turns.push((own, Some(marks)));
+            }
+            _ => {
+                return Err(source.error(word, format!("{} is no reply to the guess before it", quoted(word))));
+            }
+        }
+    }
+    guess.map_or(Ok(()), |guess| Err(source.error(guess, format!("{} lacks its reply", quoted(guess)))))
+}
+
+struct Replayer<'a> {
+    game: &'a Game,
+    /// For a point of the tree and the reply there: the next point, and the guess that is made at it.
+    choices: HashMap<(usize, Reply), (usize, Code)>,
+    is_covered: Vec<bool>,
+}
+
+impl Replayer<'_> {
+    fn replay(&mut self, source: &Source, line: &Line<'_>) -> Result<Vec<Code>> {
+        let game = self.game;
+        let guesses = line
+            .turns
+            .iter()
+            .map(|&(guess, _)| game.code(guess).map_err(|error| source.locate(guess, error)))
+            .collect::<Result<Vec<Code>>>()?;
+        let secret = guesses[guesses.len() - 1];
+        let fault = |at: &str, message: String| {
+            source
+                .locate(at, Error::new(format!("in the game for {}, {message}", quoted(&game.text(secret)))))
+        };
+        if game.secrets.binary_search(&secret).is_err() {
+            return Err(source.error(
+                line.text,
+                format!("this game ends with {}, which is not among the secrets", quoted(&game.text(secret))),
+            ));
+        }
+        if std::mem::replace(&mut self.is_covered[secret as usize], true) {
+            return Err(
+                source.error(line.text, format!("this is a second game for {}", quoted(&game.text(secret))))
+            );
+        }
+        let (mut point, mut revealed) = ((0, 0), Revealed::default());
+        for (at, (&guess, &(written, claimed))) in guesses.iter().zip(&line.turns).enumerate() {
+            let next_point = self.choices.len() + 1;
+            let (own_point, chosen) = *self.choices.entry(point).or_insert((next_point, guess));
+            let reply = game.reply(game.symbols(guess), game.symbols(secret));
+            let message = if chosen != guess {
+                format!(
+                    "guess {} is {}, but after the same replies an earlier game has {}",
+                    at + 1,
+                    quoted(written),
+                    quoted(&game.text(chosen))
+                )
+            } else if let Some(unmet) = revealed.unmet(game, game.symbols(guess)) {
+                format!("{} breaks hard mode: it {unmet}", quoted(written))
+            } else if claimed.is_some_and(|claimed| !claimed.eq_ignore_ascii_case(&game.reply_text(reply))) {
+                format!(
+                    "the reply to {} is {}, and not what the file says",
+                    quoted(written),
+                    game.reply_text(reply)
+                )
+            } else if reply == 0 && at + 1 < guesses.len() {
+                "the guessing goes on after the win".to_owned()
+            } else {
+                (point, revealed) = ((own_point, reply), revealed.after(game, game.symbols(guess), reply));
+                continue;
+            };
+            return Err(fault(written, message));
+        }
+        Ok(guesses)
+    }
+}

@@ -1,0 +1,15 @@
+//! The hot paths. Vector lanes run across guesses, 64 at a time.
+
+mod planes;
+mod scan;
+mod table;
+
+pub(crate) use planes::{Planes, Tally};
+pub(crate) use scan::{Capacity, INFEASIBLE};
+pub(crate) use table::{Row, Table};
+
+/// The guesses in one block of lanes.
+pub(crate) const LANES: usize = 64;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,146 @@
+//! Games of words, from lists in any alphabet.
+
+use std::collections::BTreeSet;
+
+use deosil_base::wording::{grouped, quoted};
+use deosil_base::{Error, Result, Source};
+use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::game::{MAX_CODES, MAX_LENGTH};
+use super::{Code, Game, Kind, Symbol};
+
+/// The kernels keep the last few symbols for themselves.
+const MAX_LETTERS: usize = 60_000;
+
+/// A word in lower case, with each accent joined to its letter in one standard way.
+fn standard(word: &str) -> String {
+    if word.is_ascii() {
+        return word.to_ascii_lowercase();
+    }
+    // The dot of a Turkish capital is no accent, and a Greek sigma is one letter wherever it stands.
+    word.nfc()
+        .map(|c| {
+            if c == 'İ' {
+                'i'
+            } else if c == 'ς' {
+                'σ'
+            } else {
+                c
+            }
+        })
+        .flat_map(char::to_lowercase)
+        .nfc()
+        .collect()
+}
+
+fn split(word: &str) -> impl Iterator<Item = &str> {
+    let (plain, other) = if word.is_ascii() { (word, "") } else { ("", word) };
+    (0..plain.len()).map(|at| &plain[at..=at]).chain(other.graphemes(true))
+}
+
+/// What a reader would count as the letters of `word`.
+pub(super) fn letters(word: &str) -> Vec<String> {
+    split(&standard(word)).map(str::to_owned).collect()
+}
+
+/// The words of a list. `length` is that of the first word read.
+fn read(source: &Source, length: &mut Option<usize>) -> Result<Vec<String>> {
+    let lines = source.text().lines().filter(|line| !line.trim_start().starts_with('#'));
+    let mut words: Vec<String> = Vec::new();
+    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    for written in lines
+        .flat_map(|line| line.split(|c: char| c.is_whitespace() || ",;\"[]".contains(c)))
+        .filter(|word| !word.is_empty())
+    {
+        let word = standard(written);
+        let own = split(&word).count();
+        let fault = match *length.get_or_insert(own) {
+            _ if word.contains(char::is_control) => "holds a control character".to_owned(),
+            _ if is_number(&word)
+                && words.first().is_some_and(|first| first.chars().all(char::is_alphabetic)) =>
+            {
+                "is a number in a list of words".to_owned()
+            }
+            first if own != first => format!("has {own} letters, but the first word has {first}"),
+            _ if own > MAX_LENGTH => format!("is beyond the limit of {MAX_LENGTH} letters"),
+            _ if words.len() == MAX_CODES / 4 => {
+                format!("is beyond the limit of {} words", grouped(words.len()))
+            }
+            _ => {
+                words.push(word);
+                continue;
+            }
+        };
+        return Err(source.error(written, format!("{} {fault}", quoted(written))));
+    }
+    if words.is_empty() {
+        return Err(source.error_at_end("there is no word in the list"));
+    }
+    Ok(words)
+}
+
+impl Game {
+    /// Wordle's rules, for words of any one length. Every answer is also an allowed guess.
+    pub fn words(answers: &Source, guesses: Option<&Source>) -> Result<Self> {
+        let mut length = None;
+        let answers = read(answers, &mut length)?;
+        let guesses = guesses.map_or(Ok(Vec::new()), |guesses| read(guesses, &mut length))?;
+        let (mut is_used, mut others) = ([false; 128], BTreeSet::new());
+        for letter in answers.iter().chain(&guesses).flat_map(|word| split(word)) {
+            match letter.as_bytes() {
+                &[byte] => is_used[usize::from(byte)] = true,
+                _ => others.extend([letter]),
+            }
+        }
+        let mut alphabet: Vec<String> = (0..128)
+            .filter(|&byte| is_used[usize::from(byte)])
+            .map(|byte: u8| char::from(byte).into())
+            .chain(others.into_iter().map(str::to_owned))
+            .collect();
+        alphabet.sort_unstable();
+        if alphabet.len() > MAX_LETTERS {
+            return Err(Error::new(format!(
+                "the lists go beyond the limit of {} different letters",
+                grouped(MAX_LETTERS)
+            )));
+        }
+        let search = |letter: &str| alphabet.partition_point(|known| known.as_str() < letter) as Symbol;
+        let of_byte: Vec<Symbol> =
+            (0..128).map(|byte: u8| search(char::from(byte).encode_utf8(&mut [0; 4]))).collect();
+        let symbol = |letter: &str| {
+            if let &[byte] = letter.as_bytes() { of_byte[usize::from(byte)] } else { search(letter) }
+        };
+        let all: Vec<Symbol> =
+            answers.iter().chain(&guesses).flat_map(|word| split(word)).map(symbol).collect();
+        let length = length.unwrap_or(1);
+        // An answer sorts before the same word among the guesses, so it is the copy that stays.
+        let mut words: Vec<(&[Symbol], bool)> =
+            all.chunks_exact(length).enumerate().map(|(at, word)| (word, at >= answers.len())).collect();
+        words.sort();
+        words.dedup_by_key(|(word, _)| *word);
+        let secrets = (0..words.len() as Code).filter(|&code| !words[code as usize].1).collect();
+        Ok(Self {
+            kind: Kind::Words,
+            length,
+            alphabet,
+            symbols: words.iter().flat_map(|(word, _)| *word).copied().collect(),
+            secrets,
+            is_hard: false,
+        })
+    }
+
+    /// Wordle's rules, with five-letter English words from SCOWL.
+    pub fn english_words() -> Self {
+        let [answers, guesses] =
+            [include_str!("../../data/answers.txt"), include_str!("../../data/other-guesses.txt")]
+                .map(|list| Source::new("SCOWL", list));
+        Self::words(&answers, Some(&guesses)).expect("the embedded lists are valid")
+    }
+
+    /// Hard mode, for a game of words: greens stay in place, and revealed letters are used as often as revealed.
+    #[must_use]
+    pub fn in_hard_mode(self) -> Self {
+        Self { is_hard: self.kind == Kind::Words, ..self }
+    }
+}

@@ -1,0 +1,167 @@
+//! The total of one guess: raise the bounds of its classes, by the cheapest means first.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use deosil_base::Stop;
+
+use super::Search;
+use super::node::{Known, Node};
+use crate::kernel::{INFEASIBLE, Row};
+use crate::model::Revealed;
+
+/// From so many candidates on, the classes of a node's first guess are shared among idle threads.
+const SHARED_FROM: usize = 100;
+
+/// A class of three or more.
+struct Class {
+    rows: Range<usize>,
+    least: u32,
+    is_exact: bool,
+    is_scanned: bool,
+    revealed: Revealed,
+}
+
+impl Class {
+    /// `after` is the node after the guess, with the rows of all classes.
+    fn node<'a>(&'a self, after: Node<'a>) -> Node<'a> {
+        Node { rows: &after.rows[self.rows.clone()], revealed: &self.revealed, ..after }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    sorted: Vec<Row>,
+    spans: Vec<(u16, u16)>,
+    classes: Vec<Class>,
+    key: Vec<u32>,
+}
+
+/// The bound on a guess, as its classes' bounds rise.
+struct Sum {
+    total: u64,
+    beat: u32,
+}
+
+impl Sum {
+    /// By how much the total must still rise for the guess to be beaten.
+    fn gap(&self) -> u32 {
+        u64::from(self.beat).saturating_sub(self.total) as u32
+    }
+
+    /// Asks `learn` about each class that is not exact, until the guess is beaten. `learn` is given the gap.
+    #[inline]
+    fn raise(
+        &mut self,
+        classes: &mut [Class],
+        mut learn: impl FnMut(&mut Class, u32) -> Result<Known, Stop>,
+    ) -> Result<(), Stop> {
+        for class in classes.iter_mut().filter(|class| !class.is_exact) {
+            if self.gap() == 0 {
+                break;
+            }
+            let known = learn(class, self.gap())?;
+            self.total += u64::from(known.least.saturating_sub(class.least));
+            (class.least, class.is_exact) = (known.least.max(class.least), known.is_exact);
+        }
+        Ok(())
+    }
+
+    fn bound(&self) -> u32 {
+        self.total.min(INFEASIBLE.into()) as u32
+    }
+}
+
+impl Search<'_> {
+    /// The total of starting with `column` if that is below `beat`, and otherwise a bound that is at least `beat`.
+    pub(super) fn try_guess(
+        &self,
+        node: Node<'_>,
+        column: u32,
+        beat: u32,
+        scratch: &mut Scratch,
+    ) -> Result<u32, Stop> {
+        let Scratch { sorted, spans, classes, key } = scratch;
+        let guess = self.game.symbols(node.table.guesses()[column as usize]);
+        node.table.split(node.rows, column, sorted, spans);
+        let after = Node { rows: sorted, capacity: node.capacity.after_a_guess(), ..node };
+        let mut sum = Sum { total: node.rows.len() as u64, beat };
+        classes.clear();
+        for (start, size) in spans.iter().map(|&(start, size)| (usize::from(start), usize::from(size))) {
+            let least = after.capacity.least_total(size);
+            sum.total += u64::from(least);
+            if size > 2 {
+                classes.push(Class {
+                    rows: start..start + size,
+                    least,
+                    is_exact: false,
+                    is_scanned: false,
+                    revealed: Revealed::default(),
+                });
+            }
+        }
+        if sum.gap() == 0 {
+            return Ok(sum.bound());
+        }
+        classes.sort_unstable_by_key(|class| Reverse(class.rows.len()));
+        sum.raise(classes, |class, _| {
+            if self.game.is_hard {
+                class.revealed =
+                    node.revealed.after(self.game, guess, node.table.reply(sorted[class.rows.start], column));
+            }
+            let known;
+            (known, class.is_scanned) = self.glance(class.node(after), key);
+            Ok(known)
+        })?;
+        let are_independent = beat == INFEASIBLE && !self.takes_any && node.rows.len() >= SHARED_FROM;
+        if !are_independent {
+            sum.raise(classes, |class, gap| {
+                Ok(if class.is_scanned {
+                    Known::at_least(0)
+                } else {
+                    self.scan(class.node(after), class.least, gap, key)
+                })
+            })?;
+        }
+        classes.retain(|class| !class.is_exact);
+        if sum.gap() > 0 && !classes.is_empty() {
+            let after = Node { symmetry: &node.symmetry.after(guess), ..after };
+            if are_independent {
+                self.solve_together(after, classes, &mut sum)
+            } else {
+                self.solve_in_turn(after, classes, &mut sum)
+            }?;
+        }
+        Ok(sum.bound())
+    }
+
+    fn solve_in_turn(&self, after: Node<'_>, classes: &mut [Class], sum: &mut Sum) -> Result<(), Stop> {
+        if sum.beat == INFEASIBLE {
+            return sum
+                .raise(classes, |class, _| self.solve_from(class.node(after), class.least, INFEASIBLE));
+        }
+        // Raising every class a little is far cheaper than raising one a lot, so each is first asked for its share.
+        let mut rows_left: usize = classes.iter().map(|class| class.rows.len()).sum();
+        sum.raise(classes, |class, gap| {
+            let share = (gap as usize * class.rows.len()).div_ceil(rows_left) as u32;
+            rows_left -= class.rows.len();
+            self.solve_from(class.node(after), class.least, class.least + share)
+        })?;
+        sum.raise(classes, |class, gap| self.solve_from(class.node(after), class.least, class.least + gap))
+    }
+
+    /// With no total to beat, the classes do not depend on each other.
+    fn solve_together(&self, after: Node<'_>, classes: &[Class], sum: &mut Sum) -> Result<(), Stop> {
+        let total = AtomicU64::new(sum.total);
+        self.budget.share(classes.len(), |at| {
+            if total.load(Relaxed) < INFEASIBLE.into() {
+                let known = self.solve_from(classes[at].node(after), classes[at].least, INFEASIBLE)?;
+                total.fetch_add(known.least.saturating_sub(classes[at].least).into(), Relaxed);
+            }
+            Ok(())
+        })?;
+        sum.total = total.into_inner();
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! The renamings of pegs and colours that leave every guess so far as it is.
+//!
+//! They carry the candidates onto themselves, so of the guesses that they connect only the least is tried.
+
+use crate::model::{Game, Kind, Symbol};
+
+/// Only so many pegs are reordered, which keeps the list short. Fewer renamings are merely slower.
+const MOST_PEGS: usize = 6;
+const FREE: u8 = u8::MAX;
+
+#[derive(Clone)]
+struct Renaming {
+    /// Peg `i` of the image comes from peg `pegs[i]`.
+    pegs: [u8; MOST_PEGS],
+    /// The image of each colour that has been guessed. The others are [`FREE`]: any may become any.
+    colours: [u8; 36],
+}
+
+impl Renaming {
+    fn source(&self, code: &[Symbol], peg: usize) -> usize {
+        code[self.pegs.get(peg).map_or(peg, |&source| source.into())].into()
+    }
+}
+
+/// It is empty once only the identity is left, and for words.
+#[derive(Clone, Default)]
+pub(super) struct Symmetry {
+    renamings: Vec<Renaming>,
+    /// The colours not guessed yet, as bits.
+    free: u64,
+}
+
+impl Symmetry {
+    pub(super) fn at_start(game: &Game) -> Self {
+        if game.kind == Kind::Words {
+            return Self::default();
+        }
+        let mut orders = vec![[0, 1, 2, 3, 4, 5]];
+        for peg in 1..game.length.min(MOST_PEGS) {
+            let swapped = |(mut order, other): ([u8; MOST_PEGS], usize)| {
+                order.swap(peg, other);
+                order
+            };
+            orders = orders
+                .into_iter()
+                .flat_map(|order| (0..=peg).map(move |other| (order, other)))
+                .map(swapped)
+                .collect();
+        }
+        Self {
+            renamings: orders.into_iter().map(|pegs| Renaming { pegs, colours: [FREE; 36] }).collect(),
+            free: (1 << game.alphabet.len()) - 1,
+        }
+    }
+
+    pub(super) fn after(&self, guess: &[Symbol]) -> Self {
+        let narrowed = |renaming: &Renaming| {
+            let (mut renaming, mut free) = (renaming.clone(), self.free);
+            for (peg, &wanted) in guess.iter().enumerate() {
+                let image = &mut renaming.colours[renaming.source(guess, peg)];
+                if *image == FREE && free >> wanted & 1 == 1 {
+                    (*image, free) = (wanted as u8, free & !(1 << wanted));
+                }
+                if Symbol::from(*image) != wanted {
+                    return None;
+                }
+            }
+            Some(renaming)
+        };
+        let renamings: Vec<Renaming> = self.renamings.iter().filter_map(narrowed).collect();
+        if renamings.is_empty() {
+            return Self::default();
+        }
+        let free = guess.iter().fold(self.free, |free, &colour| free & !(1 << colour));
+        if renamings.len() == 1 && free.count_ones() < 2 { Self::default() } else { Self { renamings, free } }
+    }
+
+    /// Whether no renaming makes a lesser code of `guess`.
+    pub(super) fn is_least(&self, guess: &[Symbol]) -> bool {
+        self.renamings.iter().all(|renaming| {
+            let (mut colours, mut free) = (renaming.colours, self.free);
+            for (peg, &own) in guess.iter().enumerate() {
+                let image = &mut colours[renaming.source(guess, peg)];
+                if *image == FREE {
+                    (*image, free) = (free.trailing_zeros() as u8, free & (free - 1));
+                }
+                if Symbol::from(*image) != own {
+                    return Symbol::from(*image) > own;
+                }
+            }
+            true
+        })
+    }
+}
+
+/// Colours that no candidate has are all alike. Whether `guess` takes the least of those that it can.
+pub(super) fn uses_least_absent(game: &Game, guess: &[Symbol], mut absent: u64) -> bool {
+    let all_absent = absent;
+    guess.iter().filter(|&&colour| all_absent >> colour & 1 == 1).all(|&colour| {
+        let is_least = u32::from(colour) == absent.trailing_zeros();
+        if game.kind == Kind::Bulls {
+            absent &= absent.wrapping_sub(1);
+        }
+        is_least
+    })
+}

@@ -1,0 +1,166 @@
+//! Deduction, advice, trees and word lists, through the public API.
+
+use std::time::Duration;
+
+use deosil_base::{Budget, Cancel, Source, Status};
+use deosil_codes::{Clue, Game, Rule, Strategy, StrategyOptions, advise, assess, check, deduce, strategy};
+
+const PATIENT: Duration = Duration::from_secs(600);
+
+fn words(answers: &str, guesses: &str) -> Game {
+    Game::words(&Source::new("answers", answers), Some(&Source::new("guesses", guesses))).unwrap()
+}
+
+fn clues(game: &Game, text: &str) -> Vec<Clue> {
+    text.split_whitespace().map(|clue| game.clue(clue).unwrap()).collect()
+}
+
+fn solve(game: &Game, rule: Rule, max_guesses: Option<usize>, budget: &Budget) -> Strategy {
+    let mut options = StrategyOptions::default();
+    (options.rule, options.max_guesses) = (rule, max_guesses);
+    strategy(game, &options, budget).unwrap()
+}
+
+#[test]
+fn mastermind_has_its_published_totals() {
+    let game = Game::mastermind(4, 6).unwrap();
+    for (rule, max_guesses, total) in [
+        (Rule::Total, None, 5625),
+        (Rule::Total, Some(5), 5626),
+        (Rule::Knuth, None, 5801),
+        (Rule::Parts, None, 5668),
+        (Rule::Size, None, 5696),
+    ] {
+        assert_eq!(
+            solve(&game, rule, max_guesses, &Budget::default()).tree.unwrap().total(),
+            total,
+            "{rule}"
+        );
+    }
+    assert_eq!(solve(&game, Rule::Worst, None, &Budget::default()).tree.unwrap().worst(), 5);
+    assert_eq!(solve(&game, Rule::Total, Some(4), &Budget::default()).status, Status::Impossible);
+    assert_eq!(solve(&game, Rule::Parts, Some(5), &Budget::default()).status, Status::Unknown);
+}
+
+#[test]
+fn a_stopped_search_gives_a_tree_and_a_true_bound() {
+    let cancel = Cancel::default();
+    cancel.cancel();
+    let stopped =
+        solve(&Game::mastermind(4, 6).unwrap(), Rule::Total, None, &Budget::default().with_cancel(cancel));
+    assert_eq!(stopped.status, Status::Found);
+    assert!(
+        (4500..=5625).contains(&stopped.lower_bound.unwrap())
+            && (5625..5800).contains(&stopped.tree.unwrap().total())
+    );
+}
+
+#[test]
+fn repeated_letters_follow_wordles_rule() {
+    let game = words("abbey steal crepe erase", "speed babes kebab");
+    for (guess, secret, reply) in [
+        ("speed", "abbey", "bbbgb"),
+        ("speed", "erase", "ybyyb"),
+        ("speed", "crepe", "bygyb"),
+        ("kebab", "abbey", "bygyy"),
+        ("babes", "abbey", "yyggb"),
+    ] {
+        assert_eq!(game.play(&[], guess, secret).unwrap().reply(), reply);
+    }
+}
+
+#[test]
+fn accents_and_squares_are_read_in_any_form() {
+    let game = words("ÉTÉS\ne\u{301}pe\u{301}e\nêtes\nétés", "नमस्तेजी");
+    assert_eq!((game.secrets(), game.guesses()), (3, 4));
+    assert_eq!(game.clue("E\u{301}tui=🟩⬛\u{fe0f}⬜🟨").unwrap().to_string(), "étui=gbby");
+    assert_eq!(deduce(&game, &clues(&game, "étui=gbbb")).unwrap().candidates, ["épée"]);
+}
+
+#[test]
+fn a_contradiction_names_its_conflict_suspects_and_repairs() {
+    let game = Game::mastermind(2, 3).unwrap();
+    let deduction = deduce(&game, &clues(&game, "11=1,0 33=0,0 12=0,0")).unwrap();
+    let suspects: Vec<_> =
+        deduction.suspects.iter().map(|suspect| (suspect.clue, suspect.repairs.clone())).collect();
+    assert_eq!(deduction.conflict, [1, 3]);
+    assert_eq!(suspects, [(3, vec![("2,0".to_owned(), 1), ("0,2".to_owned(), 1)])]);
+    let game = words("cat dog", "cot");
+    assert_eq!(deduce(&game, &clues(&game, "cat=gbg")).unwrap().unlisted, ["cot"]);
+}
+
+#[test]
+fn advice_may_be_a_guess_that_cannot_win_but_not_in_hard_mode() {
+    let (game, budget) = (words("bat cat hat mat", "chm"), Budget::default());
+    let advice = advise(&game, &[], None, PATIENT, &budget).unwrap().unwrap();
+    assert_eq!(
+        (advice.guess.as_str(), advice.is_candidate, advice.expected, advice.rule),
+        ("chm", false, Some(2.0), Some(Rule::Total))
+    );
+    assert_eq!(assess(&game, &[], "bat", PATIENT, &budget).unwrap().expected, Some(2.5));
+    assert_eq!(advise(&game, &[], None, Duration::ZERO, &budget).unwrap().unwrap().rule, Some(Rule::Entropy));
+    let hard = game.in_hard_mode();
+    let so_far = clues(&hard, "rat=bgg");
+    assert_eq!(advise(&hard, &so_far, None, PATIENT, &budget).unwrap().unwrap().worst, Some(4));
+    assert_eq!(
+        hard.play(&so_far, "chm", "cat").unwrap_err().message(),
+        "in hard mode, `chm` must have `a` as letter 2"
+    );
+}
+
+#[test]
+fn trees_are_read_in_both_formats_and_followed() {
+    let game = words("bat cat hat", "chm");
+    let tree = check(&game, &Source::new("tree", "bat\nbat,chm,cat\nbat,chm,hat\n")).unwrap();
+    let indented = "bat BGG1 chm GBB2 cat GGG3\n             BYB2 hat GGG3\n    GGG1\n";
+    assert_eq!(
+        (check(&game, &Source::new("tree", indented)).unwrap(), tree.distribution()),
+        (tree.clone(), vec![1, 0, 2])
+    );
+    let advice =
+        advise(&game, &clues(&game, "bat=bgg"), Some(&tree), PATIENT, &Budget::default()).unwrap().unwrap();
+    assert_eq!((advice.guess.as_str(), advice.rule), ("chm", None));
+}
+
+#[test]
+fn a_faulty_tree_is_told_its_line_and_cause() {
+    let game = words("bat cat hat", "chm").in_hard_mode();
+    for (tree, part) in [
+        ("bat\nbat,cat", "tree:2: the tree lacks 1 secret, the first being `hat`"),
+        (
+            "bat\nbat,cat\nbat,hat",
+            "tree:3: in the game for `hat`, guess 2 is `hat`, but after the same replies",
+        ),
+        ("bat\nbat,chm,cat", "`chm` breaks hard mode"),
+        ("bat\nbat", "a second game"),
+        ("bat,bat", "goes on after the win"),
+        ("bat,zoo,cat", "`zoo` is not among the allowed guesses"),
+        ("chm", "not among the secrets"),
+        ("bat BGB1 cat GGG2", "the reply to `bat` is bgg"),
+        ("bat BGG1 cat GGG7", "`GGG7` is no reply"),
+    ] {
+        let error = check(&game, &Source::new("tree", tree)).unwrap_err().to_string();
+        assert!(error.contains(part), "{error}");
+    }
+}
+
+#[test]
+fn bad_games_and_clues_are_refused() {
+    let (game, list) =
+        (Game::bulls(4, 10).unwrap(), |text: &str| Game::words(&Source::new("list", text), None));
+    for (error, part) in [
+        (game.clue("1123=0,0").unwrap_err(), "repeats the symbol 1"),
+        (game.clue("1234=3,2").unwrap_err(), "more than the 4 pegs"),
+        (game.clue("12é4=1,1").unwrap_err(), "is not a code"),
+        (Game::mastermind(30, 9).unwrap_err(), "limit"),
+        (list("cat\nbird").unwrap_err(), "list:2: `bird` has 4 letters"),
+        (list("cat 120").unwrap_err(), "is a number"),
+        (
+            strategy(&Game::mastermind(5, 8).unwrap(), &StrategyOptions::default(), &Budget::default())
+                .unwrap_err(),
+            "memory limit",
+        ),
+    ] {
+        assert!(error.to_string().contains(part), "{error}");
+    }
+}
