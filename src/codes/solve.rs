@@ -65,6 +65,7 @@ impl Solve {
                 "candidates": candidates[..most.min(candidates.len())],
                 "next": advice.guess,
                 "rule": advice.rule.map_or("tree".to_owned(), |rule| rule.to_string()),
+                "sampled": advice.is_sampled,
                 "expected": advice.expected,
                 "worst": advice.worst,
                 "classes": classes,
@@ -94,6 +95,7 @@ pub(super) fn some_of(words: &[String], most: usize) -> String {
 pub(super) fn recommendation(advice: &Advice) -> String {
     let basis = match advice.rule {
         Some(Rule::Total) => "proved best".to_owned(),
+        Some(rule) if advice.is_sampled => format!("by the {rule} rule among a sample of the guesses"),
         Some(rule) => format!("by the {rule} rule; there was no time or room to prove the best"),
         None => "as the tree says".to_owned(),
     };

@@ -5,7 +5,7 @@ use std::time::Duration;
 use deosil_base::{Budget, Error, Result};
 
 use crate::deduce::candidates;
-use crate::kernel::Table;
+use crate::kernel::{Planes, Table};
 use crate::model::{Clue, Code, Game, Revealed};
 use crate::search::{self, Task};
 use crate::{Rule, Tree, greedy};
@@ -14,6 +14,8 @@ use crate::{Rule, Tree, greedy};
 const MOST_FOR_EXACT: usize = 6000;
 /// With more candidates times guesses, a greedy guess is not played out.
 const MOST_PLAYED_OUT: usize = 200_000_000;
+/// With more, only a sample of the guesses is looked at.
+const MOST_COMPARED: usize = 3_000_000_000;
 const GREEDY: Rule = Rule::Entropy;
 
 /// The candidates that give one reply.
@@ -36,6 +38,8 @@ pub struct Advice {
     pub is_candidate: bool,
     /// How it was chosen and played on: [`Rule::Total`] is proved best. `None` if by a given tree.
     pub rule: Option<Rule>,
+    /// Whether the rule was applied to only some of the guesses, for want of time.
+    pub is_sampled: bool,
     /// What it splits the candidates into, the largest class first.
     pub classes: Vec<Class>,
     /// The guesses that it takes on average, itself included. `None` if there was no time to play it out.
@@ -101,16 +105,20 @@ fn play_out(
         }
     }
     let revealed = Revealed::by(game, clues);
-    let guess = forced.unwrap_or_else(|| greedy::choose(game, candidates, &revealed, GREEDY, budget).0);
+    // Without vector lanes, a reply takes about a hundred times as long.
+    let work = cells * if Planes::serve(game) { 1 } else { 100 };
+    let one_in = work.div_ceil(MOST_COMPARED);
+    let (guess, stop) = forced.map_or_else(
+        || greedy::choose(game, candidates, &revealed, GREEDY, one_in, budget),
+        |guess| (guess, None),
+    );
     let tree =
-        (cells <= MOST_PLAYED_OUT).then(|| greedy::tree(game, candidates, &revealed, guess, GREEDY, budget));
-    describe(
-        game,
-        candidates,
-        guess,
-        tree.filter(|(_, stop)| stop.is_none()).map(|(tree, _)| tree).as_ref(),
-        Some(GREEDY),
-    )
+        (work <= MOST_PLAYED_OUT).then(|| greedy::tree(game, candidates, &revealed, guess, GREEDY, budget));
+    let tree = tree.filter(|(_, stop)| stop.is_none()).map(|(tree, _)| tree);
+    Advice {
+        is_sampled: forced.is_none() && (one_in > 1 || stop.is_some()),
+        ..describe(game, candidates, guess, tree.as_ref(), Some(GREEDY))
+    }
 }
 
 fn describe(
@@ -132,6 +140,7 @@ fn describe(
         guess: game.text(guess),
         is_candidate: candidates.binary_search(&guess).is_ok(),
         rule,
+        is_sampled: false,
         classes,
         expected,
         worst,

@@ -74,7 +74,9 @@ fn continue_from<'a>(source: &Source, line: &mut Line<'a>) -> Result<()> {
                 line.turns.push((own, Some(marks)));
             }
             _ => {
-                return Err(source.error(word, format!("{} is no reply to the guess before it", quoted(word))));
+                return Err(
+                    source.error(word, format!("{} is no reply to the guess before it", quoted(word)))
+                );
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use deosil_base::{Error, Result};
 
-use crate::model::{Clue, Code, Game};
+use crate::model::{Clue, Code, Game, Reply};
 
 /// The clues that a code breaks are bits of one word.
 const MAX_CLUES: usize = 128;
@@ -15,7 +15,8 @@ const MAX_CLUES: usize = 128;
 pub struct Suspect {
     /// The clue, counted from 1.
     pub clue: usize,
-    /// Each reply that would repair it, with the number of candidates that it would leave, the most first.
+    /// Each reply that would repair it, with the number of candidates that it would leave. Those that
+    /// change the fewest marks come first.
     pub repairs: Vec<(String, usize)>,
 }
 
@@ -55,9 +56,13 @@ pub fn deduce(game: &Game, clues: &[Clue]) -> Result<Deduction> {
     }
     let suspects =
         repairs.into_iter().enumerate().filter(|(_, repairs)| !repairs.is_empty()).map(|(clue, repairs)| {
-            let mut repairs: Vec<(String, usize)> =
-                repairs.into_iter().map(|(reply, count)| (game.reply_text(reply), count)).collect();
-            repairs.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+            let written = game.marks_of(clues[clue].reply);
+            let changes = |reply: Reply| {
+                game.marks_of(reply).iter().zip(&written).filter(|(new, old)| new != old).count()
+            };
+            let mut repairs: Vec<(Reply, usize)> = repairs.into_iter().collect();
+            repairs.sort_by_cached_key(|&(reply, count)| (changes(reply), std::cmp::Reverse(count)));
+            let repairs = repairs.into_iter().map(|(reply, count)| (game.reply_text(reply), count)).collect();
             Suspect { clue: clue + 1, repairs }
         });
     Ok(Deduction {

@@ -22,16 +22,21 @@ fn logarithm(number: u32) -> u64 {
     sum
 }
 
-/// The guess that `rule` prefers: on a tie a candidate, and then the least. If it is stopped, the best so far.
+/// The guess that `rule` prefers: on a tie a candidate, and then the least. If it is stopped, the best
+/// so far. It looks at about one guess in `one_in`.
 pub(crate) fn choose(
     game: &Game,
     candidates: &[Code],
     revealed: &Revealed,
     rule: Rule,
+    one_in: usize,
     budget: &Budget,
 ) -> (Code, Option<Stop>) {
     if candidates.len() <= 2 {
         return (candidates[0], None);
+    }
+    if let Err(stop) = budget.check() {
+        return (candidates[0], Some(stop));
     }
     let planes = Planes::new(game, candidates);
     let logarithms: Vec<u64> =
@@ -52,7 +57,8 @@ pub(crate) fn choose(
     let best = Mutex::new((u64::MAX, false, candidates[0]));
     let perfect = score(&vec![1; candidates.len()]);
     let is_settled = || best.lock().is_ok_and(|best| best.0 == perfect);
-    let chunk = ((1 << 20) / (candidates.len() + 50)).max(1);
+    let chunk = ((1 << 20) / (candidates.len() + 50)).max(1) * one_in;
+    let is_sampled = |guess: &&Code| (guess.wrapping_mul(0x9e37_79b9) as usize >> 12).is_multiple_of(one_in);
     let others: Vec<Code> = (0..game.guesses() as Code).collect();
     // No guess beats one that tells all apart, and candidates go first.
     let ending = [(candidates, false), (&others, true)].into_iter().try_for_each(|(guesses, are_others)| {
@@ -63,7 +69,7 @@ pub(crate) fn choose(
             budget.check()?;
             let (mut tally, mut own) =
                 (Tally::default(), *best.lock().unwrap_or_else(PoisonError::into_inner));
-            for &guess in guesses.iter().skip(task * chunk).take(chunk) {
+            for &guess in guesses.iter().skip(task * chunk).take(chunk).filter(is_sampled) {
                 if (perfect, are_others, guess) < own
                     && (!are_others
                         || revealed.allows(game.symbols(guess)) && candidates.binary_search(&guess).is_err())
@@ -119,10 +125,7 @@ pub(crate) fn tree(
         }
         let _ = budget.share(nodes.len(), |at| {
             let (path, candidates, revealed) = &mut *nodes[at].lock().map_err(drop)?;
-            let (guess, own_stop) = budget.check().map_or_else(
-                |stop| (candidates[0], Some(stop).filter(|_| candidates.len() > 2)),
-                |()| choose(game, candidates, revealed, rule, budget),
-            );
+            let (guess, own_stop) = choose(game, candidates, revealed, rule, 1, budget);
             path.push(guess);
             stop.lock().map(|mut stop| *stop = stop.or(own_stop)).map_err(drop)
         });

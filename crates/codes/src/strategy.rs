@@ -159,7 +159,15 @@ fn impossible(most: Option<usize>) -> Strategy {
 }
 
 fn least_total(game: &Game, task: &Task<'_>, budget: &Budget) -> Strategy {
+    // In a large game, a stop would leave no time to make a fair tree, so one is made first.
+    let is_large = game.secrets() * game.guesses() > 50_000_000;
+    let greedy = is_large
+        .then(|| by_rule(game, &task.openers[..task.openers.len().min(1)], Rule::Parts, budget).tree)
+        .flatten();
     let search::Outcome { tree, least, stop } = search::run(game, task, budget);
+    let greedy =
+        greedy.filter(|tree| stop.is_some() && task.max_guesses.is_none_or(|most| tree.worst() <= most));
+    let tree = tree.into_iter().chain(greedy).min_by_key(Tree::total);
     let status = match (&tree, stop) {
         (None, None) => return impossible(task.max_guesses),
         (None, Some(_)) => Status::Unknown,
@@ -212,7 +220,7 @@ fn least_worst(game: &Game, task: Task<'_>, budget: &Budget) -> Strategy {
 fn by_rule(game: &Game, openers: &[Code], rule: Rule, budget: &Budget) -> Strategy {
     let revealed = Revealed::default();
     let (chosen, mut stop) = if openers.is_empty() {
-        greedy::choose(game, &game.secrets, &revealed, rule, budget)
+        greedy::choose(game, &game.secrets, &revealed, rule, 1, budget)
     } else {
         (openers[0], None)
     };

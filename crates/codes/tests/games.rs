@@ -49,10 +49,7 @@ fn a_stopped_search_gives_a_tree_and_a_true_bound() {
     let stopped =
         solve(&Game::mastermind(4, 6).unwrap(), Rule::Total, None, &Budget::default().with_cancel(cancel));
     assert_eq!(stopped.status, Status::Found);
-    assert!(
-        (4500..=5625).contains(&stopped.lower_bound.unwrap())
-            && (5625..5800).contains(&stopped.tree.unwrap().total())
-    );
+    assert!((4500..=5625).contains(&stopped.lower_bound.unwrap()) && stopped.tree.unwrap().total() >= 5625);
 }
 
 #[test]

@@ -104,7 +104,11 @@ impl<'g> Table<'g> {
         let (game, width) = (self.game, self.blocks_per_row * LANES);
         let mut cells = Vec::new();
         cells.try_reserve_exact(self.secrets.len() * self.blocks_per_row).map_err(|_| Stop::Memory)?;
-        cells.resize(self.secrets.len() * self.blocks_per_row, Block([0; LANES]));
+        for rows in self.secrets.chunks(256) {
+            // Touching gigabytes for the first time takes seconds.
+            budget.check()?;
+            cells.resize(cells.len() + rows.len() * self.blocks_per_row, Block([0; LANES]));
+        }
         if game.replies() > 256 || !Planes::serve(game) {
             return self.number_by_column(&mut cells, budget).map(|()| cells);
         }

@@ -1,6 +1,7 @@
 //! Runs a search from its root, and reads the tree out of what it learned.
 
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use deosil_base::{Budget, Stop};
 
@@ -14,7 +15,9 @@ use crate::model::{Clue, Code, Game, Revealed};
 use crate::{Rule, Tree};
 
 /// After a stop, sets up to this size are still solved exactly.
-const ALWAYS_EXACT: usize = 8;
+const STILL_EXACT: usize = 8;
+/// After a stop, good guesses are sought for this long. Then any candidate must do.
+const GRACE: Duration = Duration::from_millis(150);
 
 pub(crate) struct Task<'a> {
     /// The game so far, and the secrets that fit it.
@@ -67,13 +70,15 @@ pub(crate) fn run(game: &Game, task: &Task<'_>, budget: &Budget) -> Outcome {
     } else {
         search.among_openers(root, task.openers, &mut opener)
     };
-    // The answer is known, or the time is up. Either way, what is left to do must not be stopped.
-    let reader = Search { budget: budget.unlimited(), ..search };
+    let mut reader = Search { budget: budget.unlimited(), ..search };
     let (least, stop) = match ending {
         Ok(known) => (known.least, None),
         Err(stop) if task.wants_best_so_far => (reader.proved_least(root, task.openers), Some(stop)),
         Err(stop) => return Outcome { tree: None, least: 0, stop: Some(stop) },
     };
+    if stop.is_some() {
+        reader.budget = reader.budget.within(GRACE);
+    }
     let games = Mutex::new(Vec::new());
     let is_whole = (stop.is_some() || least < INFEASIBLE)
         && reader.read(root, opener, stop.is_some(), &[], &games).is_ok();
@@ -157,11 +162,15 @@ impl Search<'_> {
     }
 
     fn proved_least(&self, root: Node<'_>, openers: &[Code]) -> u32 {
-        if !openers.is_empty() {
-            return openers.iter().map(|&opener| self.bound_of(root, opener)).min().unwrap_or(0);
+        let kinds: Vec<Code> = (0..self.game.guesses() as Code)
+            .filter(|&guess| openers.is_empty() && root.symmetry.is_least(self.game.symbols(guess)))
+            .take(100)
+            .collect();
+        if kinds.len() < 100 {
+            return openers.iter().chain(&kinds).map(|&guess| self.bound_of(root, guess)).min().unwrap_or(0);
         }
         let fallback = root.capacity.least_total(root.rows.len());
-        if root.rows.len() * self.game.guesses() > 1 << 27 {
+        if root.rows.len() * self.game.guesses() > 1 << 25 {
             return fallback;
         }
         let mut bounds = Vec::new();
@@ -183,27 +192,19 @@ impl Search<'_> {
         path: &[Code],
         games: &Mutex<Vec<Vec<Code>>>,
     ) -> Result<(), ()> {
-        let guess = match forced {
-            Some(guess) => guess,
-            None if is_stopped && node.rows.len() > ALWAYS_EXACT => {
-                self.glance(node, &mut Vec::new()).0.guess.unwrap_or_else(|| {
-                    greedy::choose(
-                        self.game,
-                        &node.secrets().collect::<Vec<Code>>(),
-                        node.revealed,
-                        Rule::Parts,
-                        &self.budget,
-                    )
-                    .0
-                })
-            }
-            None => self
-                .solve(node, INFEASIBLE)
-                .ok()
-                .filter(|known| known.is_exact)
-                .and_then(|known| known.guess)
-                .ok_or(())?,
+        let exact = || self.solve(node, INFEASIBLE).ok().filter(|known| known.is_exact)?.guess;
+        let hurried = || {
+            let known = if node.rows.len() <= STILL_EXACT {
+                exact()
+            } else {
+                self.glance(node, &mut Vec::new()).0.guess
+            };
+            let candidates: Vec<Code> = node.secrets().collect();
+            known.unwrap_or_else(|| {
+                greedy::choose(self.game, &candidates, node.revealed, Rule::Parts, 1, &self.budget).0
+            })
         };
+        let guess = forced.or_else(|| if is_stopped { Some(hurried()) } else { exact() }).ok_or(())?;
         let path = [path, &[guess]].concat();
         if node.secrets().any(|secret| secret == guess) {
             games.lock().map_err(drop)?.push(path.clone());

@@ -25,8 +25,10 @@ impl Exhaustive<'_> {
             return total;
         }
         let reply = |guess: Code, secret: Code| game.reply(game.symbols(guess), game.symbols(secret));
-let splits = |guess: Code| secrets.iter().any(|&secret| reply(guess, secret) != reply(guess, secrets[0]));
-let allowed = (0..game.guesses() as Code).filter(|&guess| revealed.allows(game.symbols(guess)) && splits(guess));
+        let splits =
+            |guess: Code| secrets.iter().any(|&secret| reply(guess, secret) != reply(guess, secrets[0]));
+        let allowed = (0..game.guesses() as Code)
+            .filter(|&guess| revealed.allows(game.symbols(guess)) && splits(guess));
         let total = allowed.filter_map(|guess| self.total_with(guess, secrets, revealed, left)).min();
         self.known.insert(key, total);
         total
@@ -94,7 +96,9 @@ fn symmetry_loses_nothing_in_the_middle_of_a_game() {
         Game::mastermind(5, 2),
         Game::bulls(3, 5),
         Game::bulls(2, 7),
-        Game::mastermind(3, 3)].iter()
+        Game::mastermind(3, 3),
+    ]
+    .iter()
     .flatten()
     {
         let mut exhaustive = Exhaustive { game, known: HashMap::new() };
