@@ -38,6 +38,9 @@ pub(crate) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub(crate) fn new(path: &'a Path) -> Result<Self> {
+        if path == Path::new("-") {
+            return Err(Error::new("--output needs a file, not `-`: standard output carries the answer"));
+        }
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let existing = fs::metadata(&target).ok();
         if existing.as_ref().is_some_and(fs::Metadata::is_dir) {

@@ -206,16 +206,20 @@ impl Table<'_> {
             } else {
                 std::time::Duration::ZERO
             };
-            review.push((
-                assess(
-                    &self.game,
-                    &self.clues[..made],
-                    self.clues[made].guess(),
-                    patience,
-                    &self.run.budget(),
-                )?,
-                best,
-            ));
+            let own = assess(
+                &self.game,
+                &self.clues[..made],
+                self.clues[made].guess(),
+                patience,
+                &self.run.budget(),
+            )?;
+            // A player can beat a greedy rule.
+            let best = if own.expected.zip(best.expected).is_some_and(|(own, best)| own < best) {
+                own.clone()
+            } else {
+                best
+            };
+            review.push((own, best));
         }
         Ok(review)
     }

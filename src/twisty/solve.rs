@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use deosil_base::Status;
 use deosil_base::wording::{counted, printable};
+use deosil_base::{Status, Stop};
 use deosil_twisty::{Answer, Position, Puzzle, SolveOptions, Solver};
 use serde_json::{Value, json};
 
@@ -61,26 +61,23 @@ impl Solve {
         if !run.flags.json {
             run.print(&self.preamble(&puzzle, &positions))?;
         }
-        let (mut saved, mut statuses) = (String::new(), Vec::new());
+        let (mut saved, mut is_any_impossible, mut is_any_late) = (String::new(), false, false);
         let outcome = positions.iter().try_for_each(|position| {
             if !run.is_interrupted() {
                 let answer = self.solve(&puzzle, &mut solver, position, run)?;
-                statuses.push(answer.status);
+                is_any_impossible |= answer.status == Status::Impossible;
+                is_any_late |= answer.reason == Some(Stop::Time.to_string());
                 saved.extend(output.as_ref().map(|_| format!("{}\n", json(&puzzle, position, &answer))));
             }
             Ok(())
         });
         output.map(|output| output.commit(&saved)).transpose()?;
-        if self.positions.is_alg() && statuses.contains(&Status::Impossible) {
+        if self.positions.is_alg() && is_any_impossible {
             run.note(
                 "the sequence uses a move or a rotation that solutions may not; --moves chooses the moves",
             );
         }
-        if has_default_time
-            && self.max_length.is_none()
-            && !run.is_interrupted()
-            && statuses.contains(&Status::Unknown)
-        {
+        if has_default_time && is_any_late {
             run.note("the default time limit is 10 s; --optimal lifts it");
         }
         outcome

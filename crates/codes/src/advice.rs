@@ -114,7 +114,7 @@ fn play_out(
     );
     let tree =
         (work <= MOST_PLAYED_OUT).then(|| greedy::tree(game, candidates, &revealed, guess, GREEDY, budget));
-    let tree = tree.filter(|(_, stop)| stop.is_none()).map(|(tree, _)| tree);
+    let tree = tree.filter(|(_, stop)| stop.is_none()).and_then(|(tree, _)| tree);
     Advice {
         is_sampled: forced.is_none() && (one_in > 1 || stop.is_some()),
         ..describe(game, candidates, guess, tree.as_ref(), Some(GREEDY))

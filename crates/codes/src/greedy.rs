@@ -95,7 +95,8 @@ pub(crate) fn classes(game: &Game, candidates: &[Code], guess: Code) -> BTreeMap
     classes
 }
 
-/// The tree that starts with `first` and then follows `rule`. Once it is stopped, it just guesses candidates.
+/// The tree that starts with `first` and then follows `rule`. Once it is stopped, it just guesses candidates,
+/// or gives up if even that would take long.
 pub(crate) fn tree(
     game: &Game,
     candidates: &[Code],
@@ -103,10 +104,13 @@ pub(crate) fn tree(
     first: Code,
     rule: Rule,
     budget: &Budget,
-) -> (Tree, Option<Stop>) {
+) -> (Option<Tree>, Option<Stop>) {
     let (mut games, stop) = (Vec::new(), Mutex::new(None));
     let mut level = vec![(vec![first], candidates.to_vec(), revealed.clone())];
     while !level.is_empty() {
+        if let (Err(stop), true) = (budget.check(), candidates.len() * game.length.pow(2) > 1_000_000) {
+            return (None, Some(stop));
+        }
         budget.report(|| format!("choosing guess {}", level[0].0.len() + 1));
         let mut nodes = Vec::new();
         for (path, candidates, revealed) in level {
@@ -132,5 +136,5 @@ pub(crate) fn tree(
         level =
             nodes.into_iter().map(|node| node.into_inner().unwrap_or_else(PoisonError::into_inner)).collect();
     }
-    (Tree::new(games), stop.into_inner().unwrap_or_else(PoisonError::into_inner))
+    (Some(Tree::new(games)), stop.into_inner().unwrap_or_else(PoisonError::into_inner))
 }

@@ -153,8 +153,12 @@ fn check_size(game: &Game, is_exact: bool, openers: &[Code], budget: &Budget) ->
     Ok(())
 }
 
-fn impossible(most: Option<usize>) -> Strategy {
-    let reason = format!("no strategy finds every secret by guess {}", most.unwrap_or(0));
+fn impossible(task: &Task<'_>) -> Strategy {
+    let reason = format!(
+        "no strategy {}finds every secret by guess {}",
+        if task.openers.is_empty() { "" } else { "with the given openers " },
+        task.max_guesses.unwrap_or(0)
+    );
     Strategy { status: Status::Impossible, tree: None, lower_bound: None, reason: Some(reason) }
 }
 
@@ -169,7 +173,7 @@ fn least_total(game: &Game, task: &Task<'_>, budget: &Budget) -> Strategy {
         greedy.filter(|tree| stop.is_some() && task.max_guesses.is_none_or(|most| tree.worst() <= most));
     let tree = tree.into_iter().chain(greedy).min_by_key(Tree::total);
     let status = match (&tree, stop) {
-        (None, None) => return impossible(task.max_guesses),
+        (None, None) => return impossible(task),
         (None, Some(_)) => Status::Unknown,
         (Some(tree), Some(_)) if tree.total() > least.into() => Status::Found,
         (Some(tree), _) => {
@@ -188,6 +192,7 @@ fn least_total(game: &Game, task: &Task<'_>, budget: &Budget) -> Strategy {
 /// Takes a greedy tree, and then proves each shorter cap impossible from 1 up, or meets it.
 fn least_worst(game: &Game, task: Task<'_>, budget: &Budget) -> Strategy {
     let greedy = by_rule(game, task.openers, Rule::Knuth, budget).tree;
+    let unproved = if greedy.is_some() { Status::Found } else { Status::Unknown };
     let known = greedy.as_ref().map_or(usize::MAX, Tree::worst);
     for most in 1..=task.max_guesses.unwrap_or(usize::MAX) {
         budget.report(|| format!("trying {most} guesses"));
@@ -196,11 +201,7 @@ fn least_worst(game: &Game, task: Task<'_>, budget: &Budget) -> Strategy {
             return answer(Status::Exact, greedy, None);
         }
         if most == u8::MAX.into() {
-            return answer(
-                Status::Found,
-                greedy,
-                Some(format!("the limit of {} guesses was reached", most - 1)),
-            );
+            return answer(unproved, greedy, Some(format!("the limit of {} guesses was reached", most - 1)));
         }
         match search::run(
             game,
@@ -208,13 +209,13 @@ fn least_worst(game: &Game, task: Task<'_>, budget: &Budget) -> Strategy {
             budget,
         ) {
             search::Outcome { stop: Some(stop), .. } => {
-                return answer(Status::Found, greedy, Some(stop.to_string()));
+                return answer(unproved, greedy, Some(stop.to_string()));
             }
             search::Outcome { tree: Some(tree), .. } => return answer(Status::Exact, Some(tree), None),
             _ => {}
         }
     }
-    impossible(task.max_guesses)
+    impossible(&task)
 }
 
 fn by_rule(game: &Game, openers: &[Code], rule: Rule, budget: &Budget) -> Strategy {
@@ -228,15 +229,15 @@ fn by_rule(game: &Game, openers: &[Code], rule: Rule, budget: &Budget) -> Strate
     for &first in std::iter::once(&chosen).chain(openers.iter().skip(1)) {
         let (tree, own_stop) = greedy::tree(game, &game.secrets, &revealed, first, rule, budget);
         let rank = |tree: &Tree| (if rule == Rule::Knuth { tree.worst() } else { 0 }, tree.total());
-        (best, stop) = (best.into_iter().chain([tree]).min_by_key(rank), stop.or(own_stop));
+        (best, stop) = (best.into_iter().chain(tree).min_by_key(rank), stop.or(own_stop));
         if stop.is_some() {
             break;
         }
     }
-    Strategy {
-        status: Status::Found,
-        tree: best,
-        lower_bound: None,
-        reason: stop.map(|stop| format!("{stop}, so part of the tree does not follow the rule")),
-    }
+    let (status, lapse) = if best.is_some() {
+        (Status::Found, ", so part of the tree does not follow the rule")
+    } else {
+        (Status::Unknown, "")
+    };
+    Strategy { status, tree: best, lower_bound: None, reason: stop.map(|stop| format!("{stop}{lapse}")) }
 }

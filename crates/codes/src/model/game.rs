@@ -112,7 +112,9 @@ impl Game {
     }
 
     pub(crate) fn text(&self, code: Code) -> String {
-        self.symbols(code).iter().map(|&symbol| self.alphabet[usize::from(symbol)].as_str()).collect()
+        words::written(
+            self.symbols(code).iter().map(|&symbol| self.alphabet[usize::from(symbol)].as_str()).collect(),
+        )
     }
 
     pub(crate) fn find(&self, symbols: &[Symbol]) -> Option<Code> {
@@ -137,9 +139,13 @@ impl Game {
             .map(|letter| self.alphabet.binary_search(letter).unwrap_or(self.alphabet.len()) as Symbol)
             .collect();
         let (length, first, last) = (self.length, &self.alphabet[0], &self.alphabet[self.alphabet.len() - 1]);
+        let is_stray = |letter: &String| {
+            !letter.starts_with(char::is_alphabetic) && self.alphabet.binary_search(letter).is_err()
+        };
         let fault = match self.kind {
             Kind::Words if symbols.len() != length => format!("has {} letters, not {length}", symbols.len()),
-            Kind::Words => return Ok((symbols, letters.concat())),
+            Kind::Words if letters.iter().any(is_stray) => "holds something that is no letter".to_owned(),
+            Kind::Words => return Ok((symbols, words::written(letters.concat()))),
             _ if symbols.len() != length || symbols.contains(&(self.alphabet.len() as Symbol)) => {
                 format!("is not a code of {length} symbols from {first} to {last}")
             }

@@ -34,6 +34,11 @@ fn standard(word: &str) -> String {
         .collect()
 }
 
+/// A standard word as it is written: a Greek sigma has another shape at the end.
+pub(super) fn written(word: String) -> String {
+    word.strip_suffix('σ').map(|start| format!("{start}ς")).unwrap_or(word)
+}
+
 fn split(word: &str) -> impl Iterator<Item = &str> {
     let (plain, other) = if word.is_ascii() { (word, "") } else { ("", word) };
     (0..plain.len()).map(|at| &plain[at..=at]).chain(other.graphemes(true))

@@ -1,6 +1,6 @@
 //! The census that stores states: for bandaged puzzles, and the first layers of large ones.
 
-use deosil_base::Budget;
+use deosil_base::{Budget, Stop};
 
 use super::{Halt, Layers};
 use crate::compile::{Colouring, Space};
@@ -28,7 +28,15 @@ impl Layers for Sparse<'_> {
             return Err(Halt::needing(&format!("distance {}", sphere.depth() + 1), bytes, budget));
         }
         // The allocator loses some of what is freed as the shards' indexes grow.
-        sphere.deepen(self.space, budget.memory() - budget.memory() / 8, budget)?;
+        let (distance, room) = (sphere.depth() + 1, budget.memory() - budget.memory() / 8);
+        sphere.deepen(self.space, room, budget).map_err(|stop| match stop {
+            Stop::Memory => Halt::needing(
+                &format!("distance {distance}"),
+                1.3 * bytes.max(budget.memory() as f64),
+                budget,
+            ),
+            stop => stop.into(),
+        })?;
         Ok(sphere.states_at(sphere.depth()))
     }
 

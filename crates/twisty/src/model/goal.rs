@@ -96,7 +96,9 @@ impl Puzzle {
     /// the definition's own labels is translated: each piece takes the goal's label for its home slot.
     pub(crate) fn admit(&self, mut state: State, goals: &[State]) -> Result<State> {
         if self.shortage(&state, &self.start).is_some() && self.shortage(&state, &self.home).is_none() {
-            state = self.translate(&state).unwrap_or(state);
+            state = self.translate(&state).ok_or_else(|| {
+ Error::new("the goal makes some pieces alike and also moves or parts others, so a position in the puzzle's own labels is ambiguous")
+ .with_help("write the position in the goal's labels, or use `?` in the goal")})?;
         }
         self.check_has_pieces(&state, &self.start, "this position")?;
         self.forget_ignored_twists(&mut state);
@@ -128,6 +130,13 @@ impl Puzzle {
                 if *images.entry(self.home.0[slot].label).or_insert(image) != image {
                     return None;
                 }
+            }
+            // A label must still name its own piece, among others, or the goal could as well mean to move it.
+            if images
+                .values()
+                .any(|image| images.get(&image.label).is_some_and(|own| own.label != image.label))
+            {
+                return None;
             }
             for piece in &mut translated.0[set.slots.clone()] {
                 let image = images[&piece.label];

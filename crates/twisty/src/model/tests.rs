@@ -99,3 +99,11 @@ fn a_goal_can_make_pieces_alike() {
         "the goal has 2 pieces labelled `3`, but this position has 1, and 3 labelled `1`"
     );
 }
+
+#[test]
+fn a_goal_that_both_merges_and_moves_pieces_is_not_taken_for_a_renaming() {
+    let puzzle = read("[moves]\nA = '(1 2 3 4)'").with_goal(&Source::new("goal", "2 1 3 3")).unwrap();
+    let position = |state: &str| puzzle.position("test", puzzle.state(&Source::new("state", state))?);
+    assert!(position("1 2 3 4").unwrap_err().message().contains("ambiguous"));
+    assert_eq!(puzzle.labels(position("1 2 3 3").unwrap().state()), ["1", "2", "3", "3"]);
+}

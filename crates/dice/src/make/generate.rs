@@ -1,0 +1,228 @@
+//! Sets a puzzle: draw dice, add words that they spell until no other dice do, and drop the needless ones.
+
+use deosil_base::wording::{counted, listed};
+use deosil_base::{Budget, Error, Result, Status, Stop};
+use fastrand::Rng;
+
+use crate::model::{Letters, Puzzle, Rules, Words, members};
+use crate::search::Graph;
+use crate::{Difficulty, check, explain};
+
+const MOST_ATTEMPTS: usize = 3000;
+/// Until so many attempts have failed, a puzzle must also be short, and need each word for more than its letters.
+const FUSSY_ATTEMPTS: usize = 300;
+
+/// The answer of [`generate`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Generated {
+    /// `Exact` for a puzzle that is proved to have one solution, and `Unknown` if none was found.
+    pub status: Status,
+    /// The puzzle, in rising order. Its words use every face, and none is needless but those asked for.
+    pub words: Vec<String>,
+    /// Its solution.
+    pub dice: Vec<String>,
+    /// What its explanation needs.
+    pub difficulty: Option<Difficulty>,
+    /// Why there is no puzzle.
+    pub reason: Option<String>,
+}
+
+struct Setter<'a> {
+    /// The words that must be used, and then all others that could be.
+    pool: Puzzle,
+    included: usize,
+    rng: Rng,
+    budget: &'a Budget,
+}
+
+/// Sets a puzzle from `words` that has all of `included`, and `difficulty` if given. There are four dice by default.
+pub fn generate(
+    words: &Words,
+    included: &Words,
+    rules: &Rules,
+    difficulty: Option<Difficulty>,
+    budget: &Budget,
+) -> Result<Generated> {
+    let (dice, turnovers) = (rules.dice_or(4)?, rules.turnovers()?);
+    let faces = rules.faces()?.ok_or_else(|| Error::new("a puzzle needs a number of faces"))?;
+    let is_usable = |word: &&String| {
+        let letters = turnovers.faces(word);
+        letters.len() == dice
+            && (1..dice).all(|at| !letters[..at].contains(&letters[at]))
+            && !included.words.contains(word)
+    };
+    let usable: Vec<String> =
+        included.words.iter().chain(words.words.iter().filter(is_usable)).cloned().collect();
+    let pool = Puzzle::new(&usable, &rules.clone().with_dice(dice), |_, error| error)?;
+    if pool.alphabet.len() < dice * faces {
+        let (words, letters) = (counted(usable.len(), "word"), pool.alphabet.len());
+        return Err(Error::new(format!(
+            "the dice have {} faces, but the {words} of {dice} different letters use only {letters} letters",
+            dice * faces
+        ))
+        .with_help("choose fewer faces, or a longer list"));
+    }
+    let none = |status, reason: String| {
+        Ok(Generated { status, words: Vec::new(), dice: Vec::new(), difficulty: None, reason: Some(reason) })
+    };
+    let mut setter =
+        Setter { pool, included: included.words.len(), rng: Rng::with_seed(budget.seed()), budget };
+    let starts = match Graph::new(&setter.with_words(&Vec::from_iter(0..setter.included)))
+        .first_solutions(500, budget)
+    {
+        Ok(starts) if starts.is_empty() => {
+            return none(
+                Status::Impossible,
+                format!("no dice with each letter once spell {}", listed(&included.words)),
+            );
+        }
+        Ok(starts) => starts,
+        Err(stop) => return none(Status::Unknown, stop.to_string()),
+    };
+    for attempt in 0..MOST_ATTEMPTS {
+        let start = &starts[setter.rng.usize(..starts.len())];
+        let (puzzle, solution) =
+            match budget.check().and_then(|()| setter.attempt(start, attempt < FUSSY_ATTEMPTS)) {
+                Ok(Some(found)) => found,
+                Ok(None) => continue,
+                Err(stop) => return none(Status::Unknown, stop.to_string()),
+            };
+        let own = explain(&puzzle, budget)?.difficulty;
+        if difficulty.is_none_or(|wanted| wanted == own) && budget.check().is_ok() {
+            let dice = puzzle.written(&solution);
+            assert!(check::solves(&puzzle, &dice), "a generated puzzle failed its check");
+            return Ok(Generated {
+                status: Status::Exact,
+                words: puzzle.words.into_iter().map(|word| word.text).collect(),
+                dice,
+                difficulty: Some(own),
+                reason: None,
+            });
+        }
+    }
+    none(
+        Status::Unknown,
+        format!(
+            "no such puzzle turned up in {MOST_ATTEMPTS} attempts; a longer list or another difficulty may help"
+        ),
+    )
+}
+
+fn spells(dice: &[Letters], word: Letters) -> bool {
+    dice.iter().all(|die| (die & word).is_power_of_two())
+}
+
+impl Setter<'_> {
+    fn with_words(&mut self, chosen: &[usize]) -> Puzzle {
+        let all = std::mem::take(&mut self.pool.words);
+        let mut puzzle = self.pool.clone();
+        puzzle.words = chosen.iter().map(|&word| all[word].clone()).collect();
+        puzzle.words.sort_by(|a, b| a.text.cmp(&b.text));
+        self.pool.words = all;
+        puzzle
+    }
+
+    fn two_solutions(&mut self, chosen: &[usize]) -> Result<Vec<Vec<Letters>>, Stop> {
+        Graph::new(&self.with_words(chosen)).first_solutions(2, self.budget)
+    }
+
+    fn letters_of(&self, chosen: &[usize]) -> Letters {
+        chosen.iter().fold(0, |letters, &word| letters | self.pool.words[word].set)
+    }
+
+    fn attempt(&mut self, start: &[Letters], is_fussy: bool) -> Result<Option<(Puzzle, Vec<Letters>)>, Stop> {
+        let Some(dice) = self.draw_dice(start) else { return Ok(None) };
+        let letters = dice.iter().fold(0, |letters, die| letters | die);
+        let spelled: Vec<usize> = (self.included..self.pool.words.len())
+            .filter(|&word| spells(&dice, self.pool.words[word].set))
+            .collect();
+        let mut chosen: Vec<usize> = (0..self.included).collect();
+        loop {
+            // The next word brings in the rarest missing letter, or else one that other dice cannot spell.
+            let missing = letters & !self.letters_of(&chosen);
+            let with = |letter: usize| {
+                spelled
+                    .iter()
+                    .copied()
+                    .filter(|&word| self.pool.words[word].set >> letter & 1 == 1)
+                    .collect::<Vec<usize>>()
+            };
+            let useful = match members(missing).map(with).min_by_key(Vec::len) {
+                Some(useful) => useful,
+                None => match self
+                    .two_solutions(&chosen)?
+                    .into_iter()
+                    .find(|other| other.iter().any(|die| !dice.contains(die)))
+                {
+                    Some(other) => spelled
+                        .iter()
+                        .copied()
+                        .filter(|&word| !spells(&other, self.pool.words[word].set))
+                        .collect(),
+                    None => break,
+                },
+            };
+            let Some(word) = self.rng.choice(useful) else { return Ok(None) };
+            chosen.push(word);
+        }
+        let mut is_tight = true;
+        self.rng.shuffle(&mut chosen[self.included..]);
+        for at in (self.included..chosen.len()).rev() {
+            let word = chosen.remove(at);
+            let (is_unique, is_covered) =
+                (self.two_solutions(&chosen)?.len() == 1, self.letters_of(&chosen) == letters);
+            is_tight &= !is_unique || is_covered;
+            if !is_unique || !is_covered {
+                chosen.insert(at, word);
+            }
+        }
+        let is_short = 5 * chosen.len() <= 3 * letters.count_ones() as usize + 5 * self.included;
+        // Dropping a word can take a letter's freedom with it, so each word that stays is tried once more.
+        for at in self.included..if is_fussy && is_tight && is_short { chosen.len() } else { 0 } {
+            is_tight &= self.two_solutions(&[&chosen[..at], &chosen[at + 1..]].concat())?.len() > 1;
+        }
+        Ok((!is_fussy || is_tight && is_short).then(|| (self.with_words(&chosen), dice)))
+    }
+
+    /// Fills up `start` at random, and swaps letters about until each is in some word that the dice spell.
+    fn draw_dice(&mut self, start: &[Letters]) -> Option<Vec<Letters>> {
+        let (faces, pinned) = (self.pool.capacity(), start.iter().fold(0, |pinned, die| pinned | die));
+        let mut free: Vec<usize> =
+            (0..self.pool.alphabet.len()).filter(|letter| pinned >> letter & 1 == 0).collect();
+        self.rng.shuffle(&mut free);
+        // The free letters fill the free faces in order, and the rest are on no die.
+        let lay_out = |free: &[usize]| -> (Vec<Letters>, Letters) {
+            let mut next = free.iter();
+            let fill = |die: Letters| {
+                next.by_ref()
+                    .take(faces - die.count_ones() as usize)
+                    .fold(die, |die, letter| die | 1 << letter)
+            };
+            let dice: Vec<Letters> =
+                start.iter().copied().chain(std::iter::repeat(0)).take(self.pool.dice).map(fill).collect();
+            let used = self
+                .pool
+                .words
+                .iter()
+                .filter(|word| spells(&dice, word.set))
+                .fold(pinned, |used, word| used | word.set);
+            let unused = dice.iter().fold(0, |letters, die| letters | die) & !used;
+            (dice, unused)
+        };
+        let (mut dice, mut unused) = lay_out(&free);
+        for _ in 0..200 {
+            let Some(first) = free.iter().position(|letter| unused >> letter & 1 == 1) else {
+                return Some(dice);
+            };
+            let second = self.rng.usize(..free.len());
+            let first = if self.rng.bool() { first } else { self.rng.usize(..free.len()) };
+            free.swap(first, second);
+            match lay_out(&free) {
+                better if better.1.count_ones() <= unused.count_ones() => (dice, unused) = better,
+                _ => free.swap(first, second),
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,171 @@
+//! Reads a list of words as people type it.
+
+use std::collections::HashSet;
+
+use deosil_base::wording::{counted, quoted};
+use deosil_base::{Result, Source};
+use unicode_normalization::UnicodeNormalization;
+
+const MAX_WORDS: usize = 500_000;
+const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+
+/// Different words in upper case, in the order of their list.
+#[derive(Clone, Debug, Default)]
+pub struct Words {
+    pub(crate) words: Vec<String>,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Words {
+    /// Reads a dictionary. Words with other characters than letters and digits are left out, with a note.
+    pub fn read(source: &Source) -> Result<Self> {
+        Ok(Self::read_with_places(source, true)?.0)
+    }
+
+    /// Reads words of which none may be left out: one with another character is an error.
+    pub fn read_strictly(source: &Source) -> Result<Self> {
+        Ok(Self::read_with_places(source, false)?.0)
+    }
+
+    /// Common English words of three to eight letters, from SCOWL.
+    pub fn english() -> Self {
+        Self {
+            words: include_str!("../../data/words.txt")
+                .split_whitespace()
+                .map(str::to_ascii_uppercase)
+                .collect(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Remarks on what was not taken as a word.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Also gives each word as it stands in the file.
+    pub(crate) fn read_with_places(source: &Source, skips_odd_words: bool) -> Result<(Self, Vec<&str>)> {
+        let (mut list, mut places, mut seen, mut odd_words) =
+            (Self::default(), Vec::new(), HashSet::new(), Vec::new());
+        let mut items = items(source, &mut list.notes);
+        drop_conjunction(source, &mut items, &mut list.notes)?;
+        for written in items {
+            let word = upper_case(written);
+            if let Some(odd) = word.matches(|c: char| !c.is_alphanumeric()).next() {
+                if !skips_odd_words {
+                    let message = format!("{} in {} is not a letter or digit", quoted(odd), quoted(written));
+                    return Err(source
+                        .error(written, message)
+                        .with_help("give just the words, separated by lines, spaces or commas"));
+                }
+                odd_words.push(written);
+            } else if list.words.len() == MAX_WORDS {
+                return Err(source.error(
+                    written,
+                    format!("the list is beyond the limit of {}", counted(MAX_WORDS, "word")),
+                ));
+            } else if seen.insert(word.clone()) {
+                list.words.push(word);
+                places.push(written);
+            }
+        }
+        list.notes.extend(odd_words.first().map(|first| {
+            format!(
+                "left out {} with other characters than letters and digits, such as {}",
+                counted(odd_words.len(), "word"),
+                quoted(first)
+            )
+        }));
+        if list.words.is_empty() {
+            return Err(source.error_at_end("there is no word in the list"));
+        }
+        Ok((list, places))
+    }
+}
+
+fn split(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';')).filter(|item| !item.is_empty())
+}
+
+/// The items of the list, without comments, numbering, bullets, quotes and full stops.
+fn items<'a>(source: &'a Source, notes: &mut Vec<String>) -> Vec<&'a str> {
+    let lines: Vec<&str> = source
+        .text()
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .collect();
+    let is_numbered = |(number, line): (usize, &&str)| {
+        let mut items = split(line);
+        items.next().and_then(|first| first.parse().ok()) == Some(number)
+            && items.next().is_some_and(|word| word.starts_with(char::is_alphabetic))
+            && items.next().is_none()
+    };
+    let has_bare_numbers = lines.len() > 1 && (1..).zip(&lines).all(is_numbered);
+    if has_bare_numbers {
+        notes.push("the numbers before the words are taken as numbering; to use them as words, give them lines of their own".to_owned());
+    }
+    let mut items = Vec::new();
+    for line in lines {
+        let mut own = split(line).skip(has_bare_numbers.into()).peekable();
+        while let Some(item) = own.next() {
+            let after_digits = item.trim_start_matches('(').trim_start_matches(|c: char| c.is_ascii_digit());
+            let numbered = after_digits.strip_prefix(['.', ')', ':']).filter(|rest| {
+                item.contains(|c: char| c.is_ascii_digit())
+                    && !rest.starts_with(|c: char| c.is_ascii_digit())
+                    && (!rest.is_empty() || own.peek().is_some())
+            });
+            let item = numbered.unwrap_or(item).trim_end_matches('.').trim_matches(QUOTES);
+            items.extend(Some(item).filter(|item| !["", "-", "*", "•", "–", "&"].contains(item)));
+        }
+    }
+    items
+}
+
+/// Drops the "and" of "BOXY, BUCK and CHAW", where it cannot be meant as a word.
+fn drop_conjunction<'a>(source: &'a Source, items: &mut Vec<&'a str>, notes: &mut Vec<String>) -> Result<()> {
+    let [ref others @ .., and, last] = items[..] else { return Ok(()) };
+    if others.is_empty() || !and.eq_ignore_ascii_case("and") {
+        return Ok(());
+    }
+    let offset = |item: &str| item.as_ptr().addr() - source.text().as_ptr().addr();
+    let (before, between) =
+        (&source.text()[..offset(and)], &source.text()[offset(and) + and.len()..offset(last)]);
+    let is_in_other_case = and == "and" && others.iter().all(|word| word.starts_with(char::is_uppercase));
+    let is_of_other_length =
+        others.iter().all(|word| word.chars().count() == last.chars().count()) && last.chars().count() != 3;
+    let is_set_apart_like_the_rest = between.contains([',', ';'])
+        || between.contains('\n') && before.trim_end_matches([' ', '\t']).ends_with('\n');
+    if is_set_apart_like_the_rest && !is_in_other_case {
+        return Ok(());
+    }
+    if !is_in_other_case && !before.contains(',') {
+        if !is_of_other_length {
+            return Err(source
+                .error(and, format!("{} could be a word, or just join the list", quoted(and)))
+                .with_help("remove it, or move it to the front if it is a word"));
+        }
+        notes.push(format!(
+            "the last {} is taken to join the list; move it to the front if it is a word",
+            quoted(and)
+        ));
+    }
+    items.remove(items.len() - 2);
+    Ok(())
+}
+
+/// Accents are joined to their letters, and one letter stays one face: `ß` does not become `SS`.
+pub(crate) fn upper_case(word: &str) -> String {
+    if word.is_ascii() {
+        return word.to_ascii_uppercase();
+    }
+    word.nfc()
+        .map(|letter| {
+            if letter.to_uppercase().len() == 1 {
+                letter.to_uppercase().next().unwrap_or(letter)
+            } else {
+                letter
+            }
+        })
+        .collect()
+}
