@@ -13,7 +13,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     Problem::Island.check(&Source::new("input", "2 2 1 1 2 3 2"), &source).unwrap();
     Problem::Ship.check(&Source::new("input", "2 A man B rat"), &source).unwrap();
-    if let Ok(puzzle) = Puzzle::read(&source, &Rules::default()) {
-        deosil_dice::solve(&puzzle, 3, &deosil_fuzz::budget());
+    for rules in [
+        Rules::default(),
+        Rules::default().with_faces(2).with_same("69"),
+        Rules::default().with_shared_letters(),
+    ] {
+        if let Ok(puzzle) = Puzzle::read(&source, &rules) {
+            deosil_dice::solve(&puzzle, 3, &deosil_fuzz::budget());
+            let _ = deosil_dice::explain(&puzzle, &deosil_fuzz::budget());
+        }
     }
 });

@@ -57,7 +57,7 @@ fn generate(bencher: Bencher, difficulty: Difficulty) {
     });
 }
 
-#[divan::bench(args = [4, 6], sample_count = 3)]
+#[divan::bench(args = [3, 4], sample_count = 3)]
 fn design(dice: usize) -> usize {
     deosil_dice::design(
         &Words::english(),

@@ -3,7 +3,7 @@
 use deosil_base::wording::quoted;
 use deosil_base::{Error, Result};
 
-use crate::model::{MAX_LETTERS, Puzzle, Rules, Turnovers, Words, upper_case};
+use crate::model::{Letters, MAX_LETTERS, Puzzle, Rules, Turnovers, Words, members, upper_case};
 
 /// The words that `dice` can spell, in the list's order. Each die is a string of its faces, with `?` for a blank.
 /// Of the `rules`, only the faces that serve as several letters matter.
@@ -36,41 +36,49 @@ impl Dice {
 
     /// The die that gives each letter of `word`, counted from 0.
     pub(crate) fn spelling(&self, word: &str) -> Option<Vec<usize>> {
-        let letters = self.turnovers.faces(word);
-        let mut letter_on: Vec<Option<usize>> = vec![None; self.faces.len()];
-        let is_spelled = (0..letters.len())
-            .all(|at| self.find_die(&letters, at, &mut letter_on, &mut vec![false; self.faces.len()]));
-        is_spelled.then(|| {
-            (0..letters.len()).filter_map(|at| letter_on.iter().position(|&own| own == Some(at))).collect()
-        })
+        let mut letter_on = [None; MAX_LETTERS];
+        let mut dice = Vec::with_capacity(self.faces.len());
+        for (at, letter) in word.chars().enumerate().take(self.faces.len() + 1) {
+            dice.push(0);
+            self.find_die((at as u8, self.turnovers.face(letter)), &mut letter_on, &mut dice, &mut 0)
+                .then_some(())?;
+        }
+        Some(dice)
     }
 
+    /// Finds a die for a place of the word and its letter, moving earlier letters along if need be.
     fn find_die(
         &self,
-        letters: &[char],
-        at: usize,
-        letter_on: &mut [Option<usize>],
-        is_asked: &mut [bool],
+        letter: (u8, char),
+        letter_on: &mut [Option<(u8, char)>],
+        dice: &mut [usize],
+        asked: &mut Letters,
     ) -> bool {
-        (0..self.faces.len()).filter(|&die| self.faces[die].contains(&letters[at])).any(|die| {
-            let is_free = !std::mem::replace(&mut is_asked[die], true)
-                && letter_on[die].is_none_or(|other| self.find_die(letters, other, letter_on, is_asked));
-            letter_on[die] = if is_free { Some(at) } else { letter_on[die] };
-            is_free
-        })
+        for die in (0..self.faces.len()).filter(|&die| self.faces[die].contains(&letter.1)) {
+            if *asked >> die & 1 == 0 {
+                *asked |= 1 << die;
+                if letter_on[die].is_none_or(|other| self.find_die(other, letter_on, dice, asked)) {
+                    (letter_on[die], dice[usize::from(letter.0)]) = (Some(letter), die);
+                    return true;
+                }
+            }
+        }
+        false
     }
 }
 
-/// Whether `dice` have the right shape, hold the right letters, and spell every word.
-pub(crate) fn solves(puzzle: &Puzzle, dice: &[String]) -> bool {
-    let mut placed: Vec<char> = dice.iter().flat_map(|die| die.chars()).filter(|&face| face != '?').collect();
+/// If `dice` have the right shape, hold the right letters and spell every word: how they spell each.
+pub(crate) fn verify(puzzle: &Puzzle, dice: &[String]) -> Option<Vec<Vec<usize>>> {
+    let speller = Dice::new(dice, puzzle.turnovers.clone());
+    let mut placed = speller.faces.concat();
+    placed.retain(|&face| face != '?');
     placed.sort_unstable();
     if puzzle.is_shared {
         placed.dedup();
     }
-    let speller = Dice::new(dice, puzzle.turnovers.clone());
-    dice.len() == puzzle.dice
-        && dice.iter().all(|die| puzzle.faces.is_none_or(|faces| die.chars().count() == faces))
-        && String::from_iter(placed) == puzzle.text(puzzle.letters())
-        && puzzle.words.iter().all(|word| speller.spelling(&word.text).is_some())
+    let has_shape = dice.len() == puzzle.dice
+        && speller.faces.iter().all(|die| puzzle.faces.is_none_or(|faces| die.len() == faces));
+    (has_shape && placed.into_iter().eq(members(puzzle.letters()).map(|letter| puzzle.alphabet[letter])))
+        .then_some(())?;
+    puzzle.words.iter().map(|word| speller.spelling(&word.text)).collect()
 }

@@ -6,7 +6,7 @@ use deosil_base::wording::{counted, listed};
 use deosil_base::{Budget, Status, Stop};
 use num_bigint::BigUint;
 
-use crate::check::{self, Dice};
+use crate::check;
 use crate::model::{Letters, Puzzle, members};
 use crate::search::{Graph, any_solution, count};
 
@@ -56,17 +56,11 @@ pub fn solve(puzzle: &Puzzle, most: usize, budget: &Budget) -> Answer {
         count_and_list(puzzle, most, budget, &mut answer)
     };
     answer.solutions.sort();
-    // Each solution of a long list has passed the same tests, so a sample is verified again.
-    assert!(
-        answer.solutions.iter().take(1000).all(|dice| check::solves(puzzle, dice)),
-        "a solution failed its check"
-    );
-    if let Some(dice) = answer.solutions.first().map(|dice| Dice::new(dice, puzzle.turnovers.clone())) {
-        answer.spellings = puzzle
-            .words
-            .iter()
-            .filter_map(|word| Some((word.text.clone(), dice.spelling(&word.text)?)))
-            .collect();
+    for dice in &answer.solutions {
+        let spellings = check::verify(puzzle, dice).expect("a solution failed its check");
+        if answer.spellings.is_empty() {
+            answer.spellings = puzzle.words.iter().map(|word| word.text.clone()).zip(spellings).collect();
+        }
     }
     match ending {
         Err(stop) => (answer.status, answer.reason) = (Status::Unknown, Some(stop.to_string())),

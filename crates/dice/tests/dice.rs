@@ -81,11 +81,8 @@ fn generated_puzzles_are_unique_tight_and_as_hard_as_asked() {
         assert_eq!(solve(&puzzle(""), 9, &budget).solutions, std::slice::from_ref(&made.dice));
         assert_eq!(explain(&puzzle(""), &budget).unwrap().difficulty, difficulty);
         assert!(made.words.contains(&"QUIZ".to_owned()) && !made.dice.concat().contains('?'));
-        assert!(
-            made.words
-                .iter()
-                .all(|word| word == "QUIZ" || solve(&puzzle(word), 1, &budget).count > 1u8.into())
-        );
+        assert!(made.words.iter().all(|word| word == "QUIZ"
+            || solve(&puzzle(word), 2, &budget).solutions != std::slice::from_ref(&made.dice)));
     }
     assert_eq!(
         generate(&english, &words("noon"), &rules, None, &Budget::default()).unwrap().status,
@@ -98,7 +95,7 @@ fn a_design_spells_what_it_must_and_as_much_else_as_any() {
     let (list, rules) =
         (words("at an in it on to no so is us up we me he be"), Rules::default().with_dice(2).with_faces(2));
     let free = design(&list, &Words::default(), &rules, &Budget::default()).unwrap();
-    assert_eq!((free.status, free.spelled), (Status::Found, 4));
+    assert_eq!((free.status, free.spelled), (Status::Found, 5));
     let named = design(&list, &words("jo we"), &rules, &Budget::default()).unwrap();
     assert_eq!(spell(&named.dice, &words("jo we zz"), &rules).unwrap(), ["JO", "WE"]);
     assert_eq!(

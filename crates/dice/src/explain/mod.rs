@@ -87,6 +87,19 @@ pub struct Explanation {
 
 /// Deduces the dice step by step. Cases are tried only when no rule applies.
 pub fn explain(puzzle: &Puzzle, budget: &Budget) -> Result<Explanation> {
+    let mut board = best_start(puzzle, budget)?;
+    let is_complete = board.finish(MAX_STEPS, budget);
+    Ok(Explanation { difficulty: board.difficulty(), steps: board.steps, is_complete })
+}
+
+/// The difficulty that [`explain`] gives a puzzle with a solution, without trying its cases.
+pub(crate) fn difficulty(puzzle: &Puzzle, budget: &Budget) -> Result<Difficulty> {
+    best_start(puzzle, budget)
+        .map(|board| if board.open_letters().count() > 0 { Difficulty::Hard } else { board.difficulty() })
+}
+
+/// The board as far as the rules get without cases.
+fn best_start<'a>(puzzle: &'a Puzzle, budget: &Budget) -> Result<Board<'a>> {
     if puzzle.is_shared {
         return Err(Error::new("there is no explanation for dice that share letters"));
     }
@@ -107,11 +120,9 @@ pub fn explain(puzzle: &Puzzle, budget: &Budget) -> Result<Explanation> {
         .filter(|&word| puzzle.words[word].letters.len() == longest)
         .take(20)
         .map(start);
-    let mut board = starts
-        .min_by_key(|board| (board.open_letters().count(), board.difficulty(), board.steps.len()))
-        .ok_or_else(|| Error::new("there is no word to start from"))?;
-    let is_complete = board.finish(MAX_STEPS, budget);
-    Ok(Explanation { difficulty: board.difficulty(), steps: board.steps, is_complete })
+    let best =
+        starts.min_by_key(|board| (board.open_letters().count(), board.difficulty(), board.steps.len()));
+    best.ok_or_else(|| Error::new("there is no word to start from"))
 }
 
 impl Board<'_> {

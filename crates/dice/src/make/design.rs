@@ -78,7 +78,10 @@ pub fn design(words: &Words, required: &Words, rules: &Rules, budget: &Budget) -
     {
         Ok(Some(start)) => start,
         Ok(None) => {
-            return none(Status::Impossible, format!("no such dice spell all of {}", listed(&required.words)));
+            return none(
+                Status::Impossible,
+                format!("no such dice spell all of {}", listed(&required.words)),
+            );
         }
         Err(stop) => return none(Status::Unknown, stop.to_string()),
     };

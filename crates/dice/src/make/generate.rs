@@ -32,6 +32,8 @@ struct Setter<'a> {
     /// The words that must be used, and then all others that could be.
     pool: Puzzle,
     included: usize,
+    /// Whether words should bring in letters one at a time, which makes an easy puzzle.
+    is_gentle: bool,
     rng: Rng,
     budget: &'a Budget,
 }
@@ -66,8 +68,13 @@ pub fn generate(
     let none = |status, reason: String| {
         Ok(Generated { status, words: Vec::new(), dice: Vec::new(), difficulty: None, reason: Some(reason) })
     };
-    let mut setter =
-        Setter { pool, included: included.words.len(), rng: Rng::with_seed(budget.seed()), budget };
+    let mut setter = Setter {
+        pool,
+        included: included.words.len(),
+        is_gentle: difficulty == Some(Difficulty::Easy),
+        rng: Rng::with_seed(budget.seed()),
+        budget,
+    };
     let starts = match Graph::new(&setter.with_words(&Vec::from_iter(0..setter.included)))
         .first_solutions(500, budget)
     {
@@ -81,17 +88,18 @@ pub fn generate(
         Err(stop) => return none(Status::Unknown, stop.to_string()),
     };
     for attempt in 0..MOST_ATTEMPTS {
+        // A puzzle that yields to rules alone nearly always ends with a word that just shows one more letter.
+        let is_fussy = attempt < FUSSY_ATTEMPTS && difficulty.is_none_or(|wanted| wanted == Difficulty::Hard);
         let start = &starts[setter.rng.usize(..starts.len())];
-        let (puzzle, solution) =
-            match budget.check().and_then(|()| setter.attempt(start, attempt < FUSSY_ATTEMPTS)) {
-                Ok(Some(found)) => found,
-                Ok(None) => continue,
-                Err(stop) => return none(Status::Unknown, stop.to_string()),
-            };
-        let own = explain(&puzzle, budget)?.difficulty;
+        let (puzzle, solution) = match budget.check().and_then(|()| setter.attempt(start, is_fussy)) {
+            Ok(Some(found)) => found,
+            Ok(None) => continue,
+            Err(stop) => return none(Status::Unknown, stop.to_string()),
+        };
+        let own = explain::difficulty(&puzzle, budget)?;
         if difficulty.is_none_or(|wanted| wanted == own) && budget.check().is_ok() {
             let dice = puzzle.written(&solution);
-            assert!(check::solves(&puzzle, &dice), "a generated puzzle failed its check");
+            assert!(check::verify(&puzzle, &dice).is_some(), "a generated puzzle failed its check");
             return Ok(Generated {
                 status: Status::Exact,
                 words: puzzle.words.into_iter().map(|word| word.text).collect(),
@@ -139,7 +147,8 @@ impl Setter<'_> {
             .collect();
         let mut chosen: Vec<usize> = (0..self.included).collect();
         loop {
-            // The next word brings in the rarest missing letter, or else one that other dice cannot spell.
+            // The next word brings in the rarest missing letter, or for a gentle puzzle as few letters as it can.
+            // Once none is missing, it is one that other dice cannot spell.
             let missing = letters & !self.letters_of(&chosen);
             let with = |letter: usize| {
                 spelled
@@ -148,7 +157,17 @@ impl Setter<'_> {
                     .filter(|&word| self.pool.words[word].set >> letter & 1 == 1)
                     .collect::<Vec<usize>>()
             };
-            let useful = match members(missing).map(with).min_by_key(Vec::len) {
+            let new_letters = |word: usize| (self.pool.words[word].set & missing).count_ones();
+            let fewest_new = || {
+                let fewest =
+                    spelled.iter().map(|&word| new_letters(word)).filter(|&count| count > 0).min()?;
+                Some(spelled.iter().copied().filter(|&word| new_letters(word) == fewest).collect())
+            };
+            let useful = match if self.is_gentle {
+                fewest_new()
+            } else {
+                members(missing).map(with).min_by_key(Vec::len)
+            } {
                 Some(useful) => useful,
                 None => match self
                     .two_solutions(&chosen)?

@@ -1,7 +1,5 @@
 //! A validated puzzle: words, the letters to place, and the shape of the dice.
 
-use std::collections::BTreeSet;
-
 use deosil_base::wording::{counted, quoted};
 use deosil_base::{Error, Result, Source};
 
@@ -70,17 +68,20 @@ impl Puzzle {
         let dice = rules.dice_or(words.iter().map(|word| word.chars().count()).max().unwrap_or(1))?;
         let turnovers = rules.turnovers()?;
         let given = rules.letters()?.map(|letters| turnovers.faces(&letters));
-        let alphabet: BTreeSet<char> = given
-            .clone()
-            .unwrap_or_else(|| words.iter().flat_map(|word| turnovers.faces(word)).collect())
-            .into_iter()
-            .collect();
-        let alphabet = Vec::from_iter(alphabet);
+        let mut alphabet: Vec<char> = Vec::with_capacity(32);
+        let used = words
+            .iter()
+            .filter(|_| given.is_none())
+            .flat_map(|word| word.chars())
+            .map(|letter| turnovers.face(letter));
+        for face in given.iter().flatten().copied().chain(used) {
+            if alphabet.len() <= MAX_LETTERS && !alphabet.contains(&face) {
+                alphabet.push(face);
+            }
+        }
+        alphabet.sort_unstable();
         if alphabet.len() > MAX_LETTERS {
-            return Err(Error::new(format!(
-                "{} different letters are beyond the limit of {MAX_LETTERS}",
-                alphabet.len()
-            )));
+            return Err(Error::new(format!("the different letters are beyond the limit of {MAX_LETTERS}")));
         }
         let word = |(at, text): (usize, &String)| {
             let fault = |fault: String| locate(at, Error::new(format!("{} {fault}", quoted(text))));
@@ -89,7 +90,8 @@ impl Puzzle {
                     .binary_search(&face)
                     .map_err(|_| fault(format!("uses {face}, which is not among the letters to place")))
             };
-            let letters = turnovers.faces(text).into_iter().map(place).collect::<Result<Vec<usize>>>()?;
+            let letters =
+                text.chars().map(|letter| place(turnovers.face(letter))).collect::<Result<Vec<usize>>>()?;
             if letters.len() > dice {
                 return Err(fault(format!(
                     "has {}, but the number of dice is {dice}",

@@ -96,8 +96,14 @@ impl Rules {
 pub(crate) struct Turnovers(BTreeMap<char, char>);
 
 impl Turnovers {
+    pub(crate) fn face(&self, letter: char) -> char {
+        self.0.get(&letter).copied().unwrap_or(letter)
+    }
+
     pub(crate) fn faces(&self, word: &str) -> Vec<char> {
-        word.chars().map(|letter| self.0.get(&letter).copied().unwrap_or(letter)).collect()
+        let mut faces = Vec::with_capacity(word.len());
+        faces.extend(word.chars().map(|letter| self.face(letter)));
+        faces
     }
 }
 

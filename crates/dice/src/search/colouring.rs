@@ -51,9 +51,16 @@ impl Graph {
         if self.is_hopeless {
             return Ok(());
         }
-        Search { graph: self, dice: Vec::new(), barred: Vec::new(), steps: 0, budget, visit }
-            .place(self.letters)
-            .map(drop)
+        Search {
+            graph: self,
+            dice: Vec::with_capacity(self.dice),
+            barred: Vec::with_capacity(self.dice),
+            steps: 0,
+            budget,
+            visit,
+        }
+        .place(self.letters)
+        .map(drop)
     }
 }
 
@@ -73,13 +80,20 @@ impl<F: FnMut(&[Letters]) -> ControlFlow<()>> Search<'_, F> {
         {
             return Ok(ControlFlow::Continue(()));
         }
-        let urgency = |&letter: &usize| {
-            (
-                self.barred.iter().filter(|&barred| barred >> letter & 1 == 1).count(),
-                (graph.clashes[letter] & left).count_ones(),
-            )
+        // The letters that at least one, two and three of the open dice can take.
+        let [one, two, three] = self.barred.iter().fold([0; 3], |[one, two, three]: [Letters; 3], barred| {
+            [one | !barred, two | one & !barred, three | two & !barred]
+        });
+        let tightest = [one, two, three, 0]
+            .into_iter()
+            .map(|freer| left & !freer)
+            .find(|&letters| letters != 0)
+            .unwrap_or(0);
+        let Some(letter) =
+            members(tightest).max_by_key(|&letter| (graph.clashes[letter] & left).count_ones())
+        else {
+            return Ok((self.visit)(&self.dice));
         };
-        let Some(letter) = members(left).max_by_key(urgency) else { return Ok((self.visit)(&self.dice)) };
         for die in 0..graph.dice.min(open + 1) {
             if die == open {
                 self.dice.push(0);

@@ -5,13 +5,13 @@ use crate::compile::Space;
 use crate::group::compose;
 use crate::model::{Metric, Puzzle};
 
-/// One puzzle for each width, with the number of its symmetries.
+/// One puzzle for each width, with the number of symmetries in use.
 const PUZZLES: [(&str, usize, usize); 7] = [
     ("rings-numbered", 16, 16),
     ("2x2x2", 32, 6),
     ("3x3x3", 64, 48),
     ("megaminx", 128, 120),
-    ("6x6x6", 256, 48),
+    ("6x6x6", 256, 128),
     ("8x8x8", 312, 0),
     ("20x20x20", 4368, 0),
 ];
