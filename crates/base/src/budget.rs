@@ -193,7 +193,10 @@ mod tests {
     #[test]
     fn shared_tasks_are_each_done_once_even_when_nested() {
         let (budget, sum) = (Budget::default().with_threads(3), AtomicUsize::new(0));
-        let add = |number| Ok::<usize, ()>(sum.fetch_add(number, Ordering::Relaxed)).map(drop);
+        let add = |number| {
+            sum.fetch_add(number, Ordering::Relaxed);
+            Ok::<(), ()>(())
+        };
         assert_eq!(budget.share(10, |tens| budget.share(10, |ones| add(10 * tens + ones))), Ok(()));
         assert_eq!(sum.into_inner(), 4950);
         assert_eq!(budget.share(10, |number| if number == 4 { Err(number) } else { Ok(()) }), Err(4));

@@ -6,10 +6,13 @@ use super::board::Board;
 use super::{Claim, Difficulty, dice_in_words};
 use crate::model::{Letters, members};
 
+/// It is given the dice that each open letter could still be on.
+type Rule = fn(&mut Board<'_>, &[Letters]) -> Option<()>;
+
 pub(super) fn apply_simplest(board: &mut Board<'_>) -> bool {
     let mut options = vec![0; board.puzzle.alphabet.len()];
     board.open_letters().for_each(|letter| options[letter] = board.options(letter));
-    let rules: [fn(&mut Board<'_>, &[Letters]) -> Option<()>; 5] =
+    let rules: [Rule; 5] =
         [last_die, last_letter_of_a_word, last_letters_of_a_die, taken_by_a_word, taken_by_a_pair];
     rules.iter().any(|rule| rule(board, &options).is_some())
 }

@@ -72,17 +72,9 @@ impl<'a> Reader<'a> {
             }
             "forbiddenpairs" | "forbiddengroups" => {
                 if !self.scanner.until_end(keyword)?.is_empty() {
-                    return Err(source
-                        .error(
-                            keyword,
-                            format!(
-                                "{} is not supported, and ignoring it could change the answer",
-                                quoted(keyword)
-                            ),
-                        )
-                        .with_help(
-                            "remove it to allow every order of moves; redundant orders are skipped anyway",
-                        ));
+                    return Err(self.scanner.unsupported(keyword).with_help(
+                        "remove it to allow every order of moves; redundant orders are skipped anyway",
+                    ));
                 }
             }
             _ => {

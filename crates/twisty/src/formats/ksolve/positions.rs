@@ -152,14 +152,9 @@ pub(crate) fn read_positions(puzzle: &Puzzle, source: &Source, budget: &Budget) 
             "maxdepth" => max_length = Some(reader.scanner.number(keyword, "the depth", 0..=usize::MAX)?),
             "movelimits" if reader.scanner.until_end(keyword)?.is_empty() => {}
             "movelimits" => {
-                return Err(source
-                    .error(
-                        keyword,
-                        format!(
-                            "{} is not supported, and ignoring it could change the answer",
-                            quoted(keyword)
-                        ),
-                    )
+                return Err(reader
+                    .scanner
+                    .unsupported(keyword)
                     .with_help("remove it, or choose the moves with --moves"));
             }
             entry => {

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::ops::RangeInclusive;
 
 use deosil_base::wording::{counted, listed, quoted};
-use deosil_base::{Result, Source};
+use deosil_base::{Error, Result, Source};
 
 use crate::formats::content_lines;
 use crate::model::{Label, Piece, Set, State};
@@ -80,6 +80,13 @@ impl<'a> Scanner<'a> {
                 }
             }
         }
+    }
+
+    pub(super) fn unsupported(&self, keyword: &str) -> Error {
+        self.source.error(
+            keyword,
+            format!("{} is not supported, and ignoring it could change the answer", quoted(keyword)),
+        )
     }
 
     /// The place in `sets` of the set called `name`.
