@@ -164,7 +164,8 @@ fn impossible(task: &Task<'_>) -> Strategy {
 
 fn least_total(game: &Game, task: &Task<'_>, budget: &Budget) -> Strategy {
     // In a large game, a stop would leave no time to make a fair tree, so one is made first.
-    let is_large = game.secrets() * game.guesses() > 50_000_000;
+    let is_large =
+        game.secrets() * game.guesses() > if task.openers.is_empty() { 10_000_000 } else { 50_000_000 };
     let greedy = is_large
         .then(|| by_rule(game, &task.openers[..task.openers.len().min(1)], Rule::Parts, budget).tree)
         .flatten();
