@@ -151,6 +151,7 @@ fn bad_games_and_clues_are_refused() {
         (game.clue("12é4=1,1").unwrap_err(), "is not a code"),
         (Game::mastermind(30, 9).unwrap_err(), "limit"),
         (list("cat\nbird").unwrap_err(), "list:2: `bird` has 4 letters"),
+        (list("cat #at").unwrap_err(), "starts a comment"),
         (list("cat 120").unwrap_err(), "is a number"),
         (
             strategy(&Game::mastermind(5, 8).unwrap(), &StrategyOptions::default(), &Budget::default())

@@ -61,6 +61,7 @@ fn read(source: &Source, length: &mut Option<usize>) -> Result<Vec<String>> {
         let word = standard(written);
         let own = split(&word).count();
         let fault = match *length.get_or_insert(own) {
+            _ if word.starts_with('#') => "starts a comment, which needs a line of its own".to_owned(),
             _ if word.contains(char::is_control) => "holds a control character".to_owned(),
             _ if is_number(&word)
                 && words.first().is_some_and(|first| first.chars().all(char::is_alphabetic)) =>
