@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use crate::compile::{Aim, Goals, Layout};
 use crate::group::{Effort, Group, Laws, arrangements, components, identity};
-use crate::model::{Label, Puzzle, State};
+use crate::model::{Puzzle, State};
 
 /// Slots that the generators carry into each other.
 #[derive(Clone, Debug)]
@@ -87,7 +87,7 @@ pub fn info(puzzle: &Puzzle, budget: &Budget) -> Info {
 }
 
 fn states(puzzle: &Puzzle, budget: &Budget) -> Result<BigUint, Stop> {
-    let is_open = puzzle.goals.iter().flat_map(|goal| &goal.0).any(|piece| piece.label == Label::ANY);
+    let is_open = puzzle.goals.iter().any(State::has_open_slots);
     let seeds = match Aim::new(puzzle, &puzzle.start, &puzzle.goals) {
         Aim { goals: Goals::Exact(goals), .. } if !is_open => goals,
         Aim { start, .. } => vec![start],

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use crate::compile::Space;
 use crate::group::{Component, Effort, Group, components};
-use crate::model::{Label, Metric, Puzzle, State};
+use crate::model::{Metric, Puzzle, State};
 use crate::tables::Sphere;
 
 /// A bandaged puzzle with more states than fit in this is scrambled by a walk.
@@ -30,9 +30,7 @@ impl Scrambler {
     /// Prepares to draw, with the budget's seed. `metric` matters only with bandages, where a power of a move
     /// can jump over an illegal position.
     pub fn new(puzzle: &Puzzle, metric: Metric, budget: &Budget) -> Result<Self, Error> {
-        let is_concrete =
-            |goal: &State| goal.0.iter().zip(&puzzle.start.0).all(|(piece, _)| piece.label != Label::ANY);
-        let seeds = if puzzle.goals.len() > 1 && puzzle.goals.iter().all(is_concrete) {
+        let seeds = if puzzle.goals.len() > 1 && !puzzle.goals.iter().any(State::has_open_slots) {
             &puzzle.goals[..]
         } else {
             std::slice::from_ref(&puzzle.start)

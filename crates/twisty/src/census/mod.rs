@@ -10,7 +10,7 @@ use deosil_base::{Budget, Error, Result, Status, Stop};
 
 use crate::compile::{Aim, Colouring, Goals, Space};
 use crate::group::{Component, Effort, approximately, components};
-use crate::model::{Label, Metric, Puzzle, State};
+use crate::model::{Metric, Puzzle, State};
 use crate::tables::Sphere;
 
 /// The most layers that a census counts.
@@ -85,7 +85,7 @@ pub fn census(puzzle: &Puzzle, options: CensusOptions, budget: &Budget) -> Resul
         .then(|| components(puzzle, &goals, Some(&mut Effort::brief(budget))).ok())
         .flatten();
     let mut parts = by_group.or_else(|| components(puzzle, &goals, None).ok()).unwrap_or_default();
-    if puzzle.goals.iter().flat_map(|goal| &goal.0).any(|piece| piece.label == Label::ANY) {
+    if puzzle.goals.iter().any(State::has_open_slots) {
         // Open slots can be filled in ways that no moves lead to.
         parts.retain(|part| {
             let is_reached = |group: &crate::group::Group| {

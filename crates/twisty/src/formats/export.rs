@@ -7,7 +7,7 @@ use deosil_base::{Error, Result};
 use serde_json::json;
 
 use super::{is_rotation, native};
-use crate::model::{Label, Move, Puzzle, Set};
+use crate::model::{Label, Move, Puzzle, Set, State};
 
 /// A format that puzzles can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub struct Export {
 impl Puzzle {
     /// Writes the puzzle, with the chosen moves as its generators.
     pub fn write(&self, format: Format) -> Result<Export> {
-        if self.goals.iter().flat_map(|goal| &goal.0).any(|piece| piece.label == Label::ANY) {
+        if self.goals.iter().any(State::has_open_slots) {
             return Err(Error::new("a definition cannot leave slots of its goal open"));
         }
         self.goals.iter().try_for_each(|goal| self.check_moduli_agree(goal))?;

@@ -33,7 +33,7 @@ impl Puzzle {
         let first = &goals[0];
         let mut start = first.clone();
         let has_own_pieces = self.shortage(&self.home, first).is_none();
-        if !has_own_pieces && (self.bandages.any() || first.0.iter().any(|piece| piece.label == Label::ANY)) {
+        if !has_own_pieces && (self.bandages.any() || first.has_open_slots()) {
             self.check_has_pieces(&self.home, first, "the puzzle")?;
         }
         for set in &self.sets {

@@ -46,6 +46,11 @@ impl State {
         Self(sets.iter().flat_map(pieces).collect())
     }
 
+    /// Whether, as a goal, it lets some slot hold any piece.
+    pub(crate) fn has_open_slots(&self) -> bool {
+        self.0.iter().any(|piece| piece.label == Label::ANY)
+    }
+
     pub(crate) fn satisfies(&self, goal: &Self) -> bool {
         self.0.iter().zip(&goal.0).all(|(piece, &wanted)| piece.satisfies(wanted))
     }
