@@ -9,6 +9,12 @@ use deosil_base::{Error, Result, Source};
 
 /// Reads a file, or standard input for `-`.
 pub(crate) fn read(path: &Path) -> Result<Source> {
+    let (name, bytes) = read_bytes(path)?;
+    Source::decode(name, &bytes)
+}
+
+/// A file's name and content, cut off just past the limit of a [`Source`].
+pub(crate) fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
     static IS_STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
     let is_stdin = path == Path::new("-");
     if is_stdin && IS_STDIN_TAKEN.swap(true, Ordering::Relaxed) {
@@ -25,7 +31,7 @@ pub(crate) fn read(path: &Path) -> Result<Source> {
         File::open(path).and_then(|mut file| read_all(&mut file))
     };
     result.map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
-    Source::decode(name, &bytes)
+    Ok((name, bytes))
 }
 
 /// A file that appears whole or not at all. It is opened before the work, so a bad path costs nothing.
@@ -66,13 +72,13 @@ impl<'a> Draft<'a> {
         Ok(Self { path, temporary, target })
     }
 
-    pub(crate) fn commit(self, text: &str) -> Result<()> {
+    pub(crate) fn commit(self, content: impl AsRef<[u8]>) -> Result<()> {
         let result = match self.temporary {
             Some(mut file) => file
-                .write_all(text.as_bytes())
+                .write_all(content.as_ref())
                 .and_then(|()| file.as_file().sync_all())
                 .and_then(|()| Ok(file.persist(&self.target).map(drop)?)),
-            None => fs::write(self.path, text),
+            None => fs::write(self.path, content),
         };
         result.map_err(|error| cannot_write(self.path, &error))
     }

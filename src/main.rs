@@ -7,6 +7,7 @@ mod failure;
 mod files;
 mod flags;
 mod histogram;
+mod regions;
 mod run;
 mod twisty;
 
@@ -38,6 +39,9 @@ enum Family {
     /// Letter dice
     #[command(subcommand)]
     Dice(dice::Verb),
+    /// Divide a map into connected parts
+    #[command(subcommand)]
+    Regions(regions::Verb),
     /// Five classic judge problems, in their exact formats
     #[command(subcommand)]
     Contest(contest::Verb),
@@ -50,6 +54,7 @@ fn main() -> ExitCode {
         Family::Twisty(verb) => twisty::run(verb, &mut run),
         Family::Codes(verb) => codes::run(verb, &mut run),
         Family::Dice(verb) => dice::run(verb, &mut run),
+        Family::Regions(verb) => regions::run(verb, &mut run),
         Family::Contest(verb) => contest::run(verb, &mut run),
     };
     run.finish(result)

@@ -127,6 +127,11 @@ impl Budget {
         self.seed
     }
 
+    /// The time until the work must end, if there is a limit.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
     /// Fails once the work must end. It reads the clock, so call it every few thousand steps.
     pub fn check(&self) -> Result<(), Stop> {
         if self.cancel.is_cancelled() {

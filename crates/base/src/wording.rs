@@ -17,6 +17,13 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// Users' text as it may stand in SVG or HTML, between tags or in a quoted attribute.
+pub fn markup(text: &str) -> String {
+    let escapes = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&#39;")];
+    let legal = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    escapes.iter().fold(legal, |text, (plain, escaped)| text.replace(plain, escaped))
+}
+
 /// A whole number with commas between its thousands.
 pub fn grouped(number: impl Display) -> String {
     let digits = number.to_string();

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use crate::Map;
+use deosil_base::wording::grouped;
+
+use crate::model::Bounds;
+use crate::{Map, Request};
 
 /// What is wrong with a division.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +29,96 @@ pub enum Fault {
         /// The number of its pieces.
         pieces: usize,
     },
+    /// A part has no cell.
+    #[non_exhaustive]
+    Empty {
+        /// The part, counted from 0.
+        part: usize,
+    },
+    /// A part is too light or too heavy.
+    #[non_exhaustive]
+    Weight {
+        /// The part, counted from 0.
+        part: usize,
+        /// What it weighs.
+        weight: u64,
+        /// The least that it may weigh.
+        least: u64,
+        /// The most that it may weigh.
+        most: u64,
+    },
+    /// A part lacks a cell that is pinned to it.
+    #[non_exhaustive]
+    Pin {
+        /// The part, counted from 0.
+        part: usize,
+        /// The cell.
+        cell: usize,
+    },
+}
+
+/// One part of a division.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Part {
+    /// The number of its cells.
+    pub cells: usize,
+    /// Their weight.
+    pub weight: u64,
+    /// How far that lies above its ideal, as a share of the ideal.
+    pub deviation: f64,
+    /// The first cell of each of its pieces.
+    pieces: Vec<usize>,
+}
+
+/// The answer of [`verify`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// Everything that is wrong. It is empty for a valid division.
+    pub faults: Vec<Fault>,
+    /// The parts, in order.
+    pub parts: Vec<Part>,
+    /// The number of edges between parts.
+    pub cut: usize,
+    /// Their weight, if the map's edges have weights.
+    pub cut_weight: Option<u64>,
+}
+
+impl Fault {
+    /// The part that is at fault.
+    pub fn part(&self) -> Option<usize> {
+        match *self {
+            Self::Malformed => None,
+            Self::Size { part, .. }
+            | Self::InPieces { part, .. }
+            | Self::Empty { part }
+            | Self::Weight { part, .. }
+            | Self::Pin { part, .. } => Some(part),
+        }
+    }
+}
+
+impl Report {
+    /// A sentence for each fault, with the cells named as `map` names them. `name` names a part.
+    pub fn explain(&self, map: &Map, name: impl Fn(usize) -> String) -> Vec<String> {
+        let mention = |cell: usize| map.mention(cell as u32);
+        let explain = |fault: &Fault| match *fault {
+            Fault::InPieces { part, pieces } => {
+                let [a, b] = [0, 1].map(|piece| mention(self.parts[part].pieces[piece]));
+                format!("part {} is in {pieces} pieces: no path within it joins {a} and {b}", name(part))
+            }
+            Fault::Pin { part, cell } => format!("part {} lacks {}, which is pinned to it", name(part), mention(cell)),
+            Fault::Empty { part } => format!("part {} is empty", name(part)),
+            Fault::Weight { part, weight, least, most } => {
+                let measure = if map.graph.has_weights() { "weight" } else { "size" };
+                let wanted = Bounds { least, most };
+                format!("part {} has {measure} {}, but needs {wanted}", name(part), grouped(weight))
+            }
+            Fault::Malformed | Fault::Size { .. } => fault.to_string(),
+        };
+        self.faults.iter().map(explain).collect()
+    }
 }
 
 impl fmt::Display for Fault {
@@ -34,34 +127,71 @@ impl fmt::Display for Fault {
             Self::Malformed => write!(f, "the assignment does not give each cell one of the parts"),
             Self::Size { part, cells } => write!(f, "part {part} has the wrong size, {cells}"),
             Self::InPieces { part, pieces } => write!(f, "part {part} is in {pieces} pieces"),
+            Self::Empty { part } => write!(f, "part {part} is empty"),
+            Self::Weight { part, weight, .. } => write!(f, "part {part} has the wrong weight, {weight}"),
+            Self::Pin { part, cell } => write!(f, "part {part} lacks cell {cell}, which is pinned to it"),
         }
     }
 }
 
-/// Checks that in `assignment` each part `i` is connected and has `sizes[i]` cells.
-pub fn check(map: &Map, sizes: &[usize], assignment: &[usize]) -> Result<(), Fault> {
-    if assignment.len() != map.cells() || assignment.iter().any(|&part| part >= sizes.len()) {
-        return Err(Fault::Malformed);
-    }
-    let (mut cells, mut pieces) = (vec![0; sizes.len()], vec![0; sizes.len()]);
-    let mut seen = vec![false; map.cells()];
-    for (first, &part) in assignment.iter().enumerate() {
-        pieces[part] += usize::from(!seen[first]);
-        let mut waiting = vec![first];
-        while let Some(cell) = waiting.pop() {
-            if assignment[cell] == part && !std::mem::replace(&mut seen[cell], true) {
-                cells[part] += 1;
-                waiting.extend(map.neighbours(cell));
-            }
+/// Measures the division of `map` in which cell `i` is in part `assignment[i]`, and holds it against `request`.
+pub fn verify(map: &Map, request: &Request, assignment: &[usize]) -> deosil_base::Result<Report> {
+    let bounds = request.bounds(map)?;
+    let Some(mut parts) = measure(map, bounds.len(), assignment) else {
+        return Ok(Report { faults: vec![Fault::Malformed], parts: Vec::new(), cut: 0, cut_weight: None });
+    };
+    let (mut faults, total) = (Vec::new(), map.weight());
+    for (part, (measured, Bounds { least, most })) in parts.iter_mut().zip(bounds).enumerate() {
+        let (weight, ideal) = (measured.weight, request.ideal(part, total));
+        measured.deviation = if ideal > 0.0 { weight as f64 / ideal - 1.0 } else { 0.0 };
+        match measured.pieces.len() {
+            0 => faults.push(Fault::Empty { part }),
+            1 => {}
+            pieces => faults.push(Fault::InPieces { part, pieces }),
+        }
+        if measured.cells > 0 && !(least..=most).contains(&weight) {
+            faults.push(Fault::Weight { part, weight, least, most });
         }
     }
-    if let Some(part) = (0..sizes.len()).find(|&part| cells[part] != sizes[part]) {
-        return Err(Fault::Size { part, cells: cells[part] });
+    let strays = request.pins.iter().filter(|&&(cell, part)| assignment[cell] != part);
+    faults.extend(strays.map(|&(cell, part)| Fault::Pin { part, cell }));
+    let cut_edges = map.graph.edges().filter(|&(a, b, _)| assignment[a as usize] != assignment[b as usize]);
+    let (cut, cut_weight) = cut_edges.fold((0, 0), |(edges, weight), edge| (edges + 1, weight + edge.2));
+    Ok(Report { faults, parts, cut, cut_weight: map.graph.has_costs().then_some(cut_weight) })
+}
+
+/// Checks that in `assignment` each part `i` is connected and has `sizes[i]` cells.
+pub fn check(map: &Map, sizes: &[usize], assignment: &[usize]) -> Result<(), Fault> {
+    let parts = measure(map, sizes.len(), assignment).ok_or(Fault::Malformed)?;
+    if let Some(part) = (0..sizes.len()).find(|&part| parts[part].cells != sizes[part]) {
+        return Err(Fault::Size { part, cells: parts[part].cells });
     }
-    match pieces.iter().position(|&count| count > 1) {
-        Some(part) => Err(Fault::InPieces { part, pieces: pieces[part] }),
+    match parts.iter().position(|part| part.pieces.len() > 1) {
+        Some(part) => Err(Fault::InPieces { part, pieces: parts[part].pieces.len() }),
         None => Ok(()),
     }
+}
+
+fn measure(map: &Map, count: usize, assignment: &[usize]) -> Option<Vec<Part>> {
+    if assignment.len() != map.cells() || assignment.iter().any(|&part| part >= count) {
+        return None;
+    }
+    let mut parts = vec![Part { cells: 0, weight: 0, deviation: 0.0, pieces: Vec::new() }; count];
+    let (mut seen, mut waiting) = (vec![false; map.cells()], Vec::new());
+    for (first, &part) in assignment.iter().enumerate() {
+        if !std::mem::replace(&mut seen[first], true) {
+            parts[part].pieces.push(first);
+            waiting.push(first as u32);
+        }
+        while let Some(cell) = waiting.pop() {
+            parts[part].cells += 1;
+            parts[part].weight += map.graph.weight(cell);
+            waiting.extend(map.graph.around(cell).iter().filter(|&&next| {
+                assignment[next as usize] == part && !std::mem::replace(&mut seen[next as usize], true)
+            }));
+        }
+    }
+    Some(parts)
 }
 
 #[cfg(test)]

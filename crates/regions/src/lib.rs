@@ -1,21 +1,40 @@
 //! Divides a map into connected parts of given sizes.
 //!
+//! A [`Map`] is a grid or any graph. [`solve`] meets a [`Request`], proves that nothing does, or says that it
+//! does not know. [`verify`] judges anyone's division, and [`count`] counts them all.
+//!
 //! ```
 //! use deosil_base::{Budget, Status};
-//! use deosil_regions::{Map, check, divide};
+//! use deosil_regions::{Map, Request, solve, verify};
 //!
-//! let map = Map::grid(3, 2, |_, _| true)?;
-//! let division = divide(&map, &[2, 4], &Budget::default())?;
+//! let ring = Map::grid(3, 3, |x, y| (x, y) != (1, 1))?;
+//! let request = Request::sizes(vec![3, 5]).with_pin(0, 1);
+//! let division = solve(&ring, &request, &Budget::default())?;
 //! assert_eq!(division.status, Status::Exact);
-//! assert!(check(&map, &[2, 4], &division.assignment).is_ok());
+//!
+//! let report = verify(&ring, &request, &division.assignment)?;
+//! assert!(report.faults.is_empty());
+//! assert_eq!(report.cut, 2);
 //! # Ok::<(), deosil_base::Error>(())
 //! ```
 
+mod build;
 mod check;
-mod divide;
-mod map;
-mod snake;
+mod compact;
+mod count;
+mod exhaustive;
+mod formats;
+mod model;
+mod proofs;
+mod solve;
+#[cfg(test)]
+mod tests;
 
-pub use check::{Fault, check};
-pub use divide::{Division, divide};
-pub use map::Map;
+#[cfg(feature = "unstable-benchmarks")]
+#[doc(hidden)]
+pub use build::recombination_chain;
+pub use check::{Fault, Part, Report, check, verify};
+pub use count::{Count, count};
+pub use formats::{Assignment, Fields, Format, letter};
+pub use model::{Map, Request, Tolerance};
+pub use solve::{Division, divide, solve};

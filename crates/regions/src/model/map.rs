@@ -1,0 +1,140 @@
+//! The land to divide.
+
+use deosil_base::wording::{grouped, printable, quoted};
+use deosil_base::{Error, Result};
+
+use super::{Graph, NONE};
+
+pub(crate) const MAX_CELLS: usize = 1 << 26;
+/// Sums up to this are exact as JSON numbers.
+pub(crate) const MAX_WEIGHT: u64 = 1 << 53;
+
+/// Cells that touch one another: the land of a grid, numbered row by row from 0, or the nodes of a graph.
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub(crate) graph: Graph,
+    pub(crate) grid: Option<Grid>,
+    /// What a graph's file calls the nodes. If it is empty, they go by their numbers.
+    pub(crate) names: Vec<String>,
+    /// The heading of the names in a table.
+    pub(crate) heading: String,
+    /// Where a graph's nodes lie, with north up, if its file says.
+    pub(crate) points: Vec<[f64; 2]>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Grid {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    /// For each square, its cell or [`NONE`].
+    squares: Vec<u32>,
+    /// For each cell, its square.
+    places: Vec<u32>,
+}
+
+impl Grid {
+    pub(crate) fn area(width: usize, height: usize) -> Result<usize> {
+        width.checked_mul(height).filter(|&area| area <= MAX_CELLS).ok_or_else(|| {
+            Error::new(format!("a map of {width}x{height} is beyond the limit of {MAX_CELLS} squares"))
+        })
+    }
+
+    fn cell_at(&self, x: usize, y: usize) -> Option<u32> {
+        (x < self.width && y < self.height).then(|| self.squares[y * self.width + x]).filter(|&cell| cell != NONE)
+    }
+
+    pub(crate) fn place(&self, cell: usize) -> (usize, usize) {
+        let square = self.places[cell] as usize;
+        (square % self.width, square / self.width)
+    }
+}
+
+impl Map {
+    /// A grid on which `is_land(x, y)` says which squares are cells. They touch through their four sides.
+    pub fn grid(width: usize, height: usize, is_land: impl Fn(usize, usize) -> bool) -> Result<Self> {
+        let area = Grid::area(width, height)?;
+        let places: Vec<u32> =
+            (0..area).filter(|at| is_land(at % width, at / width)).map(|at| at as u32).collect();
+        let mut squares = vec![NONE; area];
+        for (cell, &place) in places.iter().enumerate() {
+            squares[place as usize] = cell as u32;
+        }
+        let grid = Grid { width, height, squares, places };
+        let graph = Graph::from_rows((0..grid.places.len()).map(|cell| {
+            let (x, y) = grid.place(cell);
+            let sides = [(x, y.wrapping_sub(1)), (x.wrapping_sub(1), y), (x + 1, y), (x, y + 1)];
+            sides.map(|(x, y)| grid.cell_at(x, y)).into_iter().flatten()
+        }));
+        Ok(Self { grid: Some(grid), ..Self::of(graph) })
+    }
+
+    /// A graph whose nodes have these `weights`. An edge may be given twice, or from either end.
+    pub fn graph(weights: Vec<u64>, edges: &[(usize, usize)]) -> Result<Self> {
+        let cells = weights.len();
+        if cells.max(edges.len()) > MAX_CELLS {
+            return Err(Error::new(format!("the graph is beyond the limit of {MAX_CELLS} nodes or edges")));
+        }
+        if weights.iter().fold(0u64, |sum, &weight| sum.saturating_add(weight)) > MAX_WEIGHT {
+            return Err(Error::new(format!("the weights add up to more than the limit of {}", grouped(MAX_WEIGHT))));
+        }
+        if let Some((a, b)) = edges.iter().find(|&&(a, b)| a.max(b) >= cells) {
+            return Err(Error::new(format!("an edge joins {a} and {b}, but the graph has {cells} nodes")));
+        }
+        let mut edges: Vec<_> = edges.iter().map(|&(a, b)| (a.min(b) as u32, a.max(b) as u32, 1)).collect();
+        edges.sort_unstable();
+        edges.dedup();
+        Ok(Self::of(Graph::from_edges(cells, edges).with_weights(weights)))
+    }
+
+    pub(crate) fn of(graph: Graph) -> Self {
+        Self { graph, grid: None, names: Vec::new(), heading: "node".to_owned(), points: Vec::new() }
+    }
+
+    /// The number of cells.
+    pub fn cells(&self) -> usize {
+        self.graph.cells()
+    }
+
+    /// The weight of all cells. It is their number, unless the map has weights.
+    pub fn weight(&self) -> u64 {
+        self.graph.all().map(|cell| self.graph.weight(cell)).sum()
+    }
+
+    /// The width and height of a grid.
+    pub fn size(&self) -> Option<(usize, usize)> {
+        self.grid.as_ref().map(|grid| (grid.width, grid.height))
+    }
+
+    /// The cell in column `x` of row `y`, unless that is sea or off the map.
+    pub fn cell_at(&self, x: usize, y: usize) -> Option<usize> {
+        self.grid.as_ref()?.cell_at(x, y).map(|cell| cell as usize)
+    }
+
+    /// The cell that `name` means: `x,y` on a grid, counted from 0 at the top left, or else a node's id.
+    pub fn cell_named(&self, name: &str) -> Result<usize> {
+        let number = |text: &str| text.trim().parse::<usize>().ok();
+        let cell = match self.grid {
+            Some(_) => name.split_once(',').and_then(|(x, y)| self.cell_at(number(x)?, number(y)?)),
+            None if self.names.is_empty() => number(name).filter(|&cell| cell < self.cells()),
+            None => self.names.iter().position(|known| known == name),
+        };
+        cell.ok_or_else(|| match self.grid {
+            Some(_) => Error::new(format!("the map has no land at {}", quoted(name)))
+                .with_help("a cell is written x,y, counted from 0 at the top left"),
+            None => Error::new(format!("the graph has no node {}", quoted(name))),
+        })
+    }
+
+    pub(crate) fn name(&self, cell: usize) -> String {
+        match self.grid.as_ref().map(|grid| grid.place(cell)) {
+            Some((x, y)) => format!("{x},{y}"),
+            None => self.names.get(cell).cloned().unwrap_or_else(|| cell.to_string()),
+        }
+    }
+
+    /// A cell as a sentence names it.
+    pub(crate) fn mention(&self, cell: u32) -> String {
+        let noun = if self.grid.is_some() { "cell" } else { "node" };
+        format!("{noun} {}", printable(&self.name(cell as usize)))
+    }
+}
