@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use deosil_base::wording::{counted, printable};
 use deosil_base::{Result, Source, Status};
+use deosil_twisty::Santa;
 use serde_json::{Value, json};
 
-use super::inputs::{Counting, Definition, Positions, length_in};
+use super::inputs::{Batches, Counting, Definition, Positions, length_in};
 use crate::failure::Outcome;
 use crate::files;
 use crate::run::{Run, with_status};
@@ -23,18 +24,20 @@ pub(crate) struct Check {
     /// The moves to check
     #[arg(long, value_name = "MOVES", required_unless_present = "solutions", conflicts_with = "solutions")]
     solution: Option<String>,
-    /// A line for each position: its moves, or what `solve --json` printed for it
+    /// A line for each position: its moves, or what `solve --json` printed for it. For Santa's puzzles, a submission
     #[arg(long, value_name = "FILE")]
     solutions: Option<PathBuf>,
 }
 
 impl Check {
     pub(super) fn run(self, run: &mut Run) -> Outcome {
-        let puzzle = self.definition.load(run)?;
+        let Batches { runs, is_santa } = self.definition.load_with(&self.positions, run)?;
         let file = self.solutions.as_deref().map(|path: &Path| files::read(path)).transpose()?;
-        let positions = self.positions.load(&puzzle, run)?;
+        let positions: Vec<_> = runs.iter().flat_map(|(puzzle, positions)| positions.iter().map(move |position| (puzzle, position))).collect();
+        let submission = file.as_ref().filter(|_| is_santa).map(Santa::submission).transpose()?;
         let argument = Source::new("--solution", self.solution.unwrap_or_default());
         let (source, lines) = match &file {
+            Some(file) if is_santa => (file, positions.iter().map(|(_, position)| position.name()).collect()),
             Some(file) => (
                 file,
                 file.text()
@@ -55,12 +58,19 @@ impl Check {
                 .into());
         }
         let metric = self.counting.metric();
-        for (position, line) in positions.iter().zip(lines) {
-            let moves = moves_of(source, line)?;
+        for ((puzzle, position), line) in positions.into_iter().zip(lines) {
+            let moves = match &submission {
+                Some(rows) => rows.get(line).map(|moves| Source::new(source.name(), moves)),
+                None => moves_of(source, line)?,
+            };
             let replay = moves
                 .map(|moves| puzzle.check(position, &moves, metric))
                 .transpose()
-                .map_err(|error| if file.is_some() { source.locate(line, error) } else { error })?;
+                .map_err(|error| match file {
+ Some(_) if is_santa => source.locate(source.text().lines().find(|row| row.split(',').next() == Some(line)).unwrap_or(line), error),
+ Some(_) => source.locate(line, error),
+ None => error,
+})?;
             let fault = replay.as_ref().map_or(Some("no moves are given"), |replay| replay.fault.as_deref());
             fault.iter().for_each(|_| run.fail_check());
             let (length, state) =

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use deosil_base::wording::{counted, quoted};
 use deosil_base::{Error, Result, Source};
-use deosil_twisty::{Metric, Position, Puzzle};
+use deosil_twisty::{Metric, Position, Puzzle, Santa};
 
 use crate::files;
 use crate::run::Run;
 
 #[derive(Args)]
 pub(super) struct Definition {
-    /// A built-in name (see `deosil twisty list`), or a TOML, .tws, .def or KPuzzle JSON file
+    /// A built-in name (see `deosil twisty list`), or a TOML, .tws, .def, KPuzzle JSON or Santa puzzle_info.csv file
     puzzle: PathBuf,
     /// The moves to use, such as U,R,F2 [default: the definition's, without rotations]
     #[arg(long, value_name = "LIST")]
@@ -20,11 +20,53 @@ pub(super) struct Definition {
     /// Another goal: a state, or a file that holds one. `?` leaves a slot open, and `LABEL:?` a twist
     #[arg(long, value_name = "STATE")]
     goal: Option<String>,
+    /// The type of puzzle in a Santa file, such as cube_2/2/2
+    #[arg(long = "type", value_name = "NAME")]
+    santa_type: Option<String>,
+}
+
+/// Runs of positions that share a puzzle. Only a Santa file has more than one.
+pub(super) struct Batches {
+    pub(super) runs: Vec<(Puzzle, Vec<Position>)>,
+    pub(super) is_santa: bool,
+}
+
+enum Found {
+    Puzzle(Box<Puzzle>),
+    Santa(Source),
 }
 
 impl Definition {
     pub(super) fn load(&self, run: &Run) -> Result<Puzzle> {
-        let mut puzzle = self.find()?;
+        let puzzle = match self.find()? {
+            Found::Puzzle(puzzle) => *puzzle,
+            Found::Santa(source) => Santa::read(&source)?.puzzle(self.santa_type.as_deref())?,
+        };
+        self.adjust(puzzle, run)
+    }
+
+    pub(super) fn load_with(&self, positions: &Positions, run: &mut Run) -> Result<Batches> {
+        let puzzle = match (self.find()?, &positions.file) {
+            (Found::Santa(_), Some(_)) if self.goal.is_some() => return Err(Error::new("--goal does not go with a Santa file, whose rows have their own")),
+            (Found::Santa(source), Some(file)) => {
+                let santa = Santa::read(&source)?;
+                let mut runs = santa.positions(&files::read(file)?)?;
+                if let Some(name) = &self.santa_type {
+                    santa.puzzle(Some(name))?;
+                    runs.retain(|(puzzle, _)| puzzle.name() == name);
+                }
+                let runs = runs.into_iter().map(|(puzzle, positions)| Ok((self.adjust(puzzle, run)?, positions)));
+                return Ok(Batches { runs: runs.collect::<Result<_>>()?, is_santa: true });
+            }
+            (Found::Santa(source), None) => Santa::read(&source)?.puzzle(self.santa_type.as_deref())?,
+            (Found::Puzzle(puzzle), _) => *puzzle,
+        };
+        let puzzle = self.adjust(puzzle, run)?;
+        let positions = positions.load(&puzzle, run)?;
+        Ok(Batches { runs: vec![(puzzle, positions)], is_santa: false })
+    }
+
+    fn adjust(&self, mut puzzle: Puzzle, run: &Run) -> Result<Puzzle> {
         puzzle.notes().iter().for_each(|note| run.note(note));
         if let Some(moves) = &self.moves {
             puzzle = puzzle.with_moves(&Source::new("--moves", moves))?;
@@ -38,13 +80,21 @@ impl Definition {
         }
     }
 
+    fn plain(&self, puzzle: Puzzle) -> Result<Found> {
+        match self.santa_type {
+            Some(_) => Err(Error::new("--type is for Santa's puzzle_info.csv, and this puzzle is not from one")),
+            None => Ok(Found::Puzzle(Box::new(puzzle))),
+        }
+    }
+
     /// A built-in name wins over a file of that name, which `./` reaches.
-    fn find(&self) -> Result<Puzzle> {
+    fn find(&self) -> Result<Found> {
         let name = self.puzzle.to_string_lossy();
         match Puzzle::builtin(&name) {
-            Ok(puzzle) => Ok(puzzle),
+            Ok(puzzle) => self.plain(puzzle),
             Err(_) if name == "-" || self.puzzle.exists() || looks_like_file(&name) => {
-                Puzzle::read(&files::read(&self.puzzle)?)
+                let source = files::read(&self.puzzle)?;
+                if Santa::is_definition(&source) { Ok(Found::Santa(source)) } else { self.plain(Puzzle::read(&source)?) }
             }
             Err(error) if error.message().contains("no built-in") => {
                 Err(Error::new(format!("{} is neither a built-in puzzle nor a file", quoted(&name)))
@@ -62,7 +112,7 @@ fn looks_like_file(argument: &str) -> bool {
 #[derive(Args)]
 #[group(required = true, multiple = false)]
 pub(super) struct Positions {
-    /// Positions: one state a line, a .scr or ksolve+ scramble file, or a KPuzzle pattern; `-` is standard input
+    /// Positions: one state a line, a .scr or ksolve+ scramble file, a KPuzzle pattern or Santa's puzzles.csv; `-` is standard input
     file: Option<PathBuf>,
     /// The position that these moves make from the goal
     #[arg(long, value_name = "MOVES")]
@@ -73,7 +123,7 @@ pub(super) struct Positions {
 }
 
 impl Positions {
-    pub(super) fn load(&self, puzzle: &Puzzle, run: &mut Run) -> Result<Vec<Position>> {
+    fn load(&self, puzzle: &Puzzle, run: &mut Run) -> Result<Vec<Position>> {
         if let Some(file) = &self.file {
             let source = files::read(file)?;
             return puzzle.positions(&source, &run.budget());

@@ -17,7 +17,7 @@ use crate::run::Run;
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {
-    /// Find a shortest solution
+    /// Find a short solution, and prove it shortest if time allows
     #[command(
         after_help = "Examples:\n  deosil twisty solve rings --alg \"L' R L R' L\"\n  deosil twisty solve 3x3x3 --alg \"R U R' U R U2 R'\" --moves R,U --slack 4"
     )]

@@ -7,16 +7,17 @@ use std::time::Duration;
 use clap::Args;
 use deosil_base::wording::{counted, printable};
 use deosil_base::{Status, Stop};
-use deosil_twisty::{Answer, Position, Puzzle, SolveOptions, Solver};
+use deosil_twisty::{Answer, Phase, Position, Puzzle, Santa, SolveOptions, Solver};
 use serde_json::{Value, json};
 
-use super::inputs::{Counting, Definition, Positions, length_in};
+use super::inputs::{Batches, Counting, Definition, Positions, length_in};
 use super::picture::picture;
 use crate::failure::Outcome;
 use crate::files::Draft;
 use crate::run::{Run, with_status};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const MOVES_A_ROW: usize = 20;
 
 #[derive(Args)]
 pub(crate) struct Solve {
@@ -26,7 +27,7 @@ pub(crate) struct Solve {
     positions: Positions,
     #[command(flatten)]
     counting: Counting,
-    /// Search until the shortest solution is proved, without the default time limit of 10 s
+    /// Look only for a shortest solution, without the default time limit of 10 s
     #[arg(long)]
     optimal: bool,
     /// List every shortest solution
@@ -38,7 +39,7 @@ pub(crate) struct Solve {
     /// Give up beyond N moves
     #[arg(long, value_name = "N")]
     max_length: Option<usize>,
-    /// Also write a shortest solution of each position to a file, as JSON lines that `check` reads
+    /// Also write each position's solution to a file that `check` reads: JSON lines, or Santa's submission
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -49,27 +50,34 @@ impl Solve {
         if has_default_time {
             run.flags.time = Some(DEFAULT_TIME);
         }
-        let puzzle = self.definition.load(run)?;
-        let positions = self.positions.load(&puzzle, run)?;
+        let Batches { runs, is_santa } = self.definition.load_with(&self.positions, run)?;
         let output = self.output.as_deref().map(Draft::new).transpose()?;
         let mut options = SolveOptions::default();
         options.metric = self.counting.metric();
         options.slack = self.slack.or(self.all.then_some(0));
         options.max_length = self.max_length;
-        options.batch = positions.len();
-        let mut solver = Solver::new(&puzzle, options);
-        if !run.flags.json {
-            run.print(&self.preamble(&puzzle, &positions))?;
-        }
-        let (mut saved, mut is_any_impossible, mut is_any_late) = (String::new(), false, false);
-        let outcome = positions.iter().try_for_each(|position| {
-            if !run.is_interrupted() {
-                let answer = self.solve(&puzzle, &mut solver, position, run)?;
-                is_any_impossible |= answer.status == Status::Impossible;
-                is_any_late |= answer.reason == Some(Stop::Time.to_string());
-                saved.extend(output.as_ref().map(|_| format!("{}\n", json(&puzzle, position, &answer))));
+        options.is_anytime = !self.optimal;
+        let mut saved = if is_santa { Santa::SUBMISSION_HEADING } else { "" }.to_owned();
+        let (mut is_any_impossible, mut is_any_late) = (false, false);
+        let outcome = runs.iter().try_for_each(|(puzzle, positions)| {
+            options.batch = positions.len();
+            let mut solver = Solver::new(puzzle, options);
+            if !run.flags.json && !is_santa {
+                run.print(&self.preamble(puzzle, positions))?;
             }
-            Ok(())
+            positions.iter().try_for_each(|position| {
+                if !run.is_interrupted() {
+                    let answer = self.solve(puzzle, &mut solver, position, run)?;
+                    is_any_impossible |= answer.status == Status::Impossible;
+                    is_any_late |= answer.reason == Some(Stop::Time.to_string());
+                    saved.extend(match (&output, is_santa) {
+                        (None, _) => None,
+                        (_, true) => answer.moves.as_ref().map(|moves| Santa::submission_line(position, moves)),
+                        (_, false) => Some(format!("{}\n", json(puzzle, position, &answer))),
+                    });
+                }
+                Ok(())
+            })
         });
         output.map(|output| output.commit(&saved)).transpose()?;
         if self.positions.is_alg() && is_any_impossible {
@@ -78,7 +86,7 @@ impl Solve {
             );
         }
         if has_default_time && is_any_late {
-            run.note("the default time limit is 10 s; --optimal lifts it");
+            run.note("the default time limit is 10 s; --time sets another");
         }
         outcome
     }
@@ -147,18 +155,37 @@ impl Solve {
             (Status::Exact, Some(moves)) => {
                 format!("Solved in {length}, proved shortest: {}", moves.join(" "))
             }
+            (Status::Found, Some(moves)) => {
+                let found = length_in(answer.metric, moves.len());
+                format!("Solved in {found}, not proved shortest. Any solution has at least {}.{}", answer.lower_bound, phases(answer, moves))
+            }
             (_, Some(_)) => format!("Unknown: {reason} after {listed}. The shortest has {length}."),
             (_, None) => format!("Unknown: {reason}. Any solution has at least {length}."),
         }
     }
 }
 
+/// A heading for each phase, and its moves in numbered rows.
+fn phases(answer: &Answer, moves: &[String]) -> String {
+    let (mut text, mut done) = (String::new(), 0);
+    for (number, phase) in (1..).zip(&answer.phases) {
+        text += &format!("\nPhase {number}: {}. Then {} right.", phase.purpose, counted(phase.solved, "slot") + if phase.solved == 1 { " is" } else { " are" });
+        for row in moves[done..][..phase.length].chunks(MOVES_A_ROW) {
+            text += &format!("\n{:>6}  {}", done + 1, row.join(" "));
+            done += row.len();
+        }
+    }
+    text
+}
+
 fn json(puzzle: &Puzzle, position: &Position, answer: &Answer) -> Value {
+    let phase = |phase: &Phase| json!({"length": phase.length, "purpose": phase.purpose, "solved": phase.solved});
     let fields = json!({
         "name": position.name(),
         "length": answer.moves.as_ref().map(Vec::len),
         "moves": answer.moves,
         "lower_bound": (answer.status != Status::Impossible).then_some(answer.lower_bound),
+        "phases": (!answer.phases.is_empty()).then(|| answer.phases.iter().map(phase).collect::<Value>()),
         "reason": answer.reason,
         "metric": answer.metric.to_string(),
         "generators": puzzle.generators(),

@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_integer::Integer;
 
-use super::slot_orbits;
-use crate::model::{Label, Piece, Puzzle, State};
+use super::{slot_orbits, wildcards};
+use crate::model::{Label, Piece, Position, Puzzle, State};
 
 /// The most slots that the exact goals may add up to.
 const MAX_GOAL_SLOTS: usize = 1_000_000;
@@ -18,7 +18,8 @@ const MAX_GOAL_SLOTS: usize = 1_000_000;
 pub(crate) enum Goals {
     Exact(Vec<State>),
     /// Too many to list. The search tests each state against these patterns, and has no tables.
-    Open(Vec<State>),
+    /// It may differ from one in `wildcards` slots.
+    Open { patterns: Vec<State>, wildcards: usize },
 }
 
 pub(crate) struct Aim {
@@ -27,6 +28,18 @@ pub(crate) struct Aim {
 }
 
 impl Aim {
+    /// For a position, which may have goals of its own or wildcards.
+    pub(crate) fn of(puzzle: &Puzzle, position: &Position) -> Self {
+        let (start, patterns, wildcards) = (&position.state, puzzle.goals_of(position), position.wildcards);
+        if wildcards == 0 {
+            return Self::new(puzzle, start, patterns);
+        }
+        // Only Santa's files have wildcards, and those have one plain goal and no twists.
+        let orbits: Vec<Vec<usize>> = slot_orbits(puzzle).into_iter().map(|orbit| orbit.slots).collect();
+        let goals = wildcards::near(start, &patterns[0], &orbits, wildcards, MAX_GOAL_SLOTS / puzzle.slots());
+        Self { start: start.clone(), goals: goals.map_or_else(|| Goals::Open { patterns: patterns.to_vec(), wildcards }, Goals::Exact) }
+    }
+
     pub(crate) fn new(puzzle: &Puzzle, start: &State, patterns: &[State]) -> Self {
         let orbits: Vec<Vec<usize>> = slot_orbits(puzzle).into_iter().map(|orbit| orbit.slots).collect();
         let mut start = start.clone();
@@ -36,7 +49,7 @@ impl Aim {
             let room = (MAX_GOAL_SLOTS / puzzle.slots()).max(patterns.len()).saturating_sub(goals.len());
             match spelled_out(&start, pattern, &orbits, room) {
                 Some(exact) => goals.extend(exact),
-                None => return Self { start, goals: Goals::Open(patterns.to_vec()) },
+                None => return Self { start, goals: Goals::Open { patterns: patterns.to_vec(), wildcards: 0 } },
             }
         }
         Self { start, goals: Goals::Exact(goals) }

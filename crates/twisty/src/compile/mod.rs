@@ -6,6 +6,7 @@ mod layout;
 mod space;
 mod symmetry;
 mod turns;
+mod wildcards;
 
 pub(crate) use aim::{Aim, Goals};
 pub(crate) use layout::{Colouring, Layout, Orbit as LayoutOrbit, SlotOrbit, slot_orbits};

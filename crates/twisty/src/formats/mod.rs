@@ -4,12 +4,14 @@ mod export;
 mod kpuzzle;
 mod ksolve;
 mod native;
+mod santa;
 
 use std::path::Path;
 
 use deosil_base::{Budget, Result, Source};
 
 pub use export::{Export, Format};
+pub use santa::Santa;
 
 use crate::model::{Position, Puzzle};
 
@@ -51,11 +53,12 @@ fn is_rotation(name: &str) -> bool {
 }
 
 impl Puzzle {
-    /// Reads a definition: native TOML, twsearch `.tws`, ksolve+ `.def` or KPuzzle JSON.
+    /// Reads a definition: native TOML, twsearch `.tws`, ksolve+ `.def`, KPuzzle JSON, or a Santa file of one type.
     pub fn read(source: &Source) -> Result<Self> {
         match content_lines(source).next() {
             None => Err(source.error_at_end("the definition is empty")),
             Some(_) if is_json(source) => kpuzzle::read_definition(source),
+            Some(_) if Santa::is_definition(source) => Santa::read(source)?.puzzle(None),
             Some(line) if line.starts_with('[') || line.contains('=') && !ksolve::starts_definition(line) => {
                 native::read(source)
             }

@@ -73,14 +73,10 @@ impl Stabiliser {
         self.orbit_sizes.iter().copied().product()
     }
 
-    pub(super) fn is_reached_from(
-        &self,
-        chain: &Chain,
-        from: &[u16],
-        effort: &mut Effort<'_>,
-    ) -> Result<bool, Stop> {
+    /// An element that turns `from` into the colouring.
+    pub(super) fn way_from(&self, chain: &Chain, from: &[u16], effort: &mut Effort<'_>) -> Result<Option<Perm>, Stop> {
         let agrees = self.fixed.iter().all(|&point| from[point] == self.colouring[point]);
-        Ok(agrees && self.complete(chain, 0, &identity(chain.points), from, effort)?.is_some())
+        if agrees { self.complete(chain, 0, &identity(chain.points), from, effort) } else { Ok(None) }
     }
 
     fn fits(&self, depth: usize, element: &[u16], from: &[u16]) -> bool {

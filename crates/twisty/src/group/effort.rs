@@ -23,6 +23,11 @@ impl<'a> Effort<'a> {
         Self { most_steps: 500_000_000, ..Self::full(budget) }
     }
 
+    /// A few milliseconds, likewise.
+    pub(crate) fn glance(budget: &'a Budget) -> Self {
+        Self { most_steps: 3_000_000, ..Self::full(budget) }
+    }
+
     /// Accounts for touching so many points.
     pub(super) fn spend(&mut self, steps: usize) -> Result<(), Stop> {
         let before = self.steps;

@@ -14,7 +14,7 @@ use fastrand::Rng;
 use num_bigint::BigUint;
 
 use super::perm::{cycles, orbits};
-use super::{Effort, Perm, arrangements, compose, identity, is_odd, restricted};
+use super::{Effort, Perm, arrangements, compose, identity, inverse, is_odd, restricted};
 
 /// Below this the chain is quick anyway.
 const LEAST_GIANT: usize = 16;
@@ -111,21 +111,36 @@ impl Giants {
 
     /// A uniformly random element among those that shrink to `shrunk`.
     pub(super) fn expand_at_random(&self, shrunk: &[u16], rng: &mut Rng) -> Perm {
-        let mut element = vec![0; self.rest.len() + self.giants.iter().map(Vec::len).sum::<usize>()];
-        self.rest
-            .iter()
-            .zip(shrunk)
-            .for_each(|(&point, &image)| element[point] = self.rest[usize::from(image)] as u16);
-        for (giant, pair) in self.giants.iter().zip(shrunk[self.rest.len()..].chunks(2)) {
+        self.expand(shrunk, |giant| {
             let mut order = identity(giant.len());
             rng.shuffle(&mut order);
+            (order, [0, 1])
+        })
+    }
+
+    /// An element that shrinks to `shrunk`, and turns the giants' colours in `from` into those in `to`.
+    pub(super) fn expand_between(&self, shrunk: &[u16], from: &[u16], to: &[u16]) -> Perm {
+        self.expand(shrunk, |giant| {
+            let [sources, targets] = [from, to].map(|colouring| {
+                let mut order = identity(giant.len());
+                order.sort_by_key(|&at| colouring[giant[usize::from(at)]]);
+                order
+            });
+            let alike = targets.windows(2).map(|pair| [pair[0], pair[1]]).find(|&[a, b]| to[giant[usize::from(a)]] == to[giant[usize::from(b)]]);
+            (compose(&sources, &inverse(&targets)), alike.map_or([0, 1], |pair| pair.map(usize::from)))
+        })
+    }
+
+    /// `arrange` gives a permutation of a giant, and two places to swap if its parity is wrong.
+    fn expand(&self, shrunk: &[u16], mut arrange: impl FnMut(&[usize]) -> (Perm, [usize; 2])) -> Perm {
+        let mut element = vec![0; self.rest.len() + self.giants.iter().map(Vec::len).sum::<usize>()];
+        self.rest.iter().zip(shrunk).for_each(|(&point, &image)| element[point] = self.rest[usize::from(image)] as u16);
+        for (giant, pair) in self.giants.iter().zip(shrunk[self.rest.len()..].chunks(2)) {
+            let (mut order, [a, b]) = arrange(giant);
             if is_odd(&order) != (pair[0] > pair[1]) {
-                order.swap(0, 1);
+                order.swap(a, b);
             }
-            giant
-                .iter()
-                .zip(order)
-                .for_each(|(&point, image)| element[point] = giant[usize::from(image)] as u16);
+            giant.iter().zip(order).for_each(|(&point, image)| element[point] = giant[usize::from(image)] as u16);
         }
         element
     }

@@ -18,7 +18,7 @@ pub(crate) use components::{Component, components};
 pub(crate) use effort::Effort;
 pub(crate) use laws::Laws;
 pub(crate) use obstacle::Obstacles;
-pub(crate) use perm::{Perm, compose, cycle_lengths, identity, inverse, is_odd, restricted};
+pub(crate) use perm::{Perm, compose, cycle_lengths, identity, inverse, is_odd, orbits, restricted};
 
 use backtrack::Stabiliser;
 use giants::Giants;
@@ -54,7 +54,13 @@ impl Group {
 
     /// Whether the group connects its colouring with `other`, which has the same colours in each orbit.
     pub(crate) fn reaches(&self, other: &[u16], effort: &mut Effort<'_>) -> Result<bool, Stop> {
-        self.stabiliser.is_reached_from(&self.chain, &self.giants.shrink_colouring(other), effort)
+        Ok(self.stabiliser.way_from(&self.chain, &self.giants.shrink_colouring(other), effort)?.is_some())
+    }
+
+    /// An element that turns `other` into the group's colouring, if there is one.
+    pub(crate) fn element(&self, other: &[u16], effort: &mut Effort<'_>) -> Result<Option<Perm>, Stop> {
+        let shrunk = self.stabiliser.way_from(&self.chain, &self.giants.shrink_colouring(other), effort)?;
+        Ok(shrunk.map(|shrunk| self.giants.expand_between(&shrunk, other, &self.colouring)))
     }
 
     /// One of those colourings, each as likely as any other.

@@ -46,7 +46,7 @@ pub(crate) fn restricted(perm: &[u16], points: &[usize]) -> Perm {
 }
 
 /// The orbits of all points, each in rising order.
-pub(super) fn orbits(generators: &[Perm], points: usize) -> Vec<Vec<usize>> {
+pub(crate) fn orbits(generators: &[Perm], points: usize) -> Vec<Vec<usize>> {
     let mut seen = vec![false; points];
     let mut orbit_of = |first: usize| {
         let (mut orbit, mut waiting) = (Vec::new(), vec![first]);

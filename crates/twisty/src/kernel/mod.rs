@@ -8,6 +8,7 @@
 #[cfg(feature = "unstable-benchmarks")]
 pub mod bench;
 mod hash;
+mod picker;
 mod scalar;
 mod signature;
 mod vector;
@@ -17,6 +18,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 pub(crate) use hash::hash;
+pub(crate) use picker::Picker;
 use signature::Signatures;
 
 use crate::compile::{Layout, Symmetry};
@@ -92,6 +94,10 @@ impl Kernel {
         self.width <= 256
     }
 
+    pub(crate) fn has_wide_colours(&self) -> bool {
+        self.bytes_per_sticker > 1
+    }
+
     pub(crate) fn use_symmetry(&mut self, layout: &Layout, group: &[Symmetry]) {
         self.signatures = Some(Signatures::new(self, layout, group));
     }
@@ -156,6 +162,17 @@ impl Kernel {
         children: &mut Vec<u8>,
     ) {
         self.run(state, shuffles, range, None, &mut Children(children));
+    }
+
+    /// Writes the state that one shuffle makes of `state`.
+    #[inline]
+    pub(crate) fn child(&self, state: &[u8], shuffles: &Shuffles, number: usize, child: &mut [u8]) {
+        let bytes = number * self.width..(number + 1) * self.width;
+        match (shuffles, self.level) {
+            (Shuffles::Narrow(all), Some(level)) => vector::pick(level, state, &all[bytes], child),
+            (Shuffles::Narrow(all), None) => child.iter_mut().zip(&all[bytes]).for_each(|(byte, &source)| *byte = state[usize::from(source)]),
+            (Shuffles::Wide(all), _) => child.iter_mut().zip(&all[bytes]).for_each(|(byte, &source)| *byte = state[source as usize]),
+        }
     }
 
     /// Appends their keys. States have one key exactly if they are equal, or a symmetry in use connects them.

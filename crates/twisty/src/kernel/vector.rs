@@ -112,6 +112,22 @@ pub(super) fn run(
     }
 }
 
+/// `picked[i] = from[indices[i]]`, for one of the vector widths.
+#[inline]
+pub(super) fn pick(level: Level, from: &[u8], indices: &[u8], picked: &mut [u8]) {
+    #[inline(always)]
+    fn pick_in<S: Simd, R: Register<S, WIDTH>, const WIDTH: usize>(simd: S, from: &[u8], indices: &[u8], picked: &mut [u8]) {
+        picked.copy_from_slice(&R::load(simd, from).pick(R::load(simd, indices)).store());
+    }
+    dispatch!(level, simd => match from.len() {
+        16 => pick_in::<_, u8x16<_>, 16>(simd, from, indices, picked),
+        32 => pick_in::<_, u8x32<_>, 32>(simd, from, indices, picked),
+        64 => pick_in::<_, u8x64<_>, 64>(simd, from, indices, picked),
+        128 => pick_in::<_, [u8x64<_>; 2], 128>(simd, from, indices, picked),
+        _ => pick_in::<_, [[u8x64<_>; 2]; 2], 256>(simd, from, indices, picked),
+    })
+}
+
 /// One state's work is a long chain of dependent steps. So a block of states goes through each step
 /// together, which gives the processor many short chains to overlap.
 #[inline(always)]

@@ -30,6 +30,8 @@ pub struct Position {
     pub(crate) state: State,
     /// The goals, if this position has its own.
     pub(crate) goals: Option<Vec<State>>,
+    /// How many slots may differ from a goal.
+    pub(crate) wildcards: usize,
     pub(crate) metric: Option<Metric>,
     pub(crate) slack: Option<usize>,
     pub(crate) max_length: Option<usize>,
@@ -63,7 +65,7 @@ impl Puzzle {
             return Err(Error::new("the state belongs to another puzzle"));
         }
         let state = self.admit(state, goals.as_ref().unwrap_or(&self.goals))?;
-        Ok(Position { name: name.to_owned(), state, goals, metric: None, slack: None, max_length: None })
+        Ok(Position { name: name.to_owned(), state, goals, wildcards: 0, metric: None, slack: None, max_length: None })
     }
 
     pub(crate) fn goals_of<'a>(&'a self, position: &'a Position) -> &'a [State] {

@@ -52,7 +52,7 @@ impl Puzzle {
             (0..self.slots()).filter(|&slot| !replay.state.0[slot].satisfies(goal.0[slot])).collect()
         };
         let nearest = self.goals_of(position).iter().map(wrong).min_by_key(Vec::len).unwrap_or_default();
-        replay.fault = (!nearest.is_empty())
+        replay.fault = (nearest.len() > position.wildcards)
             .then(|| format!("the end differs from the goal in {}", self.slots_in_words(&nearest)));
         Ok(replay)
     }

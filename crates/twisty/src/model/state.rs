@@ -51,6 +51,11 @@ impl State {
         self.0.iter().any(|piece| piece.label == Label::ANY)
     }
 
+    /// How many slots are not as `goal` asks.
+    pub(crate) fn misses(&self, goal: &Self) -> usize {
+        self.0.iter().zip(&goal.0).filter(|(piece, wanted)| !piece.satisfies(**wanted)).count()
+    }
+
     pub(crate) fn satisfies(&self, goal: &Self) -> bool {
         self.0.iter().zip(&goal.0).all(|(piece, &wanted)| piece.satisfies(wanted))
     }

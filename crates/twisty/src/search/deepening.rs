@@ -8,13 +8,18 @@ use deosil_base::{Budget, Result, Stop};
 use super::ball::Ball;
 use super::meeting::{End, Meeting, Target};
 use super::side::Side;
-use super::{MAX_LENGTH, SolveOptions};
+use super::{Finish, MAX_LENGTH, SolveOptions};
 use crate::compile::{Colouring, Goals, Layout, Space};
 use crate::group::Obstacles;
 use crate::model::{Metric, Puzzle, State};
+use crate::short::Race;
 
 /// With fewer symmetries, choosing among images costs more than the smaller tables save.
 const LEAST_SYMMETRIES: usize = if cfg!(test) { 2 } else { 6 };
+
+/// About the nanoseconds that one thread takes to sweep past a state, and to store one.
+const SWEEP_WORK: f64 = 8.0;
+const STORE_WORK: f64 = 30.0;
 
 /// How a search ends without all that was asked for.
 pub(super) enum Failure {
@@ -31,11 +36,14 @@ impl From<Stop> for Failure {
 /// Takes solutions as turns, from any thread.
 type Collect<'a> = dyn Fn(&Space, &[u16]) -> ControlFlow<()> + Sync + 'a;
 
+#[derive(Clone, Copy)]
 pub(super) struct Request<'a> {
     pub(super) options: SolveOptions,
     /// The positions of the batch after this one.
     pub(super) to_come: usize,
     pub(super) budget: &'a Budget,
+    /// The search pauses before a length that would take more than about this many nanoseconds.
+    pub(super) work: f64,
     pub(super) collect: &'a Collect<'a>,
 }
 
@@ -48,9 +56,11 @@ impl Request<'_> {
 
 /// What serves every position with the same goals.
 pub(super) struct Tables<'a> {
-    metric: Metric,
-    goals: Goals,
-    space: Space,
+    pub(super) metric: Metric,
+    pub(super) goals: Goals,
+    pub(super) space: Space,
+    /// The tables of the methods that find short solutions, once a position has needed them.
+    pub(super) race: Option<Race>,
     obstacles: Obstacles<'a>,
     target: Target,
     ball: Ball,
@@ -62,7 +72,12 @@ impl<'a> Tables<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, start: &State, goals: Goals, metric: Metric) -> Result<Self> {
         let mut space = Space::new(puzzle, Layout::new(puzzle, start), metric)?;
         let target = match &goals {
-            Goals::Open(patterns) => Target::Open(patterns.clone()),
+            &Goals::Open { ref patterns, wildcards } => match &patterns[..] {
+                [goal] if wildcards > 0 && space.layout.mismatch(goal).is_none() && !space.kernel.has_wide_colours() => {
+                    Target::Near(space.kernel.pack(&space.layout.encode(goal))[..space.layout.keys].to_vec(), wildcards)
+                }
+                _ => Target::Open(patterns.clone(), wildcards),
+            },
             Goals::Exact(goals) => {
                 let fitting = goals.iter().filter(|goal| {
                     space.layout.mismatch(goal).is_none() && puzzle.illegal_piece(goal).is_none()
@@ -78,21 +93,19 @@ impl<'a> Tables<'a> {
         let centres = if let Target::Exact(goals) = &target { &goals[..] } else { &[] };
         let ball = Ball::new(&space, centres)
             .map_err(|_| deosil_base::Error::new("the system gives no memory for the first table"))?;
-        Ok(Self { metric, goals, space, obstacles: Obstacles::new(puzzle), target, ball, tried: Vec::new() })
+        Ok(Self { metric, goals, space, race: None, obstacles: Obstacles::new(puzzle), target, ball, tried: Vec::new() })
     }
 
     pub(super) fn serve(&self, start: &State, goals: &Goals, metric: Metric) -> bool {
         self.metric == metric && self.goals == *goals && self.space.layout.mismatch(start).is_none()
     }
 
-    /// Raises `length` until it is that of a shortest solution, and collects what was asked for.
-    pub(super) fn search(
-        &mut self,
-        start: &State,
-        request: &Request<'_>,
-        length: &mut usize,
-    ) -> Result<(), Failure> {
-        let mut stride = 1;
+    pub(super) fn finish(&self) -> Finish<'_> {
+        Finish { space: &self.space, ball: &self.ball, target: &self.target }
+    }
+
+    /// Applies the laws to a new start. It sets the first `length` to try, and gives the step to the next.
+    pub(super) fn begin(&mut self, start: &State, request: &Request<'_>, length: &mut usize) -> Result<usize, Failure> {
         if let Goals::Exact(goals) = &self.goals {
             if let Some(reason) = self.obstacles.find(&self.space.layout, start, goals, request.budget) {
                 return Err(Failure::Impossible(reason));
@@ -100,14 +113,31 @@ impl<'a> Tables<'a> {
             if let ([goal], Metric::Step) = (&goals[..], self.metric)
                 && let Some(is_odd) = self.obstacles.laws.has_odd_length(start, goal)
             {
-                (*length, stride) = (is_odd.into(), 2);
+                *length = is_odd.into();
+                return Ok(2);
             }
         }
-        let start = self.space.kernel.pack(&self.space.layout.encode(start));
-        let ending = self.find_shortest(&start, request, length, stride);
-        self.tried.resize(self.tried.len().max(*length + 1), 0);
-        self.tried[..=*length].iter_mut().for_each(|count| *count += 1);
+        Ok(1)
+    }
+
+    /// Raises `length` until it is that of a shortest solution.
+    pub(super) fn resume(&mut self, start: &State, request: &Request<'_>, length: &mut usize, stride: usize) -> Result<(), Failure> {
+        self.find_shortest(&self.space.kernel.pack(&self.space.layout.encode(start)), request, length, stride)
+    }
+
+    /// Notes how far a position was searched, as a guide to how hard the next will be.
+    pub(super) fn record(&mut self, length: usize) {
+        self.tried.resize(self.tried.len().max(length + 1), 0);
+        self.tried[..=length].iter_mut().for_each(|count| *count += 1);
+    }
+
+    /// Raises `length` until it is that of a shortest solution, and collects what was asked for.
+    pub(super) fn search(&mut self, start: &State, request: &Request<'_>, length: &mut usize) -> Result<(), Failure> {
+        let stride = self.begin(start, request, length)?;
+        let ending = self.resume(start, request, length, stride);
+        self.record(*length);
         ending?;
+        let start = self.space.kernel.pack(&self.space.layout.encode(start));
         let slacks = request.options.slack.into_iter().flat_map(|slack| (0..=slack).step_by(stride));
         let mut wanted =
             slacks.take_while(|slack| request.options.max_length.is_none_or(|most| *length + slack <= most));
@@ -124,12 +154,18 @@ impl<'a> Tables<'a> {
         let centre = [start.to_vec()];
         let mut side = Side::new(&self.space, &centre);
         loop {
+            // A search that resumes must first learn how its side grows.
+            if let Some(distance) = length.checked_sub(self.ball.radius()).filter(|_| side.sphere.depth() == 0 && *length > 1) {
+                side.prepare(&self.space, distance, request.side_bytes(), request.budget)?;
+            }
             self.prepare_ball(request, *length, |space, distance| side.work(space, distance))?;
             if let Some(distance) = length.checked_sub(self.ball.radius()).filter(|&distance| distance > 0) {
                 if side.sphere.depth() >= distance {
                     side = Side::new(&self.space, &centre);
                 }
                 side.prepare(&self.space, distance, request.side_bytes(), request.budget)?;
+                let slowness = if matches!(self.target, Target::Exact(_)) { 1.0 } else { 10.0 };
+                self.afford(side.work(&self.space, distance) * SWEEP_WORK * slowness, request)?;
             }
             let is_found = AtomicBool::new(false);
             let ending = self.meeting(start, request, *length, 0).find_any(&side, &|turns| {
@@ -176,7 +212,9 @@ impl<'a> Tables<'a> {
         length: usize,
         slack: usize,
     ) -> Meeting<'m> {
-        request.budget.report(|| format!("trying {length} moves"));
+        if !request.options.is_anytime {
+            request.budget.report(|| format!("trying {length} moves"));
+        }
         Meeting {
             space: &self.space,
             ball: &self.ball,
@@ -187,6 +225,11 @@ impl<'a> Tables<'a> {
             slack,
             is_over: false.into(),
         }
+    }
+
+    fn afford(&self, work: f64, request: &Request<'_>) -> Result<(), Stop> {
+        let by_width = (self.space.kernel.width as f64 / 64.0).max(1.0) * if self.space.kernel.fits_vectors() { 1.0 } else { 4.0 };
+        if work * by_width > request.work * request.budget.threads() as f64 { Err(Stop::Time) } else { Ok(()) }
     }
 
     /// Grows the ball while that costs less than the sweeps that it spares. `work` gives the size of a sweep
@@ -213,6 +256,7 @@ impl<'a> Tables<'a> {
             && length > self.ball.radius()
             && growth <= sweeps * work(&self.space, length - self.ball.radius())
         {
+            self.afford(growth * STORE_WORK, request)?;
             self.ball.grow(&self.space, request.budget.memory() - request.side_bytes(), request.budget)?;
         }
         Ok(())

@@ -16,7 +16,24 @@ use crate::tables::Sphere;
 pub(super) enum Target {
     /// In rising order.
     Exact(Vec<Vec<u8>>),
-    Open(Vec<State>),
+    /// A state may differ from one of these in so many slots.
+    Open(Vec<State>, usize),
+    /// The same for one goal that has the start's pieces and no twists, which is quicker to test.
+    Near(Vec<u8>, usize),
+}
+
+impl Target {
+    #[inline]
+    pub(super) fn holds(&self, space: &Space, state: &[u8]) -> bool {
+        match self {
+            Self::Exact(goals) => goals.binary_search_by(|goal| goal[..].cmp(state)).is_ok(),
+            Self::Near(goal, wildcards) => goal.iter().zip(state).map(|(a, b)| u32::from(a != b)).sum::<u32>() as usize <= *wildcards,
+            Self::Open(patterns, wildcards) => {
+                let state = space.decode(state);
+                patterns.iter().any(|pattern| state.misses(pattern) <= *wildcards)
+            }
+        }
+    }
 }
 
 /// Why a meeting ends before it has tried everything.
@@ -101,7 +118,7 @@ impl Meeting<'_> {
         self.length.checked_sub(self.ball.radius()).filter(|&length| length > 0)
     }
 
-    fn descend_from_start(&self, report: &Report<'_>) -> Result<(), End> {
+    pub(super) fn descend_from_start(&self, report: &Report<'_>) -> Result<(), End> {
         if !self.may_lie_at(hash(&self.space.key(self.start)), self.length) {
             return Ok(());
         }
@@ -156,7 +173,7 @@ impl Meeting<'_> {
 
     /// Whether a solution of `length` could pass this state with `left` turns to go.
     fn may_lie_at(&self, hash: u64, left: usize) -> bool {
-        matches!(self.target, Target::Open(_))
+        !matches!(self.target, Target::Exact(_))
             || self.ball.filters[left.saturating_sub(self.slack)..=left]
                 .iter()
                 .any(|filter| filter.view().may_hold(hash))
@@ -198,13 +215,7 @@ impl Meeting<'_> {
     }
 
     fn is_goal(&self, state: &[u8]) -> bool {
-        match self.target {
-            Target::Exact(goals) => goals.binary_search_by(|goal| goal[..].cmp(state)).is_ok(),
-            Target::Open(patterns) => {
-                let state = self.space.decode(state);
-                patterns.iter().any(|pattern| state.satisfies(pattern))
-            }
-        }
+        self.target.holds(self.space, state)
     }
 
     /// Whether `path` is canonical, and meets a goal only at its ends.

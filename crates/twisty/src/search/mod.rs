@@ -5,14 +5,17 @@
 //! the ball. The ball grows whenever that is cheaper than the next sweep, so an easy position never waits
 //! for a table. Both sides store their inner layers exactly, which removes repeats and symmetric images.
 
+mod anytime;
 mod ball;
 mod deepening;
+mod finish;
 mod meeting;
 mod side;
 mod solver;
 mod sweep;
 
-pub use solver::{Answer, SolveOptions, Solver};
+pub(crate) use finish::Finish;
+pub use solver::{Answer, Phase, SolveOptions, Solver};
 
 /// The longest solution that is looked for. Searches recurse this deep.
 pub(crate) const MAX_LENGTH: usize = 1000;

@@ -5,9 +5,11 @@ use std::sync::{Mutex, PoisonError};
 
 use deosil_base::{Budget, Result, Source, Status};
 
+use super::anytime;
 use super::deepening::{Failure, Request, Tables};
 use crate::compile::{Aim, Space};
 use crate::model::{Metric, Position, Puzzle};
+use crate::short::Stage;
 
 /// What to look for. A position's own file can override the metric, the slack and the length.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,16 +23,33 @@ pub struct SolveOptions {
     pub max_length: Option<usize>,
     /// How many positions will be solved in all, if more than one. Tables then grow sooner.
     pub batch: usize,
+    /// Finds any solution quickly, and shortens it until it is proved shortest or the time ends: 10 s, if the budget
+    /// sets none. It has no effect on a list of solutions.
+    pub is_anytime: bool,
+}
+
+/// Part of a solution that is not proved shortest.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Phase {
+    /// How many of the moves it has.
+    pub length: usize,
+    /// What they are for.
+    pub purpose: String,
+    /// How many slots are as the goal asks after them.
+    pub solved: usize,
 }
 
 /// The answer for one position.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Answer {
-    /// `Exact` for a shortest solution, and a whole list if one was asked for.
+    /// `Exact` for a shortest solution, and a whole list if one was asked for. `Found` for another solution.
     pub status: Status,
     /// A solution. Each item is one move, of cost one.
     pub moves: Option<Vec<String>>,
+    /// The parts of a solution that is only `Found`.
+    pub phases: Vec<Phase>,
     /// No solution is shorter than this.
     pub lower_bound: usize,
     /// The number of solutions reported.
@@ -59,6 +78,7 @@ impl<'a> Solver<'a> {
     pub fn options_for(&self, position: &Position) -> SolveOptions {
         let own = self.options;
         SolveOptions {
+            is_anytime: own.is_anytime && position.slack.or(own.slack).is_none(),
             metric: position.metric.unwrap_or(own.metric),
             slack: position.slack.or(own.slack),
             max_length: position.max_length.or(own.max_length),
@@ -66,7 +86,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Finds a shortest solution. It fails only if the puzzle is beyond a stated limit.
+    /// Finds a shortest solution, or with [`SolveOptions::is_anytime`] a short one. It fails only if the puzzle is beyond a stated limit.
     pub fn solve(&mut self, position: &Position, budget: &Budget) -> Result<Answer> {
         self.solve_each(position, budget, |_| ControlFlow::Continue(()))
     }
@@ -82,7 +102,7 @@ impl<'a> Solver<'a> {
     ) -> Result<Answer> {
         let (puzzle, options) = (self.puzzle, self.options_for(position));
         self.solved += 1;
-        let Aim { start, goals } = Aim::new(puzzle, &position.state, puzzle.goals_of(position));
+        let Aim { start, goals } = Aim::of(puzzle, position);
         let kept = self.tables.take().filter(|tables| tables.serve(&start, &goals, options.metric));
         let tables =
             self.tables.insert(kept.map_or_else(|| Tables::new(puzzle, &start, goals, options.metric), Ok)?);
@@ -90,6 +110,7 @@ impl<'a> Solver<'a> {
         let answer = Answer {
             status: Status::Exact,
             moves: None,
+            phases: Vec::new(),
             lower_bound: 0,
             solutions: 0,
             metric: options.metric,
@@ -109,20 +130,51 @@ impl<'a> Solver<'a> {
         };
         // Beyond the batch that was announced, as many again are expected.
         let to_come = options.batch.checked_sub(self.solved).unwrap_or(self.solved - 1);
-        let request = Request { options, to_come, budget, collect: &collect };
-        let mut lower_bound = 0;
+        let request = Request { options, to_come, budget, work: f64::INFINITY, collect: &collect };
+        let (mut lower_bound, mut phases) = (0, Vec::new());
         let ending = match puzzle.illegal_piece(&position.state) {
             Some(fault) => Err(Failure::Impossible(fault)),
+            None if options.is_anytime => {
+                let (best, ending) = anytime::search(tables, puzzle, &start, puzzle.goals_of(position), &request, &mut lower_bound);
+                tables.record(lower_bound);
+                let turns: Vec<u16> = best.iter().flatten().flat_map(|stage| &stage.turns).copied().collect();
+                if let Some(stages) = best.filter(|_| options.max_length.is_none_or(|most| turns.len() <= most)) {
+                    let _ = collect(&tables.space, &turns);
+                    lower_bound = lower_bound.min(turns.len());
+                    if lower_bound < turns.len() {
+                        phases = describe(puzzle, position, &tables.space, &stages);
+                    }
+                }
+                ending
+            }
             None => tables.search(&start, &request, &mut lower_bound),
         };
         let (answer, ..) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
         let (status, reason) = match ending {
+            _ if !phases.is_empty() => (Status::Found, None),
+            _ if options.is_anytime && answer.moves.is_some() => (Status::Exact, None),
             Ok(()) => (Status::Exact, None),
             Err(Failure::Impossible(reason)) => (Status::Impossible, Some(reason)),
             Err(Failure::Unknown(reason)) => (Status::Unknown, Some(reason)),
         };
-        Ok(Answer { status, reason, lower_bound, ..answer })
+        Ok(Answer { status, reason, lower_bound, phases, ..answer })
     }
+}
+
+fn describe(puzzle: &Puzzle, position: &Position, space: &Space, stages: &[Stage]) -> Vec<Phase> {
+    let (transforms, mut state) = (puzzle.generator_transforms(), position.state.clone());
+    let phase = |stage: &Stage| {
+        let turns = || stage.turns.iter().map(|&turn| &space.turns.all[usize::from(turn)]);
+        turns().for_each(|turn| state = transforms[turn.generator].power(&turn.power.into()).apply(&state));
+        let misses = puzzle.goals_of(position).iter().map(|goal| state.misses(goal)).min().unwrap_or(0);
+        let purpose = match &stage.purpose[..] {
+            "" if misses <= position.wildcards => "the rest".to_owned(),
+            "" => "a coarser goal, which the later phases keep".to_owned(),
+            purpose => purpose.to_owned(),
+        };
+        Phase { length: stage.turns.len(), purpose, solved: puzzle.slots() - misses }
+    };
+    stages.iter().map(phase).collect()
 }
 
 /// Spells a solution, and has the plain model replay it.
