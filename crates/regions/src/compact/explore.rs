@@ -61,6 +61,8 @@ impl<'a> Explorer<'a> {
         let mut between = |low: f64, high: f64| low * (high / low).powf(rng.f64());
         let schedule = Schedule { heat: [between(0.4, 1.1), 0.25], fine: [between(0.1, 1.0), between(1.0, 8.0)], sweeps: 0 };
         let coarsest = (problem.parts() as f64 * between(8.0, 40.0)) as usize;
+        // The stock gains most from a division that is held near its weights while it is still hot.
+        let schedule = if self.stock.is_some() && between(1.0, 4.0) > 2.0 { Schedule { heat: [between(0.6, 1.2), 0.5], fine: [between(0.7, 2.0), between(1.0, 4.0)], sweeps: 0 } } else { schedule };
         let total: u64 = problem.bounds.iter().map(|bounds| bounds.middle()).sum();
         let (mut parts, mut mate) = (start, mate.map(<[u32]>::to_vec));
         let mut pins = vec![problem.graph.all().map(|cell| problem.pin(cell) != NONE).collect::<Vec<bool>>()];

@@ -12,4 +12,4 @@ pub(crate) use aim::{Aim, Goals};
 pub(crate) use layout::{Colouring, Layout, Orbit as LayoutOrbit, SlotOrbit, slot_orbits};
 pub(crate) use space::Space;
 pub(crate) use symmetry::Symmetry;
-pub(crate) use turns::{Context, Turns};
+pub(crate) use turns::{Context, Turn, Turns};

@@ -120,6 +120,11 @@ impl Turns {
         self.all.len()
     }
 
+    /// Whether a move's powers must be made step by step.
+    pub(crate) fn are_steps(&self) -> bool {
+        self.all.iter().any(|turn| turn.most_in_a_row > 0)
+    }
+
     /// The context after `turn`, if that keeps the sequence canonical.
     #[inline]
     pub(crate) fn next(&self, context: Context, turn: usize) -> Option<Context> {

@@ -33,7 +33,7 @@ pub(super) fn search(
         Err(failure) => return (None, Err(failure)),
     };
     let mut race: Option<Race> = None;
-    let (mut work, mut may_stop_for_time) = (HEAD_START * (1 + request.to_come.min(30)) as f64, true);
+    let (mut work, mut may_stop_for_time) = (HEAD_START, true);
     let ending = loop {
         let shorter = race.as_ref().and_then(Race::length).map(|length| length - 1);
         let options = SolveOptions { max_length: shorter.into_iter().chain(request.options.max_length).min(), ..request.options };

@@ -228,8 +228,9 @@ impl<'a> Tables<'a> {
     }
 
     fn afford(&self, work: f64, request: &Request<'_>) -> Result<(), Stop> {
-        let by_width = (self.space.kernel.width as f64 / 64.0).max(1.0) * if self.space.kernel.fits_vectors() { 1.0 } else { 4.0 };
-        if work * by_width > request.work * request.budget.threads() as f64 { Err(Stop::Time) } else { Ok(()) }
+        let by_width = (self.space.kernel.width as f64 / 32.0).max(1.0) * if self.space.kernel.fits_vectors() { 1.0 } else { 2.0 };
+        let by_symmetry = if self.space.symmetries.is_empty() { 1.0 } else { 2.0 };
+        if work * by_width * by_symmetry > request.work * request.budget.threads() as f64 { Err(Stop::Time) } else { Ok(()) }
     }
 
     /// Grows the ball while that costs less than the sweeps that it spares. `work` gives the size of a sweep
@@ -256,7 +257,7 @@ impl<'a> Tables<'a> {
             && length > self.ball.radius()
             && growth <= sweeps * work(&self.space, length - self.ball.radius())
         {
-            self.afford(growth * STORE_WORK, request)?;
+            self.afford(growth * STORE_WORK / sweeps, request)?;
             self.ball.grow(&self.space, request.budget.memory() - request.side_bytes(), request.budget)?;
         }
         Ok(())

@@ -7,6 +7,7 @@ use deosil_base::Budget;
 use super::ball::Ball;
 use super::meeting::{End, Meeting, Target};
 use crate::compile::Space;
+use crate::kernel::hash;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Finish<'a> {
@@ -16,11 +17,16 @@ pub(crate) struct Finish<'a> {
 }
 
 impl Finish<'_> {
-    /// Appends the hash of what each turn makes of `state`.
+    /// The hash by which the ball knows `state`. Its word of the ball is then on its way to the cache.
     #[inline]
-    pub(crate) fn child_keys(&self, state: &[u8], keys: &mut Vec<u64>) {
-        let Space { kernel, shuffles, turns, .. } = self.space;
-        kernel.hashes(state, shuffles, 0..turns.len(), &self.ball.filters[self.ball.radius()], keys);
+    pub(crate) fn key(&self, state: &[u8]) -> u64 {
+        let rim = &self.ball.filters[self.ball.radius()];
+        let key = match self.space.symmetries.is_empty() {
+            true => hash(&state[..self.space.kernel.key_width]),
+            false => hash(&self.space.key(state)),
+        };
+        rim.view().prefetch(key);
+        key
     }
 
     /// A shortest way to a goal, if the state with this hash lies on the rim of the ball.

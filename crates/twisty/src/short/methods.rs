@@ -1,12 +1,13 @@
 //! The ways to find a short solution, behind one call, and the tables that they keep for a batch.
 
+use std::cell::OnceCell;
 use std::sync::{Mutex, PoisonError};
 
 use deosil_base::wording::counted;
 use deosil_base::{Budget, Stop};
 use fastrand::Rng;
 
-use super::beam::{Beam, Guide};
+use super::beam::{Beam, Ending, Guide, Learner, PIECE};
 use super::board::Board;
 use super::cycles::Cycler;
 use super::ladder::{Ladder, Plan};
@@ -17,18 +18,19 @@ use crate::search::Finish;
 
 /// More ladders than this gain less than their memory would in larger ones.
 const MAX_LADDERS: usize = 4;
-const SLOPES: [f64; 3] = [0.0, 1.0, 4.0];
+/// The guides that go by distances: their slope, their rebate, and the fine for crowding, in wrong pieces.
+const RECIPES: [[f64; 3]; 2] = [[0.0, 0.7, 0.6], [1.0, 0.9, 0.3]];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
     Cycles,
     Ladder,
-    /// With the guide of one of the [`SLOPES`], or after those the one that is learned.
+    /// With the guide of one of the [`RECIPES`], or after those the one that is learned.
     Beam(usize),
 }
 
 impl Method {
-    pub(super) const ALL: [Self; 6] = [Self::Cycles, Self::Ladder, Self::Beam(3), Self::Beam(0), Self::Beam(1), Self::Beam(2)];
+    pub(super) const ALL: [Self; 5] = [Self::Cycles, Self::Ladder, Self::Beam(RECIPES.len()), Self::Beam(0), Self::Beam(1)];
 }
 
 /// A solution, in phases that each have a purpose.
@@ -40,9 +42,8 @@ pub(super) struct Attempt<'a> {
     pub(super) start: &'a [u16],
     /// About how many nanoseconds it should take.
     pub(super) work: f64,
-    /// The length of the best solution so far, and of the best by this method.
+    /// The length of the best solution so far.
     pub(super) best: Option<usize>,
-    pub(super) own_best: Option<usize>,
     pub(super) budget: &'a Budget,
 }
 
@@ -51,9 +52,10 @@ pub(super) struct Methods {
     goals: Vec<Colouring>,
     /// The goal that all but the beams aim at, and what they have built for it.
     aimed: Option<(usize, Aimed)>,
-    guides: [Option<(f64, Guide)>; SLOPES.len() + 1],
+    guides: [OnceCell<Option<Guide>>; RECIPES.len()],
+    learner: Option<Option<Learner>>,
     /// How deep each beam went last.
-    depths: [usize; SLOPES.len() + 1],
+    depths: [usize; RECIPES.len() + 1],
 }
 
 struct Aimed {
@@ -63,11 +65,13 @@ struct Aimed {
     ladders: Vec<Ladder>,
     /// Whether the present position has climbed them.
     are_climbed: bool,
+    /// How far apart the rungs are. It falls whenever a climb fails.
+    daring: f64,
 }
 
 impl Methods {
     pub(super) fn new(space: &Space, goals: Vec<Colouring>, metric: Metric) -> Self {
-        Self { algebra: Algebra::new(space, metric), goals, aimed: None, guides: Default::default(), depths: [40; _] }
+        Self { algebra: Algebra::new(space, metric), goals, aimed: None, guides: Default::default(), learner: None, depths: [0; _] }
     }
 
     pub(super) fn goals(&self) -> &[Colouring] {
@@ -82,7 +86,7 @@ impl Methods {
             _ => {
                 let turns: Vec<_> = space.turns.all.iter().map(|turn| &turn.shuffle).collect();
                 let board = Board::new(&self.algebra, &turns, &self.goals[goal]);
-                self.aimed = Some((goal, Aimed { board, cycler: Cycler::default(), plans: Vec::new(), ladders: Vec::new(), are_climbed: false }));
+                self.aimed = Some((goal, Aimed { board, cycler: Cycler::default(), plans: Vec::new(), ladders: Vec::new(), are_climbed: false, daring: 1.0 }));
             }
         }
     }
@@ -104,35 +108,49 @@ impl Methods {
         }
         let budget = attempt.budget.clone().with_memory(attempt.budget.memory() / 4);
         let solution = aimed.cycler.solve(&aimed.board, &self.algebra, &start, attempt.work, rng, &budget)?;
-        Ok(solution.map(|(word, opening)| match word.len() == opening {
-            true => vec![("every piece".to_owned(), word)],
-            false => vec![(format!("an opening of {}, with 3-cycles put in where they cancel", counted(opening, "move")), word)],
-        }))
+        Ok(solution.map(with_cycles))
     }
 
     fn beam(&mut self, number: usize, attempt: &Attempt<'_>, rng: &mut Rng) -> Result<Option<Route>, Stop> {
         let (space, budget) = (attempt.finish.space, attempt.budget);
-        let depth = attempt.own_best.unwrap_or(self.depths[number]).max(10);
-        let (bits, lesson) = (self.bits().unwrap_or(60.0), (attempt.work / 8.0).min(2e8));
-        let guide = match (&mut self.guides[number], SLOPES.get(number)) {
+        // Counting shows that most positions need about this many turns, or more.
+        let least = self.bits().unwrap_or(60.0) / space.turns.growth().log2().max(0.5);
+        let depth = self.depths[number].max(2 * least as usize).min(attempt.best.unwrap_or(usize::MAX)).max(10);
+        let guide = match RECIPES.get(number) {
             _ if self.goals.is_empty() => None,
-            (Some((learned, guide)), slope) if slope.is_some() || *learned * 4.0 > lesson => Some(&*guide),
-            (slot, Some(&slope)) => Guide::by_distances(space, &self.goals, slope).map(|guide| &slot.insert((0.0, guide)).1),
-            (slot, None) => {
-                let dp: f64 = std::env::var("DEPTH").map_or(1.3, |v| v.parse().unwrap());
-                let reach = (dp * bits / space.turns.growth().log2().max(0.5)) as usize + 2;
-                Guide::learned(space, &self.goals, reach, lesson, rng, budget)?.map(|guide| &slot.insert((lesson, guide)).1)
+            Some(&[slope, rebate, _]) => self.guides[number].get_or_init(|| Guide::by_distances(space, &self.goals, slope, rebate)).as_ref(),
+            None => {
+                let Some(learner) = self.learner.get_or_insert_with(|| Learner::new(space, &self.goals, least, rng)) else { return Ok(None) };
+                learner.study(space, &self.goals, (attempt.work / 4.0).min(1e9), rng, budget)?;
+                Some(&learner.guide)
             }
         };
         let Some(guide) = guide else { return Ok(None) };
-        let state_work = space.turns.growth().max(2.0) * (20.0 + 0.6 * guide.terms() as f64) + 60.0;
+        let state_work = 1.2 * guide.work() as f64 + 12.0 * space.turns.len() as f64 + if space.symmetries.is_empty() { 150.0 } else { 600.0 };
         let width = (attempt.work * budget.threads() as f64 / state_work / depth as f64) as usize;
         let width = width.min(budget.memory() / 2 / Beam::state_bytes(attempt.finish, depth)).max(1);
-        let deepest = attempt.best.map_or(usize::MAX, |best| best + best / 2).min(4 * depth + 200);
-        let beam = Beam { finish: attempt.finish, guide, width, deepest, seed: rng.u32(..), budget };
-        let result = beam.search(&space.kernel.pack(attempt.start))?;
-        self.depths[number] = result.as_ref().map_or_else(|&depth| depth, |[approach, _]| approach.len());
-        Ok(result.ok().map(|[approach, rest]| vec![("towards the goal".to_owned(), approach), ("the shortest way from there".to_owned(), rest)]))
+        let deepest = attempt.best.map_or(usize::MAX, |best| best + best / 2).min(3 * depth + 40);
+        let crowding = RECIPES.get(number).filter(|_| space.turns.are_steps()).map_or(0.0, |recipe| (PIECE * recipe[2]) as f32);
+        let beam = Beam { finish: attempt.finish, guide, crowding, expected: depth, width, deepest, seed: rng.u32(..), budget };
+        match beam.search(&space.kernel.pack(attempt.start))? {
+            Ending::Solved([approach, rest]) => {
+                self.depths[number] = approach.len();
+                Ok(Some(vec![("towards the goal".to_owned(), approach), ("the shortest way from there".to_owned(), rest)]))
+            }
+            Ending::Stalled(depth, leads) => {
+                self.depths[number] = depth;
+                let Some((_, Aimed { board, cycler, .. })) = &mut self.aimed else { return Ok(None) };
+                let completed = board.encode(attempt.start).and_then(|start| cycler.finish(board, &self.algebra, &start, leads, attempt.work / 5.0, rng, budget));
+                Ok(completed.map(with_cycles))
+            }
+        }
+    }
+}
+
+fn with_cycles((word, opening): (Word, usize)) -> Route {
+    match word.len() == opening {
+        true => vec![("every piece".to_owned(), word)],
+        false => vec![(format!("an opening of {}, with 3-cycles put in where they cancel", counted(opening, "move")), word)],
     }
 }
 
@@ -147,9 +165,9 @@ impl Aimed {
         }
         let (mut size, entry_work) = (1 << 14, 250.0 + 2.0 * entry_bytes as f64);
         for _ in 0..3 {
-            let height = Ladder::height(&self.plans[0], size).max(1);
+            let height = Ladder::height(&self.plans[0], size, self.daring).max(1);
             let by_memory = budget.memory() / 2 / count / ((height + 3) * entry_bytes + 160);
-            size = ((attempt.work / entry_work) as usize / height).min(by_memory).min(1 << 28).max(4 * algebra.turns() + 256);
+            size = ((attempt.work / entry_work) as usize / height).min(by_memory).min(1 << 28).max(4 * algebra.turns() + 2048);
         }
         let built = self.ladders.first().map_or(0, |ladder| ladder.size);
         // Climbing takes half as long as building and climbing.
@@ -158,12 +176,13 @@ impl Aimed {
         }
         if self.are_climbed || 2 * built < size {
             self.ladders.clear();
-            let build = |at: usize| Ladder::new(board, algebra, &self.plans[at % self.plans.len()], size, Rng::with_seed(seeds[at]).f64(), budget);
+            let daring = |at: usize| self.daring * (1.0 - 0.15 * Rng::with_seed(seeds[at]).f64());
+            let build = |at: usize| Ladder::new(board, algebra, &self.plans[at % self.plans.len()], size, daring(at), budget);
             self.ladders = in_parallel(count, budget, build)?;
         }
         self.are_climbed = true;
-        let to_beat = attempt.own_best.map_or(usize::MAX, |best| best + best / 8);
-        let solutions = in_parallel(self.ladders.len(), budget, |at| self.ladders[at].climb(board, algebra, start, to_beat, 1, budget))?;
+        let solutions = in_parallel(self.ladders.len(), budget, |at| self.ladders[at].climb(board, algebra, start, 1, budget))?;
+        self.daring = if solutions.iter().all(Vec::is_empty) { (0.85 * self.daring).max(0.3) } else { (1.06 * self.daring).min(1.0) };
         let phases = solutions.into_iter().flatten().min_by_key(|phases| algebra.tidy(phases.concat()).len());
         Ok(phases.map(|phases| phases.into_iter().map(|word| (String::new(), word)).collect()))
     }

@@ -15,6 +15,7 @@ use crate::search::Finish;
 
 /// In nanoseconds.
 const FIRST_WORK: f64 = 4e6;
+const TRIAL_WORK: f64 = 1e8;
 const GROWTH: f64 = 3.0;
 
 /// Part of a solution.
@@ -85,11 +86,12 @@ impl Race {
             let planned = self.work * share;
             // The leader's last turn takes nearly all that is left.
             let work = if share == 1.0 && self.best.is_some() && left < 3.5 * planned { 0.8 * left } else { planned.min(left * share / 2.0) };
-            let is_worthwhile = work > if share == 1.0 { runner.work / 8.0 } else { 2.0 * runner.work };
+            let is_worthwhile = work > if share == 1.0 && self.best.is_some() { runner.work / 8.0 } else { 2.0 * runner.work };
             if !is_worthwhile || work < FIRST_WORK / 4.0 || self.length() == Some(bound) {
                 continue;
             }
-            let attempt = Attempt { finish, start: &self.start, work, best: self.length(), own_best: runner.best, budget };
+            if std::env::var("ONLY").is_ok_and(|only| only != format!("{:?}", runner.method)) { has_run |= work > 2.0 * runner.work; self.runners[at].work = work.max(runner.work); continue; }
+            let attempt = Attempt { finish, start: &self.start, work, best: self.length(), budget };
             let began = Instant::now();
             let route = match self.methods.run(runner.method, &attempt, &mut self.rng) {
                 Err(Stop::Memory) => None,
@@ -98,7 +100,7 @@ impl Race {
             let slowness = began.elapsed().as_secs_f64() * 1e9 / work;
             has_run = true;
             let length = route.map(|route| self.consider(finish, route));
-            if std::env::var("TRACE").is_ok() { eprintln!("{:?} work {:.0}ms x{slowness:.2} -> {length:?} bound {bound} left {:?}", runner.method, work / 1e6, budget.time_left()); }
+            if std::env::var("TRACE").is_ok() && slowness * work > 2e7 { eprintln!("{:?} {:.0}ms x{slowness:.1} {length:?} b{bound}", runner.method, work / 1e6); }
             self.runners[at] = Runner {
                 best: length.into_iter().chain(runner.best).min(),
                 work: work.max(runner.work),
@@ -124,9 +126,12 @@ impl Race {
                 _ => 0.025,
             })
         };
+        if std::env::var("ONLY").is_ok_and(|only| only == format!("{:?}", self.runners[at].method)) { return 1.0; }
         let unproven: f64 = if matches!(self.runners[at].method, Method::Beam(_)) { 0.25 } else { 1.0 };
+        // What a method does with little work says little about what it does with more.
+        let trial = (TRIAL_WORK / self.work).min(0.3) * if matches!(self.runners[at].method, Method::Beam(0..2)) { 0.3 } else { 1.0 };
         let is_early = self.work < 100.0 * FIRST_WORK && self.best.is_some();
-        by(|runner| runner.best).unwrap_or(unproven).max(by(|runner| runner.earlier).filter(|_| is_early).unwrap_or(0.0))
+        by(|runner| runner.best).unwrap_or(unproven).max(trial).max(by(|runner| runner.earlier).filter(|_| is_early).unwrap_or(0.0))
     }
 
     /// Tidies a route, ends it at the first goal that it meets, and keeps it if it is the best. It gives the length.

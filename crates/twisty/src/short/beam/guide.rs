@@ -1,24 +1,26 @@
 //! Guesses how far a state is from the goal, as a sum over small groups of slots.
 
-use std::collections::VecDeque;
-
-use deosil_base::{Budget, Stop};
-use fastrand::Rng;
+use std::collections::{BTreeSet, VecDeque};
 
 use crate::compile::{Colouring, Space};
-use crate::group::compose;
+use crate::group::Perm;
 
-const SAMPLED_WALKS: usize = 400;
+/// What a wrong piece counts in a guide that goes by distances.
+pub(crate) const PIECE: f64 = 256.0;
 const MAX_WEIGHTS: usize = 1 << 21;
 
 pub(crate) struct Guide {
-    terms: Vec<Term>,
-    weights: Vec<i16>,
+    pub(super) terms: Vec<Term>,
+    pub(super) weights: Vec<i16>,
+    /// For each generator, the terms that it can change.
+    touched: Vec<Vec<Term>>,
+    /// For each turn, those terms as they read the state before it. So a child is scored without being made.
+    turned: Vec<Vec<Term>>,
 }
 
 /// The weight of colours `a` and `b` in `slots` stands at `offset + a * stride + b`.
 #[derive(Clone, Copy)]
-struct Term {
+pub(super) struct Term {
     slots: [u16; 2],
     stride: u32,
     offset: u32,
@@ -26,24 +28,36 @@ struct Term {
 
 impl Term {
     #[inline]
-    fn index(self, colour: impl Fn(usize) -> u16) -> usize {
+    pub(super) fn index(self, colour: impl Fn(usize) -> u16) -> usize {
         let [a, b] = self.slots.map(|slot| u32::from(colour(slot.into())));
         self.offset.wrapping_add(a * self.stride + b) as usize
     }
 }
 
 impl Guide {
+    /// Shows `visit` each of `turns` with the score after it.
     #[inline]
-    pub(super) fn score(&self, colour: impl Fn(usize) -> u16 + Copy) -> i32 {
-        self.terms.iter().map(|term| i32::from(self.weights[term.index(colour)])).sum()
+    pub(super) fn score_children(&self, space: &Space, turns: impl Iterator<Item = usize>, colour: impl Fn(usize) -> u16 + Copy, mut visit: impl FnMut(usize, i32)) {
+        // The weights' number is a power of two, so the mask spares a test.
+        let Some(mask) = self.weights.len().checked_sub(1) else { return };
+        let sum = |terms: &[Term]| terms.iter().map(|term| i32::from(self.weights[term.index(colour) & mask])).sum::<i32>();
+        let (whole, mut known) = (sum(&self.terms), (usize::MAX, 0));
+        for turn in turns {
+            let generator = space.turns.all[turn].generator;
+            if known.0 != generator {
+                known = (generator, whole - sum(&self.touched[generator]));
+            }
+            visit(turn, known.1 + sum(&self.turned[turn]));
+        }
     }
 
-    pub(crate) fn terms(&self) -> usize {
-        self.terms.len()
+    /// The terms that are read to score all children of a state.
+    pub(crate) fn work(&self) -> usize {
+        self.terms.len() + self.touched.iter().chain(&self.turned).map(Vec::len).sum::<usize>()
     }
 
     /// A term for each pair of slots, with weights of 0. `None` if they would be too many.
-    fn over(space: &Space, pairs: impl Iterator<Item = [usize; 2]>) -> Option<Self> {
+    pub(super) fn over(space: &Space, pairs: impl Iterator<Item = [usize; 2]>) -> Option<Self> {
         let colours = |slot: usize| space.layout.orbits().find(|orbit| orbit.keys.contains(&slot)).map(|orbit| orbit.colours.clone());
         let (mut terms, mut size) = (Vec::new(), 0);
         for [a, b] in pairs {
@@ -53,13 +67,30 @@ impl Guide {
             terms.push(Term { slots: [a as u16, b as u16], stride: stride as u32, offset });
             size += rows.len() * columns.len();
         }
-        (size <= MAX_WEIGHTS).then(|| Self { terms, weights: vec![0; size] })
+        let touched_by = |generator: &Perm| -> Vec<Term> {
+            terms.iter().filter(|term| term.slots.iter().any(|&slot| generator[usize::from(slot)] != slot)).copied().collect()
+        };
+        let touched: Vec<Vec<Term>> = space.layout.generators.iter().map(touched_by).collect();
+        let turned = (space.turns.all.iter())
+            .map(|turn| touched[turn.generator].iter().map(|term| Term { slots: term.slots.map(|slot| turn.shuffle[usize::from(slot)]), ..*term }).collect())
+            .collect();
+        (size <= MAX_WEIGHTS).then(|| Self { terms, weights: vec![0; size.next_power_of_two()], touched, turned })
     }
 
-    /// Each wrong piece counts 1, and `slope` more if it is as far from a home as a piece can be.
-    pub(crate) fn by_distances(space: &Space, goals: &[Colouring], slope: f64) -> Option<Self> {
+    /// Each wrong piece counts 1, and `slope` more if it is as far from a home as a piece can be. Two that can
+    /// cross between two moves together count `rebate` less.
+    pub(crate) fn by_distances(space: &Space, goals: &[Colouring], slope: f64, rebate: f64) -> Option<Self> {
         let layout = &space.layout;
-        let mut guide = Self::over(space, (0..layout.keys).map(|slot| [slot, slot]))?;
+        let mut guide = Self::over(space, (0..layout.keys).map(|slot| [slot, slot]).chain(crossing_pairs(space).into_iter().filter(|_| rebate > 0.0)))?;
+        for term in guide.terms[layout.keys..].to_vec() {
+            let [a, b] = term.slots.map(|slot| {
+                let colours = layout.orbits().find(|orbit| orbit.keys.contains(&slot.into())).map_or(0..0, |orbit| orbit.colours.clone());
+                colours.map(|colour| colour as u16).filter(move |&colour| goals.iter().all(|goal| goal[usize::from(slot)] != colour))
+            });
+            for (first, second) in a.flat_map(|first| b.clone().map(move |second| (first, second))) {
+                guide.weights[term.index(|slot| if slot == usize::from(term.slots[0]) { first } else { second })] = (-PIECE * rebate) as i16;
+            }
+        }
         for orbit in layout.orbits() {
             for colour in orbit.colours.start as u16..orbit.colours.end as u16 {
                 let mut distances = vec![None; layout.stickers];
@@ -74,77 +105,24 @@ impl Guide {
                 for slot in orbit.keys.clone() {
                     let distance = distances[slot].unwrap_or(farthest);
                     let weight = if distance == 0.0 { 0.0 } else { 1.0 + slope * (distance / farthest).sqrt() };
-                    guide.weights[guide.terms[slot].index(|_| colour)] = (256.0 * weight) as i16;
+                    guide.weights[guide.terms[slot].index(|_| colour)] = (PIECE * weight) as i16;
                 }
             }
         }
         Some(guide)
     }
 
-    /// Learns from random walks, for about `work` nanoseconds. Each slot is paired with those that tell most about it,
-    /// and the weights are fitted to the lengths of the walks.
-    pub(crate) fn learned(space: &Space, goals: &[Colouring], depth: usize, work: f64, rng: &mut Rng, budget: &Budget) -> Result<Option<Self>, Stop> {
-        let (keys, colours) = (space.layout.keys, space.layout.colours.len());
-        if keys > 128 || keys < 2 {
-            return Ok(None);
-        }
-        let mut samples = Vec::new();
-        (0..SAMPLED_WALKS).for_each(|_| walk(space, goals, depth / 2 + 1, rng, |state, _| samples.push(state[..keys].to_vec())));
-        rng.shuffle(&mut samples);
-        samples.truncate(4000);
-        let (mut kinship, mut counts) = (vec![vec![0.0; keys]; keys], vec![0u16; colours * colours]);
-        // The chance that two samples agree in both slots, against what it would be if the slots were independent.
-        let mut agreement = |a: usize, b: usize| {
-            let cell = |sample: &Colouring| usize::from(sample[a]) * colours + usize::from(sample[b]);
-            let mut pairs = 0.0;
-            for sample in &samples {
-                pairs += f64::from(counts[cell(sample)]);
-                counts[cell(sample)] += 1;
-            }
-            samples.iter().for_each(|sample| counts[cell(sample)] = 0);
-            pairs + 1.0
-        };
-        let alone: Vec<f64> = (0..keys).map(|slot| agreement(slot, slot)).collect();
-        for a in 0..keys {
-            budget.check()?;
-            for b in 0..a {
-                kinship[a][b] = agreement(a, b) / (alone[a] * alone[b]);
-                kinship[b][a] = kinship[a][b];
-            }
-        }
-        let partners = std::env::var("PART").map_or(3, |v| v.parse().unwrap());
-        let mut pairs = std::collections::BTreeSet::new();
-        for (a, row) in kinship.iter().enumerate() {
-            let mut others: Vec<usize> = (0..keys).filter(|&b| b != a).collect();
-            others.sort_by(|&b, &c| row[c].total_cmp(&row[b]));
-            pairs.extend(others.into_iter().take(partners).map(|b| [a.min(b), a.max(b)]));
-        }
-        let Some(mut guide) = Self::over(space, pairs.into_iter()) else { return Ok(None) };
-        let (mut weights, count) = (vec![0.0f32; guide.weights.len()], guide.terms.len());
-        let walks = (work / (depth * (100 + 4 * count)) as f64) as usize + 1;
-        for done in 0..walks {
-            budget.check()?;
-            let rate = 0.1 * (1.0 - done as f32 / walks as f32).powi(2) / count as f32;
-            walk(space, goals, depth, rng, |state, length| {
-                let indices = || guide.terms.iter().map(|term| term.index(|slot| state[slot]));
-                // Weights start at 0, so what the walks never meet counts as far.
-                let error = length as f32 - depth as f32 - indices().map(|at| weights[at]).sum::<f32>();
-                indices().for_each(|at| weights[at] += rate * error);
-            });
-        }
-        let scale = 8000.0 / weights.iter().fold(1e-6, |most: f32, weight| most.max(weight.abs()));
-        guide.weights = weights.into_iter().map(|weight| (weight * scale) as i16).collect();
-        Ok(Some(guide))
-    }
 }
 
-/// Shows `visit` each state of a random walk from a goal, and the turns so far.
-fn walk(space: &Space, goals: &[Colouring], depth: usize, rng: &mut Rng, mut visit: impl FnMut(&[u16], usize)) {
-    let (mut state, mut context) = (goals[rng.usize(..goals.len())].clone(), crate::compile::Context::START);
-    for length in 0..=depth {
-        visit(&state, length);
-        let draws = std::iter::repeat_with(|| rng.usize(..space.turns.len())).take(100);
-        let Some((turn, next)) = draws.filter_map(|turn| Some((turn, space.turns.next(context, turn)?))).next() else { return };
-        (state, context) = (compose(&state, &space.turns.all[turn].shuffle), next);
+/// Where two moves share just two slots: the pairs of slots that either move can bring there at once.
+fn crossing_pairs(space: &Space) -> BTreeSet<[usize; 2]> {
+    let (generators, mut pairs) = (&space.layout.generators, BTreeSet::new());
+    for (one, other) in generators.iter().take(16).flat_map(|one| generators.iter().take(16).map(move |other| (one, other))) {
+        let shared: Vec<usize> = (0..one.len()).filter(|&slot| usize::from(one[slot]) != slot && usize::from(other[slot]) != slot).collect();
+        if let Ok(first) = <[usize; 2]>::try_from(shared) {
+            let images = std::iter::successors(Some(first), |pair| Some(pair.map(|slot| one[slot].into())).filter(|next| *next != first));
+            pairs.extend(images.take(one.len()).map(|[a, b]| [a.min(b), a.max(b)]).filter(|pair| pair[1] < space.layout.keys));
+        }
     }
+    pairs
 }

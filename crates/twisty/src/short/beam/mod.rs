@@ -2,27 +2,37 @@
 //! touches the ball of the exact search, which knows the rest of the way.
 
 mod guide;
+mod learn;
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Instant;
 
 use deosil_base::{Budget, Stop};
-pub(super) use guide::Guide;
+pub(super) use guide::{Guide, PIECE};
+pub(super) use learn::Learner;
 
 use super::words::Word;
-use crate::compile::Context;
+use crate::compile::{Context, Turn};
 use crate::kernel::hash;
 use crate::search::Finish;
+use crate::tables::prefetch_to_write;
 
 /// The states that one task expands.
-const CHUNK: usize = 512;
+const CHUNK: usize = 128;
 /// The recent states that are remembered, for each that the beam holds.
 const MEMORY: usize = 32;
+const LEADS_A_DEPTH: usize = 8;
+const MAX_LEADS: usize = 400;
 
 pub(super) struct Beam<'a> {
     pub(super) finish: &'a Finish<'a>,
     pub(super) guide: &'a Guide,
+    /// What a state's children lose in score each time that its crowd doubles.
+    pub(super) crowding: f32,
     pub(super) width: usize,
+    /// The depth at which it is expected to end, and that at which it must.
+    pub(super) expected: usize,
     pub(super) deepest: usize,
     pub(super) seed: u32,
     pub(super) budget: &'a Budget,
@@ -33,6 +43,8 @@ pub(super) struct Beam<'a> {
 struct Chunk {
     states: Vec<u8>,
     links: Vec<Link>,
+    /// A hash of how far each generator has turned in all. Before the state is expanded, its fine is added.
+    crowds: Vec<(u32, i32)>,
 }
 
 /// The parent's number in its layer, and the turn from there.
@@ -43,25 +55,44 @@ struct Link {
     turn: u16,
 }
 
+pub(super) enum Ending {
+    /// The way to the ball, and the way from there.
+    Solved([Word; 2]),
+    /// The depth that it reached, and the ways to some of the best states that it met.
+    Stalled(usize, Vec<Word>),
+}
+
+/// The turns that end with `last`, whose parent is in the last of the `layers`.
+fn way_to(last: Link, layers: &[Vec<Link>]) -> Word {
+    let links = layers.iter().rev().scan(last, |link, layer| Some(std::mem::replace(link, layer[link.parent as usize]).turn));
+    let mut way: Word = links.collect();
+    way.reverse();
+    way
+}
+
 impl Beam<'_> {
     /// What a state of the beam takes, for a search to this depth.
     pub(super) fn state_bytes(finish: &Finish<'_>, depth: usize) -> usize {
         3 * finish.space.kernel.width + 4 * MEMORY + size_of::<Link>() * depth
     }
 
-    /// The way to the ball and the way from there, or else the depth at which it gave up.
-    pub(super) fn search(&self, start: &[u8]) -> Result<Result<[Word; 2], usize>, Stop> {
+    pub(super) fn search(mut self, start: &[u8]) -> Result<Ending, Stop> {
         let seen: Vec<AtomicU32> = (0..MEMORY * self.width).map(|_| AtomicU32::new(0)).collect();
-        let root = Chunk { states: start.to_vec(), links: vec![Link { parent: 0, turn: Context::NO_TURN }] };
+        let root = Chunk { states: start.to_vec(), links: vec![Link { parent: 0, turn: Context::NO_TURN }], crowds: vec![(0, 0)] };
         let (mut layer, mut history): (Vec<Chunk>, Vec<Vec<Link>>) = (vec![root], Vec::new());
         let (mut best, mut best_depth, mut survival) = (i64::MAX, 0, 1.0);
+        let mut leads = Vec::new();
         for depth in 0..self.deepest {
+            let began = Instant::now();
             history.push(layer.iter().flat_map(|chunk| &chunk.links).copied().collect());
             if history[depth].is_empty() || depth > best_depth + best_depth / 2 + 40 || 6 * self.width * depth > self.budget.memory() {
-                return Ok(Err(depth));
+                break;
             }
+            self.fine_crowds(&mut layer);
             let firsts: Vec<usize> = layer.iter().scan(0, |first, chunk| Some(std::mem::replace(first, *first + chunk.links.len()))).collect();
-            let (threshold, lowest) = self.threshold(&layer, self.width as f64 / survival);
+            let (threshold, leaders) = self.sample(&layer, self.width as f64 / survival);
+            let lowest = leaders.first().map_or(i64::MAX, |leader| leader.0);
+            leads.extend(leaders.into_iter().map(|(rank, link)| (rank, depth, link)));
             if lowest >> 16 < best >> 16 {
                 (best, best_depth) = (lowest, depth);
             }
@@ -76,95 +107,104 @@ impl Beam<'_> {
                 self.budget.check()
             })?;
             if let Some((last, rest)) = end.into_inner() {
-                let links = history.iter().rev().scan(last, |link: &mut Link, layer| Some(std::mem::replace(link, layer[link.parent as usize]).turn));
-                let mut approach: Word = links.collect();
-                approach.reverse();
-                return Ok(Ok([approach, rest]));
+                return Ok(Ending::Solved([way_to(last, &history), rest]));
             }
             let (chunks, passed): (Vec<Chunk>, Vec<usize>) = next.into_iter().filter_map(OnceLock::into_inner).unzip();
+            // A beam that cannot end in time is worth nothing, so it narrows.
+            let needed = began.elapsed().as_secs_f64() * self.expected.saturating_sub(depth).max(self.expected / 6) as f64;
+            if self.budget.time_left().is_some_and(|left| left.as_secs_f64() < needed) {
+                self.width -= self.width / 8;
+            }
             layer = self.regrouped(chunks);
             let kept: usize = layer.iter().map(|chunk| chunk.links.len()).sum();
             survival = ((kept + 1) as f64 / (passed.iter().sum::<usize>() + 1) as f64).max(0.05);
         }
-        Ok(Err(self.deepest))
+        leads.sort_by_key(|lead| lead.0);
+        let ways = leads.into_iter().take(MAX_LEADS).map(|(_, depth, link)| way_to(link, &history[..=depth]));
+        Ok(Ending::Stalled(history.len(), ways.collect()))
     }
 
-    /// Shows `visit` each child of a chunk's state that a shortest path might take, with its turn.
+    /// Shows `visit` each turn that a shortest path might take from a chunk's state, and the rank of the child. The
+    /// low bits of a rank break ties at random.
     #[inline]
-    fn each_child(&self, chunk: &Chunk, at: usize, child: &mut [u8], mut visit: impl FnMut(usize, &[u8])) {
-        let space = self.finish.space;
-        let state = &chunk.states[at * child.len()..][..child.len()];
-        for (turn, _) in space.turns.following(Context::after_any(chunk.links[at].turn)) {
-            if space.allows(state, turn) {
-                space.kernel.child(state, &space.shuffles, turn, child);
-                visit(turn, child);
-            }
+    fn each_child(&self, chunk: &Chunk, at: usize, mut visit: impl FnMut(usize, i64)) {
+        let (space, Link { parent, turn: last }) = (self.finish.space, chunk.links[at]);
+        let state = &chunk.states[at * space.kernel.width..][..space.kernel.width];
+        let turns = space.turns.following(Context::after_any(last)).map(|(turn, _)| turn).filter(|&turn|  space.allows(state, turn));
+        let luck = (parent ^ self.seed ^ (at as u32) << 16).wrapping_mul(0x85eb_ca6b);
+        let ranked = |turn: usize, score: i32| visit(turn, i64::from(score + chunk.crowds[at].1) << 16 | i64::from((luck ^ turn as u32).wrapping_mul(0x9e37_79b9) >> 16));
+        if space.kernel.fits_vectors() && !space.kernel.has_wide_colours() {
+            let mut colours = [0; 256];
+            colours[..state.len()].copy_from_slice(state);
+            self.guide.score_children(space, turns, |slot| colours[slot % 256].into(), ranked);
+        } else {
+            self.guide.score_children(space, turns, |slot| space.kernel.colour(state, slot), ranked);
         }
     }
 
-    /// The low bits break ties at random.
-    #[inline]
-    fn rank(&self, state: &[u8], key: u64) -> i64 {
-        let score = match self.finish.space.kernel.has_wide_colours() {
-            true => self.guide.score(|slot| self.finish.space.kernel.colour(state, slot)),
-            false => self.guide.score(|slot| state[slot].into()),
-        };
-        i64::from(score) << 16 | i64::from((key as u32 ^ self.seed).wrapping_mul(0x9e37_79b9) >> 16)
+    /// A long ring must often turn far before anything can be gained. The few states that do so would drown among
+    /// those that only rock to and fro, so states that have turned equally far are fined for their number.
+    fn fine_crowds(&self, layer: &mut [Chunk]) {
+        if self.crowding > 0.0 {
+            let mut counts = vec![0u32; self.width.min(1 << 15) * 2];
+            let size = counts.len() as u64;
+            let place = |crowd: u32| ((u64::from(crowd.wrapping_mul(0x9e37_79b9)) * size) >> 32) as usize;
+            layer.iter().flat_map(|chunk| &chunk.crowds).for_each(|crowd| counts[place(crowd.0)] += 1);
+            let fines: Vec<i32> = counts.into_iter().map(|count| (self.crowding * (count.max(1) as f32).log2()) as i32).collect();
+            layer.iter_mut().flat_map(|chunk| &mut chunk.crowds).for_each(|crowd| crowd.1 = fines[place(crowd.0)]);
+        }
     }
 
-    /// From a sample: the rank that about `wanted` children stay within, and the lowest.
-    fn threshold(&self, layer: &[Chunk], wanted: f64) -> (i64, i64) {
-        let kernel = &self.finish.space.kernel;
-        let states = layer.iter().flat_map(|chunk| (0..chunk.links.len()).map(move |at| (chunk, at)));
-        let (stride, mut child, mut ranks) = ((self.width / 400).max(1), vec![0; kernel.width], Vec::new());
-        for (chunk, at) in states.step_by(stride) {
-            self.each_child(chunk, at, &mut child, |_, child| ranks.push(self.rank(child, hash(&child[..kernel.key_width]))));
+    /// From a sample: the rank that about `wanted` children stay within, and the few best children.
+    fn sample(&self, layer: &[Chunk], wanted: f64) -> (i64, Vec<(i64, Link)>) {
+        let states = layer.iter().flat_map(|chunk| (0..chunk.links.len()).map(move |at| (chunk, at))).enumerate();
+        let (stride, mut ranks) = ((self.width.isqrt() / 4) | 1, Vec::new());
+        for (parent, (chunk, at)) in states.step_by(if layer.len() > 1 { stride } else { 1 }) {
+            self.each_child(chunk, at, |turn, rank| ranks.push((rank, Link { parent: parent as u32, turn: turn as u16 })));
         }
-        let (lowest, place) = (ranks.iter().copied().min().unwrap_or(i64::MAX), (wanted / stride as f64) as usize);
-        (if place < ranks.len() { *ranks.select_nth_unstable(place).1 } else { i64::MAX }, lowest)
+        let place = if layer.len() > 1 { wanted / stride as f64 } else { wanted } as usize;
+        let threshold = if place < ranks.len() { ranks.select_nth_unstable_by_key(place, |child| child.0).1.0 } else { i64::MAX };
+        ranks.truncate(place + 1);
+        ranks.sort_unstable_by_key(|child| child.0);
+        ranks.truncate(LEADS_A_DEPTH);
+        (threshold, ranks)
     }
 
     /// The new children within `threshold`, and how many were within it. It fails with a child that can be finished.
     fn expand(&self, chunk: &Chunk, first: usize, threshold: i64, seen: &[AtomicU32]) -> Result<(Chunk, usize), (Link, Word)> {
-        let (finish, width) = (self.finish, self.finish.space.kernel.width);
-        let (mut child, mut keys, mut near) = (vec![0; width], Vec::new(), None);
-        let (mut passed, mut passed_keys) = (Chunk::default(), Vec::new());
+        let (finish, space, width) = (self.finish, self.finish.space, self.finish.space.kernel.width);
+        let (mut passed, mut keys) = (Chunk::default(), Vec::new());
         let place = |key: u64| ((u128::from(key) * seen.len() as u128) >> 64) as usize;
-        let state = |at: usize| &chunk.states[at * width..][..width];
-        // The keys of all children come first, so that the ball's words are on their way to the cache.
-        let (turns, mut ready) = (finish.space.turns.len(), 0);
-        for at in 0..chunk.links.len() {
-            while ready < chunk.links.len() && keys.len() < (at + 1) * turns + 32 {
-                finish.child_keys(state(ready), &mut keys);
-                ready += 1;
-            }
-            self.each_child(chunk, at, &mut child, |turn, child| {
-                let (key, link) = (keys[at * turns + turn], Link { parent: (first + at) as u32, turn: turn as u16 });
-                if near.is_none() {
-                    near = finish.way_home(child, key, self.budget).map(|rest| (link, rest));
-                }
-                if self.rank(child, key) <= threshold {
-                    crate::tables::prefetch_to_write(seen, place(key));
-                    passed.states.extend_from_slice(child);
-                    passed.links.push(link);
-                    passed_keys.push(key);
+        for (at, state) in chunk.states.chunks_exact(width).enumerate() {
+            self.each_child(chunk, at, |turn, rank| {
+                if rank <= threshold {
+                    let end = passed.states.len();
+                    passed.states.resize(end + width, 0);
+                    space.kernel.child(state, &space.shuffles, turn, &mut passed.states[end..]);
+                    passed.links.push(Link { parent: (first + at) as u32, turn: turn as u16 });
+                    let Turn { generator, power, .. } = space.turns.all[turn];
+                    let stride = hash(&(generator as u64).to_le_bytes()) as u32;
+                    passed.crowds.push((chunk.crowds[at].0.wrapping_add(stride.wrapping_mul(power as u32)), 0));
+                    keys.push(finish.key(&passed.states[end..]));
+                    prefetch_to_write(seen, place(keys[keys.len() - 1]));
                 }
             });
-            if let Some(found) = near {
-                return Err(found);
-            }
         }
         let mut kept = 0;
-        for (at, &key) in passed_keys.iter().enumerate() {
+        for (at, &key) in keys.iter().enumerate() {
             if seen[place(key)].swap(key as u32, Ordering::Relaxed) != key as u32 {
+                if let Some(rest) = finish.way_home(&passed.states[at * width..][..width], key, self.budget) {
+                    return Err((passed.links[at], rest));
+                }
                 passed.states.copy_within(at * width..(at + 1) * width, kept * width);
-                passed.links[kept] = passed.links[at];
+                (passed.links[kept], passed.crowds[kept]) = (passed.links[at], passed.crowds[at]);
                 kept += 1;
             }
         }
         passed.states.truncate(kept * width);
         passed.links.truncate(kept);
-        Ok((passed, passed_keys.len()))
+        passed.crowds.truncate(kept);
+        Ok((passed, keys.len()))
     }
 
     /// Joins small chunks and splits large ones, and drops what is far beyond the width.
@@ -177,15 +217,15 @@ impl Beam<'_> {
                 layer.push(chunk);
                 continue;
             }
-            for (states, links) in chunk.states.chunks(CHUNK * width).zip(chunk.links.chunks(CHUNK)) {
-                let count = links.len().min(room);
-                room -= count;
-                if layer.last().is_none_or(|last| last.links.len() + count > CHUNK) {
+            for (at, state) in chunk.states.chunks(width).enumerate().take(room) {
+                room -= 1;
+                if layer.last().is_none_or(|last| last.links.len() >= CHUNK) {
                     layer.push(Chunk::default());
                 }
                 if let Some(last) = layer.last_mut() {
-                    last.states.extend_from_slice(&states[..count * width]);
-                    last.links.extend_from_slice(&links[..count]);
+                    last.states.extend_from_slice(state);
+                    last.links.push(chunk.links[at]);
+                    last.crowds.push(chunk.crowds[at]);
                 }
             }
         }

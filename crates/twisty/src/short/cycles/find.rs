@@ -36,6 +36,12 @@ pub(super) fn three_cycles(board: &Board, algebra: &Algebra, work: f64, rng: &mu
     Ok(seeds)
 }
 
+/// 3-cycles for each other orbit that may disturb the orbit `last`, but not its parity or its total twist.
+pub(super) fn loose_cycles(board: &Board, algebra: &Algebra, last: usize, work: f64, rng: &mut Rng, budget: &Budget) -> Result<Vec<Vec<Word>>, Stop> {
+    let pieces = board.pieces().map(|points| points.start).filter(|point| !board.orbits[last].points.contains(point));
+    commutators(board, algebra, &pieces.collect::<Vec<usize>>(), work, rng, budget)
+}
+
 /// Commutators of a turn with a conjugate of a turn.
 fn commutators(board: &Board, algebra: &Algebra, pieces: &[usize], work: f64, rng: &mut Rng, budget: &Budget) -> Result<Vec<Vec<Word>>, Stop> {
     let support = |perm: &Perm| -> Vec<u64> {

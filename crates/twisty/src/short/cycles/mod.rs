@@ -21,6 +21,8 @@ use super::words::{Algebra, Word, after};
 
 /// Cycles longer than this are worth a longer search for shorter ones.
 const SHORT_ENOUGH: f64 = 11.0;
+/// A cycle mends two pieces, and cancels in part.
+const CYCLES_A_PIECE: f64 = 0.3;
 
 /// What serves every position with one goal.
 #[derive(Default)]
@@ -28,6 +30,8 @@ pub(super) struct Cycler {
     /// For each orbit.
     tables: Vec<Option<Cycles>>,
     searched: f64,
+    /// The orbit with the shortest cycles, and much shorter ones for others if it is left for last.
+    loose: Option<(usize, Vec<Option<Cycles>>)>,
     /// The core of the orbits that have no table, and its table of last resort.
     fallback: Option<(Core, sift::Table)>,
 }
@@ -43,18 +47,32 @@ impl Cycler {
             openings = open(&Core::new(board, algebra, &is_cycled), algebra, start, size, rng, budget)?;
         }
         if openings.is_empty() {
-            let is_cycled: Vec<bool> = self.tables.iter().map(Option::is_some).collect();
-            let (core, table) = self.fallback.get_or_insert_with(|| {
-                let core = Core::new(board, algebra, &is_cycled);
-                let table = sift::Table::new(&core.board);
-                (core, table)
-            });
+            let (core, table) = fallback(&mut self.fallback, &self.tables, board, algebra);
             openings = open(core, algebra, start, size, rng, budget)?;
             if let Some(start) = core.encode(start).filter(|_| openings.is_empty()) {
                 openings.extend(table.solve(&core.board, algebra, &start, work, rng, budget)?);
             }
         }
         Ok(self.complete(board, algebra, start, &openings, work, rng.u64(..), budget))
+    }
+
+    /// As [`Cycler::solve`], from the most promising of `openings` that leave nothing but 3-cycles to do.
+    #[expect(clippy::too_many_arguments, reason = "they are the parts of one request")]
+    pub(super) fn finish(&mut self, board: &Board, algebra: &Algebra, start: &[u16], openings: Vec<Word>, work: f64, rng: &mut Rng, budget: &Budget) -> Option<(Word, usize)> {
+        self.tables.iter().flatten().next()?;
+        let (core, _) = fallback(&mut self.fallback, &self.tables, board, algebra);
+        let promise = |opening: Word| {
+            let end = after(start, &board.turns, &opening);
+            let cost = |table: &Cycles| {
+                let wrong = table.orbit.points.clone().filter(|&point| end[point] != board.goal[point]).count();
+                CYCLES_A_PIECE * table.mean_length * (wrong / table.orbit.twists) as f64
+            };
+            (core.encode(&end)? == core.board.goal).then(|| (opening.len() + self.tables.iter().flatten().map(cost).sum::<f64>() as usize, opening))
+        };
+        let mut openings: Vec<(usize, Word)> = openings.into_iter().filter_map(promise).collect();
+        openings.sort_unstable();
+        let openings: Vec<Word> = openings.into_iter().take(16).map(|(_, opening)| opening).collect();
+        self.complete(board, algebra, start, &openings, work, rng.u64(..), budget)
     }
 
     fn find_tables(&mut self, board: &Board, algebra: &Algebra, work: f64, rng: &mut Rng, budget: &Budget) -> Result<(), Stop> {
@@ -84,7 +102,34 @@ impl Cycler {
             Ok(())
         })?;
         self.searched = work;
+        self.find_loose_tables(board, algebra, work, rng, budget)
+    }
+
+    fn find_loose_tables(&mut self, board: &Board, algebra: &Algebra, work: f64, rng: &mut Rng, budget: &Budget) -> Result<(), Stop> {
+        let lengths = || self.tables.iter().enumerate().filter_map(|(at, table)| Some((at, table.as_ref()?.mean_length)));
+        let Some((last, _)) = lengths().min_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(()) };
+        let dear: Vec<(usize, f64)> = lengths().filter(|&(at, length)| at != last && length > SHORT_ENOUGH).take(4).collect();
+        if dear.is_empty() || self.loose.as_ref().is_some_and(|(known, tables)| *known == last && tables.iter().any(Option::is_some)) {
+            return Ok(());
+        }
+        let mut seeds = find::loose_cycles(board, algebra, last, work, rng, budget)?;
+        let mut tables: Vec<Option<Cycles>> = board.orbits.iter().map(|_| None).collect();
+        for (at, length) in dear {
+            let table = Cycles::new(board, algebra, &board.orbits[at], std::mem::take(&mut seeds[at]), budget)?;
+            tables[at] = table.filter(|table| table.mean_length < 0.85 * length);
+        }
+        self.loose = Some((last, tables));
         Ok(())
+    }
+
+    /// The tables in the order in which to use them.
+    fn order(&self, is_loose: bool, rng: &mut Rng) -> Vec<&Cycles> {
+        let loose = self.loose.as_ref().filter(|_| is_loose);
+        let table = |at: usize| Some((at, loose.and_then(|(_, tables)| tables[at].as_ref()).or(self.tables[at].as_ref())?));
+        let mut tables: Vec<(usize, &Cycles)> = (0..self.tables.len()).filter_map(table).collect();
+        // The dearest cycles go late, when there are the most moments to choose from.
+        tables.sort_by_cached_key(|(at, table)| (loose.is_some_and(|(last, _)| last == at), (table.mean_length * (4.0 + rng.f64())) as u64));
+        tables.into_iter().map(|(_, table)| table).collect()
     }
 
     /// Moves the orbits whose cycles cost most into the core, as far as it stays within `bits`.
@@ -109,16 +154,18 @@ impl Cycler {
         let tables: Vec<&Cycles> = self.tables.iter().flatten().collect();
         let cycles = tables.iter().map(|table| table.orbit.pieces() / 2).sum::<usize>() as f64 + 1.0;
         let length = openings.first()?.len() as f64 + tables.iter().map(|table| table.mean_length * table.orbit.pieces() as f64 / 6.0).sum::<f64>();
-        // Trying one moment for one cycle takes about a microsecond.
-        let moments = work / 1000.0 / cycles;
+        // Trying one moment for one cycle takes a few microseconds.
+        let moments = work / 3000.0 / cycles;
         let inserter = Inserter { algebra, span: moments as usize, budget };
         let best = Mutex::new(None);
-        let _: Result<(), Stop> = budget.share(budget.threads() * ((moments / length) as usize).clamp(1, 1 << 20), |attempt| {
-            let (mut rng, opening) = (Rng::with_seed(seed.wrapping_add(attempt as u64)), &openings[attempt % openings.len()]);
-            let (mut word, end, mut tables) = (opening.clone(), after(start, &board.turns, opening), tables.clone());
-            // The dearest cycles go last, when there are the most moments to choose from.
-            tables.sort_by_cached_key(|table| (table.mean_length * (4.0 + rng.f64())) as u64);
-            for table in tables {
+        let _: Result<(), Stop> = budget.share((budget.threads() * (moments / length) as usize).clamp(2, 1 << 20), |attempt| {
+            let (mut rng, opening) = (Rng::with_seed(seed.wrapping_add(attempt as u64)), &openings[attempt / 2 % openings.len()]);
+            let (mut word, tables) = (opening.clone(), self.order((seed as usize).wrapping_add(attempt).is_multiple_of(2), &mut rng));
+            let (mut end, count) = (after(start, &board.turns, opening), tables.len());
+            for (at, table) in tables.into_iter().enumerate() {
+                if at + 1 == count {
+                    end = after(start, &board.turns, &word);
+                }
                 let points = table.orbit.points.clone();
                 if !inserter.mend(table, &mut word, end[points.clone()].to_vec(), &board.goal[points], &mut rng)? {
                     return Ok(());
@@ -134,6 +181,14 @@ impl Cycler {
     }
 }
 
+fn fallback<'a>(slot: &'a mut Option<(Core, sift::Table)>, tables: &[Option<Cycles>], board: &Board, algebra: &Algebra) -> &'a mut (Core, sift::Table) {
+    slot.get_or_insert_with(|| {
+        let core = Core::new(board, algebra, &tables.iter().map(Option::is_some).collect::<Vec<bool>>());
+        let table = sift::Table::new(&core.board);
+        (core, table)
+    })
+}
+
 /// Some short solutions of the core.
 fn open(core: &Core, algebra: &Algebra, start: &[u16], size: usize, rng: &mut Rng, budget: &Budget) -> Result<Vec<Word>, Stop> {
     let Some(start) = core.encode(start).filter(|_| Ladder::entry_bytes(&core.board).is_some()) else { return Ok(Vec::new()) };
@@ -141,8 +196,13 @@ fn open(core: &Core, algebra: &Algebra, start: &[u16], size: usize, rng: &mut Rn
         return Ok(vec![Vec::new()]);
     }
     let plan = Plan::new(&core.board, algebra, rng, budget);
-    let size = size.min(1 << (core.board.bits(&core.board.goal) as usize / 2 + 6).min(30)) * 2 / Ladder::height(&plan, size).max(2);
-    let ladder = Ladder::new(&core.board, algebra, &plan, size.max(4 * algebra.turns()), rng.f64(), budget)?;
-    let solutions = ladder.climb(&core.board, algebra, &start, usize::MAX, 16, budget)?;
+    let mut solutions = Vec::new();
+    for daring in [0.95, 0.7, 0.5] {
+        let size = size.min(1 << (core.board.bits(&core.board.goal) as usize / 2 + 6).min(30)) * 2 / Ladder::height(&plan, size, daring).max(2);
+        if solutions.is_empty() {
+            let ladder = Ladder::new(&core.board, algebra, &plan, size.max(4 * algebra.turns()), daring, budget)?;
+            solutions = ladder.climb(&core.board, algebra, &start, 16, budget)?;
+        }
+    }
     Ok(solutions.into_iter().map(|phases| algebra.tidy(phases.concat())).collect())
 }

@@ -17,7 +17,7 @@ use pool::{Entry, Filling, NO_TURN, Origin, Pool};
 use super::board::Board;
 use super::words::{Algebra, Word};
 use crate::group::{compose, identity};
-use crate::kernel::{Picker, hash};
+use crate::kernel::Picker;
 
 /// Of the entries that look alike, only the shortest few are matched.
 const MATCHES: usize = 3;
@@ -45,27 +45,27 @@ impl Ladder {
         Picker::new(board.points()).map(|picker| picker.width() + size_of::<Entry>() + 20)
     }
 
-    pub(super) fn height(plan: &Plan, size: usize) -> usize {
-        plan.rungs((size as f64).log2(), 0.0).len()
+    pub(super) fn height(plan: &Plan, size: usize, daring: f64) -> usize {
+        plan.rungs((size as f64).log2(), daring).len()
     }
 
     pub(super) fn new(board: &Board, algebra: &Algebra, plan: &Plan, size: usize, daring: f64, budget: &Budget) -> Result<Self, Stop> {
         let picker = Picker::new(board.points()).ok_or(Stop::Memory)?;
-        let how = Filling { algebra, picker, size, longest: usize::MAX, macros: None, budget };
         let root = Entry { origin: Origin::Root, length: 0, last: NO_TURN };
         let turns = (0..algebra.turns() as u16).map(|turn| Entry { origin: Origin::Turn(turn), length: 1, last: turn });
         let (mut seeds, mut steps): (Vec<Entry>, Vec<Step>) = (turns.collect(), Vec::new());
         let rungs = plan.rungs((size as f64).log2(), daring);
         for rung in &rungs {
             seeds.push(root);
-            let pool = Pool::fill(&how, std::mem::take(&mut seeds), |origin, bytes| match (origin, steps.last()) {
+            let goal = picker.colouring(&compose(&rung.classes, &board.goal));
+            let how = Filling { algebra, picker, size, view: &goal, macros: None, budget };
+            let mut pool = Pool::fill(&how, std::mem::take(&mut seeds), |origin, bytes| match (origin, steps.last()) {
                 (Origin::Match(a, b), Some(below)) => divide(below.pool.get(a), below.pool.get(b), bytes),
                 (Origin::Turn(turn), _) => bytes.copy_from_slice(&picker.perm(&board.turns[usize::from(turn)])),
                 _ => bytes.copy_from_slice(&picker.perm(&identity(board.points()))),
             })?;
-            let (count, goal) = (pool.entries.len(), picker.colouring(&compose(&rung.classes, &board.goal)));
+            let (count, keys) = (pool.entries.len(), std::mem::take(&mut pool.looks));
             let (mut firsts, mut nexts) = (Index::new(count), vec![END; count]);
-            let keys = keys(picker, &goal, &pool, budget)?;
             for entry in (0..count).rev() {
                 firsts.prefetch(keys[entry.saturating_sub(16)]);
                 nexts[entry] = firsts.insert(keys[entry], entry as u32).unwrap_or(END);
@@ -79,19 +79,19 @@ impl Ladder {
         Ok(Self { picker, size, steps })
     }
 
-    /// Up to `wanted` of the shortest solutions that it finds below `to_beat`, each as a word for each phase.
-    pub(super) fn climb(&self, board: &Board, algebra: &Algebra, start: &[u16], to_beat: usize, wanted: usize, budget: &Budget) -> Result<Vec<Vec<Word>>, Stop> {
+    /// Up to `wanted` of the shortest solutions that it finds, each as a word for each phase.
+    pub(super) fn climb(&self, board: &Board, algebra: &Algebra, start: &[u16], wanted: usize, budget: &Budget) -> Result<Vec<Vec<Word>>, Stop> {
         let mut seeds = vec![Entry { origin: Origin::Root, length: 0, last: NO_TURN }];
         let mut pools: Vec<Pool> = Vec::new();
         let mut history: Vec<Vec<Entry>> = Vec::new();
         for (at, step) in self.steps.iter().enumerate() {
-            let how = Filling { algebra, picker: self.picker, size: self.size, longest: to_beat, macros: Some(&step.pool), budget };
+            let how = Filling { algebra, picker: self.picker, size: self.size, view: &step.classes, macros: Some(&step.pool), budget };
             let pool = Pool::fill(&how, seeds, |origin, bytes| match (origin, pools.last()) {
                 (Origin::Match(state, way), Some(below)) => divide(below.get(state), self.steps[at - 1].pool.get(way), bytes),
                 _ => bytes.copy_from_slice(&self.picker.colouring(start)),
             })?;
             history.extend(pools.pop().map(Pool::into_entries));
-            seeds = step.matches(&keys(self.picker, &step.classes, &pool, budget)?, &pool, self.size, budget)?;
+            seeds = step.matches(&pool, self.size, budget)?;
             pools.push(pool);
         }
         history.extend(pools.pop().map(Pool::into_entries));
@@ -156,8 +156,8 @@ impl Step {
     }
 
     /// Seeds for the start's next pool.
-    fn matches(&self, keys: &[u64], states: &Pool, size: usize, budget: &Budget) -> Result<Vec<Entry>, Stop> {
-        let mut seeds = Vec::new();
+    fn matches(&self, states: &Pool, size: usize, budget: &Budget) -> Result<Vec<Entry>, Stop> {
+        let (keys, mut seeds) = (&states.looks, Vec::new());
         for (state, (&key, entry)) in (0u32..).zip(keys.iter().zip(&states.entries)) {
             self.firsts.prefetch(keys.get(state as usize + 16).copied().unwrap_or(key));
             seeds.extend(self.alike(key).map(|way| Entry {
@@ -181,19 +181,6 @@ fn thin_out(seeds: &mut Vec<Entry>, step: u32, size: usize, budget: &Budget) -> 
         seeds.truncate(2 * size);
     }
     budget.check()
-}
-
-/// The hash of `table` as each entry picks from it.
-fn keys(picker: Picker, table: &[u8], pool: &Pool, budget: &Budget) -> Result<Vec<u64>, Stop> {
-    let (mut seen, mut keys) = (vec![0; pool.width], Vec::with_capacity(pool.entries.len()));
-    for entry in 0..pool.entries.len() as u32 {
-        if entry.is_multiple_of(1 << 16) {
-            budget.check()?;
-        }
-        picker.pick(table, pool.get(entry), &mut seen);
-        keys.push(hash(&seen[..picker.used()]));
-    }
-    Ok(keys)
 }
 
 /// `a`, and then the inverse of `b`.

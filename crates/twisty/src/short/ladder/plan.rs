@@ -48,16 +48,17 @@ impl Plan {
         Self(rungs)
     }
 
-    /// The fewest rungs that lists of `2^size` entries can climb. `daring`, from 0 to 1, widens the steps.
+    /// The fewest rungs that lists of `2^size` entries can climb. With a `daring` below 1 the steps are
+    /// shorter than random lists would need, since real ones spread less evenly.
     pub(super) fn rungs(&self, size: f64, daring: f64) -> Vec<Rung> {
         let rungs = &self.0;
         let mut best: Vec<(f64, usize)> = vec![(0.0, 0)];
         for (to, upper) in rungs.iter().enumerate().skip(1) {
             // A step of `gap` bits leaves `2 * size - gap` bits of matches, which must refill the next lists.
-            let reach = match upper.is_rich {
+            let reach = daring * match upper.is_rich {
                 _ if to + 1 == rungs.len() => 2.0 * size - 1.0,
                 true => 2.0 * size - 3.0,
-                false => size * (1.0 + 0.6 * daring),
+                false => 1.4 * size,
             };
             let cost = |from: usize| {
                 let gap = upper.bits - rungs[from].bits;

@@ -38,6 +38,8 @@ pub(super) struct Pool {
     /// A permutation or a colouring for each entry, in rising order of length.
     bytes: Vec<u8>,
     pub(super) entries: Vec<Entry>,
+    /// The hash of how each looks on the next rung.
+    pub(super) looks: Vec<u64>,
     macros: Vec<u32>,
 }
 
@@ -45,8 +47,8 @@ pub(super) struct Filling<'a> {
     pub(super) algebra: &'a Algebra,
     pub(super) picker: Picker,
     pub(super) size: usize,
-    /// No entry is longer.
-    pub(super) longest: usize,
+    /// What an entry picks from, to show how it looks on the next rung.
+    pub(super) view: &'a [u8],
     /// The goal's pool on this rung, unless that is the one being filled.
     pub(super) macros: Option<&'a Pool>,
     pub(super) budget: &'a Budget,
@@ -56,11 +58,11 @@ impl Pool {
     /// `make` writes out a seed.
     pub(super) fn fill(how: &Filling<'_>, mut seeds: Vec<Entry>, make: impl Fn(Origin, &mut [u8])) -> Result<Self, Stop> {
         let width = how.picker.width();
-        let pool = Self { width, bytes: Vec::with_capacity(how.size * width), entries: Vec::with_capacity(how.size), macros: Vec::new() };
-        let mut filler = Filler { pool, how, seen: Index::new(how.size), waiting: Vec::new(), batch: vec![0; BATCH * width], tries: 0 };
+        let pool = Self { width, bytes: Vec::with_capacity(how.size * width), entries: Vec::with_capacity(how.size), looks: Vec::with_capacity(how.size), macros: Vec::new() };
+        let mut filler = Filler { pool, how, seen: Index::new(how.size), look: vec![0; width], waiting: Vec::new(), batch: vec![0; BATCH * width], tries: 0 };
         seeds.sort_by_key(|seed| seed.length);
         let (mut seeds, mut starts) = (seeds.into_iter().peekable(), Vec::new());
-        for length in 0..=how.longest.min(usize::from(u16::MAX) / 4) {
+        for length in 0..=usize::from(u16::MAX / 4) {
             starts.push(filler.pool.entries.len());
             for at in 0.. {
                 let macros = how.macros.unwrap_or(&filler.pool);
@@ -104,6 +106,7 @@ struct Filler<'a> {
     pool: Pool,
     how: &'a Filling<'a>,
     seen: Index,
+    look: Vec<u8>,
     waiting: Vec<(Entry, u64)>,
     batch: Vec<u8>,
     tries: usize,
@@ -134,7 +137,7 @@ impl Filler<'_> {
     /// Takes the entry whose bytes are next in the batch.
     #[inline]
     fn queue(&mut self, entry: Entry) -> Result<(), Stop> {
-        let key = hash(&self.batch[self.waiting.len() * self.pool.width..][..self.pool.width]);
+        let key = hash(&self.batch[self.waiting.len() * self.pool.width..][..self.how.picker.used()]);
         self.seen.prefetch(key);
         self.waiting.push((entry, key));
         if self.waiting.len() == BATCH { self.flush() } else { Ok(()) }
@@ -146,6 +149,8 @@ impl Filler<'_> {
         for ((entry, key), bytes) in self.waiting.drain(..).zip(self.batch.chunks_exact(self.pool.width)) {
             if self.pool.entries.len() < self.how.size && self.seen.insert(key, 0).is_none() {
                 self.pool.entries.push(entry);
+                self.how.picker.pick(self.how.view, bytes, &mut self.look);
+                self.pool.looks.push(hash(&self.look[..self.how.picker.used()]));
                 self.pool.bytes.extend_from_slice(bytes);
             }
         }
