@@ -1,4 +1,4 @@
-//! Reading and writing files.
+//! Reading and writing files. In a worker of the server, they are those of the request and never the disk's.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -6,6 +6,12 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use deosil_base::{Error, Result, Source};
+
+use crate::web::worker;
+
+pub(crate) fn exists(path: &Path) -> bool {
+    worker::uploads().map_or_else(|| path.exists(), |files| files.contains_key(&*path.to_string_lossy()))
+}
 
 /// Reads a file, or standard input for `-`.
 pub(crate) fn read(path: &Path) -> Result<Source> {
@@ -15,6 +21,11 @@ pub(crate) fn read(path: &Path) -> Result<Source> {
 
 /// A file's name and content, cut off just past the limit of a [`Source`].
 pub(crate) fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
+    if let Some(files) = worker::uploads() {
+        let name = path.to_string_lossy().into_owned();
+        let bytes = files.get(&name).ok_or_else(|| Error::new(format!("cannot read {name}: the request carries no such file")))?;
+        return Ok((name, bytes.clone()));
+    }
     static IS_STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
     let is_stdin = path == Path::new("-");
     if is_stdin && IS_STDIN_TAKEN.swap(true, Ordering::Relaxed) {
@@ -47,6 +58,9 @@ impl<'a> Draft<'a> {
         if path == Path::new("-") {
             return Err(Error::new("--output needs a file, not `-`: standard output carries the answer"));
         }
+        if worker::uploads().is_some() {
+            return Ok(Self { path, temporary: None, target: path.to_owned() });
+        }
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let existing = fs::metadata(&target).ok();
         if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
@@ -72,12 +86,23 @@ impl<'a> Draft<'a> {
         Ok(Self { path, temporary, target })
     }
 
+    pub(crate) fn for_svg(path: &'a Path) -> Result<Self> {
+        match path.extension().filter(|ending| !ending.eq_ignore_ascii_case("svg")) {
+            Some(_) => Err(Error::new(format!("the picture is SVG, so {} should end in .svg", path.display()))),
+            None => Self::new(path),
+        }
+    }
+
     pub(crate) fn commit(self, content: impl AsRef<[u8]>) -> Result<()> {
         let result = match self.temporary {
             Some(mut file) => file
                 .write_all(content.as_ref())
                 .and_then(|()| file.as_file().sync_all())
                 .and_then(|()| Ok(file.persist(&self.target).map(drop)?)),
+            None if worker::uploads().is_some() => {
+                worker::tell_file(&self.path.to_string_lossy(), content.as_ref());
+                Ok(())
+            }
             None => fs::write(self.path, content),
         };
         result.map_err(|error| cannot_write(self.path, &error))

@@ -1,5 +1,6 @@
 //! The `deosil` command: flags, files and rendering. All solving is in the library crates.
 
+mod chart;
 mod codes;
 mod contest;
 mod dice;
@@ -7,14 +8,17 @@ mod failure;
 mod files;
 mod flags;
 mod histogram;
+mod manuals;
 mod regions;
 mod run;
 mod twisty;
+mod web;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::failure::Outcome;
 use crate::flags::Flags;
 use crate::run::Run;
 
@@ -23,13 +27,13 @@ use crate::run::Run;
 #[command(version, after_help = "Example:\n  deosil twisty solve rings --alg \"L' R L R' L\"")]
 struct Cli {
     #[command(subcommand)]
-    family: Family,
+    command: Command,
     #[command(flatten)]
     flags: Flags,
 }
 
 #[derive(Subcommand)]
-enum Family {
+enum Command {
     /// Interlocking rings, cubes, and any permutation puzzle that a file describes
     #[command(subcommand)]
     Twisty(twisty::Verb),
@@ -45,17 +49,41 @@ enum Family {
     /// Five classic judge problems, in their exact formats
     #[command(subcommand)]
     Contest(contest::Verb),
+    /// Serve a page to play on, to this computer only
+    #[command(after_help = "Example:\n  deosil web --port 8080 --no-open")]
+    Web(web::Web),
+    /// Print a script that completes commands in a shell
+    #[command(after_help = "Example:\n  deosil completions bash > ~/.local/share/bash-completion/completions/deosil")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Write the man pages
+    #[command(after_help = "Example:\n  deosil man --output ~/.local/share/man/man1")]
+    Man(manuals::Man),
+}
+
+impl Command {
+    fn run(self, run: &mut Run) -> Outcome {
+        match self {
+            Self::Twisty(verb) => twisty::run(verb, run),
+            Self::Codes(verb) => codes::run(verb, run),
+            Self::Dice(verb) => dice::run(verb, run),
+            Self::Regions(verb) => regions::run(verb, run),
+            Self::Contest(verb) => contest::run(verb, run),
+            Self::Web(web) => web.run(run),
+            Self::Completions { shell } => manuals::completions(shell, Cli::command(), run),
+            Self::Man(man) => man.run(Cli::command(), run),
+        }
+    }
 }
 
 fn main() -> ExitCode {
-    let Cli { family, flags } = Cli::parse();
+    if std::env::args_os().nth(1).is_some_and(|word| word == "web-worker") {
+        return web::worker::run();
+    }
+    let Cli { command, flags } = Cli::parse();
     let mut run = Run::new(flags);
-    let result = match family {
-        Family::Twisty(verb) => twisty::run(verb, &mut run),
-        Family::Codes(verb) => codes::run(verb, &mut run),
-        Family::Dice(verb) => dice::run(verb, &mut run),
-        Family::Regions(verb) => regions::run(verb, &mut run),
-        Family::Contest(verb) => contest::run(verb, &mut run),
-    };
-    run.finish(result)
+    let outcome = command.run(&mut run);
+    run.finish(outcome)
 }

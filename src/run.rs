@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 use deosil_base::wording::printable;
 use deosil_base::{Budget, Cancel, Error, Source, Status};
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::failure::{self, Failure, Outcome};
 use crate::flags::{self, Flags};
+use crate::web::worker;
 
 const FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -75,6 +76,16 @@ impl Run {
         if let Some(threads) = self.flags.threads {
             budget = budget.with_threads(threads);
         }
+        if worker::uploads().is_some() {
+            let last = Mutex::new(self.began);
+            return budget.with_progress(move |line| {
+                let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
+                if last.elapsed() > Duration::from_millis(50) {
+                    *last = Instant::now();
+                    worker::tell(&json!({"progress": line}));
+                }
+            });
+        }
         if self.flags.quiet || !io::stderr().is_terminal() {
             return budget;
         }
@@ -89,6 +100,11 @@ impl Run {
                     .set_message(line.to_owned());
             }
         })
+    }
+
+    /// A switch that does what Ctrl-C does.
+    pub(crate) fn canceller(&self) -> Cancel {
+        self.cancel.clone()
     }
 
     pub(crate) fn is_interrupted(&self) -> bool {
@@ -164,6 +180,9 @@ impl Run {
 
     /// A remark on standard error, which is no part of the answer.
     pub(crate) fn note(&self, note: &str) {
+        if worker::uploads().is_some() {
+            return worker::tell(&json!({"note": note}));
+        }
         let _ = writeln!(io::stderr(), "note: {}", printable(note));
     }
 
@@ -179,6 +198,10 @@ impl Run {
             _ if self.is_interrupted() => INTERRUPTED,
             Ok(()) => self.code,
             Err(Failure::ClosedPipe) => 0,
+            Err(Failure::BadInput(error)) if worker::uploads().is_some() => {
+                worker::tell_error(&error);
+                BAD_INPUT
+            }
             Err(Failure::BadInput(error)) => {
                 let _ = writeln!(anstream::stderr(), "{}", failure::render(&error, "error"));
                 BAD_INPUT

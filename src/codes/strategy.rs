@@ -9,6 +9,7 @@ use deosil_codes::{Game, Rule, StrategyOptions, Tree};
 use serde_json::{Value, json};
 
 use super::game::Choice;
+use crate::chart::chart;
 use crate::failure::{self, Outcome};
 use crate::files::{self, Draft};
 use crate::histogram::histogram;
@@ -30,12 +31,16 @@ pub(crate) struct Strategy {
     /// Write the tree: a line for each secret, with its guesses
     #[arg(long, value_name = "TREE")]
     output: Option<PathBuf>,
+    /// Also draw how many secrets take each number of guesses, as an SVG chart
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
 }
 
 impl Strategy {
     pub(super) fn run(self, run: &mut Run) -> Outcome {
         let game = self.game.load()?;
         let output = self.output.as_deref().map(Draft::new).transpose()?;
+        let picture = self.chart.as_deref().map(Draft::for_svg).transpose()?;
         let mut options = StrategyOptions::default();
         options.rule = self.by;
         options.openers = self.first.iter().map(|opener| opener.trim().to_owned()).collect();
@@ -45,6 +50,10 @@ impl Strategy {
             .zip(strategy.tree.as_ref())
             .map(|(output, tree)| output.commit(&tree.write(&game)))
             .transpose()?;
+        if let Some((file, tree)) = picture.zip(strategy.tree.as_ref()) {
+            let title = format!("Opening with {}: {} guesses for {}", tree.first(&game), grouped(tree.total()), counted(game.secrets(), "secret"));
+            file.commit(chart(&title, ["guesses", "secrets"], 1, &tree.distribution()))?;
+        }
         let json = || {
             let mut fields = strategy.tree.as_ref().map_or(json!({}), |tree| tree_json(&game, tree));
             (fields["rule"], fields["lower_bound"], fields["reason"]) =

@@ -1,5 +1,7 @@
 //! `deosil twisty census`.
 
+use std::path::PathBuf;
+
 use clap::Args;
 use deosil_base::Status;
 use deosil_base::wording::{counted, grouped};
@@ -7,7 +9,9 @@ use deosil_twisty::CensusOptions;
 use serde_json::json;
 
 use super::inputs::{Counting, Definition, length_in};
+use crate::chart::chart;
 use crate::failure::Outcome;
+use crate::files::Draft;
 use crate::histogram::histogram;
 use crate::run::{Run, with_status};
 
@@ -23,17 +27,24 @@ pub(crate) struct Census {
     /// List up to N positions at the greatest distance
     #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "20")]
     farthest: Option<usize>,
+    /// Also draw the counts as an SVG chart
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
 }
 
 impl Census {
     pub(super) fn run(self, run: &mut Run) -> Outcome {
         let puzzle = self.definition.load(run)?;
+        let picture = self.chart.as_deref().map(Draft::for_svg).transpose()?;
         let mut options = CensusOptions::default();
         options.metric = self.counting.metric();
         options.max_depth = self.max_depth;
         options.farthest = self.farthest.unwrap_or(0);
         let census = deosil_twisty::census(&puzzle, options, &run.budget())?;
         let (total, depth) = (census.counts.iter().sum::<u64>(), census.counts.len().saturating_sub(1));
+        let extent = if census.is_complete { "all" } else { "the nearest" };
+        let title = format!("{}: {extent} {}, by {}s from the goal", puzzle.name(), counted(total, "position"), options.metric);
+        picture.map(|file| file.commit(chart(&title, ["distance", "positions"], 0, &census.counts))).transpose()?;
         let farthest: Vec<String> =
             census.farthest.iter().map(|state| puzzle.labels(state).join(" ")).collect();
         let json = || {

@@ -72,7 +72,7 @@ impl Definition {
             puzzle = puzzle.with_moves(&Source::new("--moves", moves))?;
         }
         match self.goal.as_deref() {
-            Some(goal) if goal == "-" || Path::new(goal).exists() || looks_like_file(goal) => {
+            Some(goal) if goal == "-" || files::exists(Path::new(goal)) || looks_like_file(goal) => {
                 puzzle.with_goal(&files::read(Path::new(goal))?)
             }
             Some(goal) => puzzle.with_goal(&Source::new("--goal", goal)),
@@ -92,7 +92,7 @@ impl Definition {
         let name = self.puzzle.to_string_lossy();
         match Puzzle::builtin(&name) {
             Ok(puzzle) => self.plain(puzzle),
-            Err(_) if name == "-" || self.puzzle.exists() || looks_like_file(&name) => {
+            Err(_) if name == "-" || files::exists(&self.puzzle) || looks_like_file(&name) => {
                 let source = files::read(&self.puzzle)?;
                 if Santa::is_definition(&source) { Ok(Found::Santa(source)) } else { self.plain(Puzzle::read(&source)?) }
             }

@@ -4,8 +4,11 @@ mod census;
 mod check;
 mod convert;
 mod describe;
+mod draw;
+mod figure;
 mod inputs;
 mod picture;
+mod ring_text;
 mod rings;
 mod solve;
 mod states;
@@ -46,6 +49,9 @@ pub(crate) enum Verb {
     /// Write a puzzle as native TOML, .tws or KPuzzle JSON
     #[command(after_help = "Example:\n  deosil twisty convert skewb --output skewb.tws")]
     Convert(convert::Convert),
+    /// Draw a state, or animate a solution, in SVG
+    #[command(after_help = "Example:\n  deosil twisty draw rings --alg \"L' R L R' L\" --solve --output lock.svg")]
+    Draw(draw::Draw),
     /// List the built-in puzzles
     #[command(after_help = "Example:\n  deosil twisty list")]
     List,
@@ -60,6 +66,7 @@ pub(crate) fn run(verb: Verb, run: &mut Run) -> Outcome {
         Verb::Scramble(verb) => verb.run(run),
         Verb::Check(verb) => verb.run(run),
         Verb::Convert(verb) => verb.run(run),
+        Verb::Draw(verb) => verb.run(run),
         Verb::List => describe::list(run),
     }
 }

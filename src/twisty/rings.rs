@@ -1,22 +1,13 @@
-//! Draws two rings as circles of text that cross where they share a slot.
+//! Where the slots of two rings lie.
 
-use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
 
-use anstyle::Style;
-use unicode_width::UnicodeWidthStr;
-
-use super::picture::Gem;
-
-const MAX_COLUMNS: f64 = 110.0;
-const MAX_SLOTS: usize = 200;
-/// A terminal's cell is about twice as high as it is wide.
-const ASPECT: f64 = 2.2;
+const MAX_SLOTS: usize = 1000;
 
 /// One ring as the left one. The right one is the same, turned half way round.
-struct Ring {
+pub(super) struct Ring {
     /// Clockwise from the upper crossing.
-    slots: Vec<usize>,
+    pub(super) slots: Vec<usize>,
     /// The steps from there to the lower crossing.
     gap: usize,
 }
@@ -35,91 +26,92 @@ impl Ring {
         Self { gap: place(&slots, second), slots }
     }
 
-    fn radius(&self) -> f64 {
+    pub(super) fn radius(&self) -> f64 {
         self.slots.len() as f64 / TAU
     }
 
     /// Half the distance between the crossings, if its slots were evenly spaced. Circles that cross at
     /// opposite points would be one circle, so that is eased.
-    fn half_chord(&self) -> f64 {
+    pub(super) fn half_chord(&self) -> f64 {
         self.radius() * (PI * self.gap as f64 / self.slots.len() as f64).min(1.05).sin()
     }
 
-    /// Where the slot at `step` lies, with the crossings at `(0, ±half_chord)`.
-    fn point(&self, step: f64, half_chord: f64) -> (f64, f64) {
+    /// The angle of the slot at `step`, with the crossings at `(0, ±half_chord)`.
+    fn angle(&self, step: f64, half_chord: f64) -> f64 {
         let (inner, gap) = ((half_chord / self.radius()).asin(), self.gap as f64);
-        let angle = if step < gap {
+        if step < gap {
             inner - 2.0 * inner * step / gap
         } else {
             -inner - (TAU - 2.0 * inner) * (step - gap) / (self.slots.len() as f64 - gap)
-        };
+        }
+    }
+
+    pub(super) fn point(&self, step: f64, half_chord: f64) -> (f64, f64) {
+        let (inner, angle) = ((half_chord / self.radius()).asin(), self.angle(step, half_chord));
         (self.radius() * (angle.cos() - inner.cos()), self.radius() * angle.sin())
     }
 }
 
-/// The smallest drawing in which no gems touch. `None` if that is too wide for a terminal.
-pub(super) fn draw([left, right]: &[Vec<usize>; 2], gems: &[Gem]) -> Option<String> {
-    if gems.len() > MAX_SLOTS {
-        return None;
-    }
+/// Each ring, and 1 if it lies on the left or -1 if on the right.
+pub(super) fn arranged([left, right]: &[Vec<usize>; 2]) -> Option<[(Ring, f64); 2]> {
     let shared: Vec<usize> = left.iter().copied().filter(|slot| right.contains(slot)).collect();
     let (mut upper, mut lower) = (*shared.first()?, *shared.last()?);
-    if Ring::new(left, upper, lower).slots[1]
-        != left[(left.iter().position(|&slot| slot == upper)? + 1) % left.len()]
-    {
+    if Ring::new(left, upper, lower).slots[1] != left[(left.iter().position(|&slot| slot == upper)? + 1) % left.len()] {
         (upper, lower) = (lower, upper);
     }
-    let rings = [(Ring::new(left, upper, lower), 1.0), (Ring::new(right, lower, upper), -1.0)];
-    let width = 2.0 * ASPECT * (rings[0].0.radius() + rings[1].0.radius());
-    let scales = (0..).map(|larger| 1.2 + 0.1 * f64::from(larger));
-    scales
-        .take_while(|scale| scale * width < MAX_COLUMNS)
-        .filter(|scale| scale * width > 26.0)
-        .find_map(|scale| draw_at(&rings, gems, scale))
+    Some([(Ring::new(left, upper, lower), 1.0), (Ring::new(right, lower, upper), -1.0)])
 }
 
-fn draw_at(rings: &[(Ring, f64); 2], gems: &[Gem], scale: f64) -> Option<String> {
+/// One ring in a figure whose gems are 1 wide, with y running down.
+pub(super) struct Circle {
+    pub(super) centre: [f64; 2],
+    pub(super) radius: f64,
+    /// In the order in which the ring's move carries a piece.
+    pub(super) slots: Vec<usize>,
+    /// The angle of each of those, and then that of the first again after a whole turn.
+    pub(super) angles: Vec<f64>,
+}
+
+impl Circle {
+    /// Where a piece lies that has gone `steps` from the first slot.
+    pub(super) fn point(&self, steps: f64) -> [f64; 2] {
+        let steps = steps.rem_euclid(self.slots.len() as f64);
+        let whole = (steps as usize).min(self.slots.len() - 1);
+        let angle = self.angles[whole] + (self.angles[whole + 1] - self.angles[whole]) * (steps - whole as f64);
+        [self.centre[0] + self.radius * angle.cos(), self.centre[1] + self.radius * angle.sin()]
+    }
+
+    /// Where a piece lies after a `share` of the shorter way between two slots.
+    pub(super) fn between(&self, from: usize, to: usize, share: f64) -> [f64; 2] {
+        let [from, to] = [from, to].map(|slot| self.slots.iter().position(|&own| own == slot).unwrap_or(0) as f64);
+        let count = self.slots.len() as f64;
+        let forward = (to - from).rem_euclid(count);
+        self.point(from + share * if 2.0 * forward > count { forward - count } else { forward })
+    }
+}
+
+/// The rings as circles, as large as they must be for no gems to touch.
+pub(super) fn circles(slots: &[Vec<usize>; 2]) -> Option<[Circle; 2]> {
+    let rings = arranged(slots).filter(|_| slots[0].len() + slots[1].len() <= MAX_SLOTS)?;
     let half_chord = rings[0].0.half_chord().min(rings[1].0.half_chord());
-    let cell = |(ring, side): &(Ring, f64), step: f64| {
-        let (x, y) = ring.point(step, half_chord);
-        ((-y * side * scale).round() as isize, (x * side * scale * ASPECT).round() as isize)
-    };
-    // By row and column: the text that starts there, or `None` for a cell that another's text covers.
-    let mut canvas: BTreeMap<(isize, isize), Option<(String, Style)>> = BTreeMap::new();
-    let mut is_drawn = vec![false; gems.len()];
-    for ring in rings {
-        for (step, &slot) in ring
-            .0
-            .slots
-            .iter()
-            .enumerate()
-            .filter(|&(_, &slot)| !std::mem::replace(&mut is_drawn[slot], true))
-        {
-            let (text, (row, centre)) = (format!(" {} ", gems[slot].text), cell(ring, step as f64));
-            let first = centre - text.width() as isize / 2;
-            if (first..first + text.width() as isize)
-                .any(|column| canvas.insert((row, column), None).is_some())
-            {
-                return None;
-            }
-            canvas.insert((row, first), Some((text, gems[slot].style)));
+    let mut circles = [0, 1].map(|at| {
+        let (ring, side) = &rings[at];
+        let mut angles: Vec<f64> = (0..=ring.slots.len()).map(|step| -ring.angle(step as f64, half_chord) + at as f64 * PI).collect();
+        let mut own = ring.slots.clone();
+        if slots[at].iter().cycle().skip_while(|&&slot| slot != own[0]).nth(1) != Some(&own[1]) {
+            own[1..].reverse();
+            angles.reverse();
         }
+        let offset = (ring.radius().powi(2) - half_chord.powi(2)).sqrt();
+        Circle { centre: [-side * offset, 0.0], radius: ring.radius(), slots: own, angles }
+    });
+    let points: Vec<(usize, [f64; 2])> = circles.iter().flat_map(|circle| (0..circle.slots.len()).map(|step| (circle.slots[step], circle.point(step as f64)))).collect();
+    let gaps = points.iter().flat_map(|(slot, a)| points.iter().filter(move |other| other.0 > *slot).map(move |(_, b)| (a[0] - b[0]).hypot(a[1] - b[1])));
+    let zoom = 1.05 / gaps.fold(1.0, f64::min).max(0.25);
+    let left = circles.iter().map(|circle| circle.centre[0] - circle.radius).fold(0.0, f64::min);
+    let top = circles[0].radius.max(circles[1].radius);
+    for circle in &mut circles {
+        (circle.centre, circle.radius) = ([0.7 + zoom * (circle.centre[0] - left), 0.7 + zoom * top], zoom * circle.radius);
     }
-    for ring in rings {
-        for step in 0..ring.0.slots.len() {
-            canvas
-                .entry(cell(ring, step as f64 + 0.5))
-                .or_insert(Some(("·".to_owned(), Style::new().dimmed())));
-        }
-    }
-    let (left_edge, top) = (canvas.keys().map(|&(_, column)| column).min()?, canvas.keys().next()?.0);
-    let mut lines = vec![(String::new(), left_edge); (canvas.keys().next_back()?.0 - top) as usize + 1];
-    for ((row, column), (text, style)) in
-        canvas.into_iter().filter_map(|(place, content)| Some((place, content?)))
-    {
-        let (line, end) = &mut lines[(row - top) as usize];
-        *line += &format!("{}{style}{text}{style:#}", " ".repeat((column - *end) as usize));
-        *end = column + text.width() as isize;
-    }
-    Some(lines.into_iter().map(|(line, _)| line + "\n").collect())
+    Some(circles)
 }

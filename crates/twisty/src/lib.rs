@@ -32,6 +32,7 @@ mod tables;
 #[cfg(test)]
 mod testing;
 
+pub use builtin::Facelet;
 pub use census::{Census, CensusOptions, census};
 pub use formats::{Export, Format, Santa};
 pub use info::{Info, Orbit, info};

@@ -1,7 +1,10 @@
 //! The cube of any size. Pieces sit two units apart, so that their coordinates are whole numbers.
 
+use std::sync::Arc;
+
 use deosil_base::{Error, Result};
 
+use super::Net;
 use super::solid::{Face, Part, Solid, dot};
 use crate::Puzzle;
 
@@ -47,7 +50,8 @@ pub(super) fn cube(size: usize) -> Result<Puzzle> {
     for (name, face) in [("x", 4), ("y", 0), ("z", 2)] {
         solid.add_move(name, FACES[face].1, 4, layers(1, size), false)?;
     }
-    solid.finish()
+    let net = Some(Arc::new(Net::new(size, &solid.parts)));
+    Ok(Puzzle { net, ..solid.finish()? })
 }
 
 fn sets(size: usize) -> Vec<(&'static str, usize, Vec<Part>)> {

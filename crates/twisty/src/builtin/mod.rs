@@ -1,12 +1,16 @@
 //! The puzzles that need no file. They are ordinary definitions: the engine never learns their names.
 
 mod cube;
+mod net;
 mod polyhedra;
 mod rings;
 mod solid;
 
 use deosil_base::wording::quoted;
 use deosil_base::{Error, Result, Source};
+
+pub use net::Facelet;
+pub(crate) use net::Net;
 
 use crate::Puzzle;
 

@@ -23,7 +23,7 @@ pub(super) fn sum(vectors: impl IntoIterator<Item = Vector>) -> Vector {
     vectors.into_iter().fold([0.0; 3], |a, b| [a[0] + b[0], a[1] + b[1], a[2] + b[2]])
 }
 
-fn cross(a: Vector, b: Vector) -> Vector {
+pub(super) fn cross(a: Vector, b: Vector) -> Vector {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
@@ -45,7 +45,7 @@ pub(super) struct Part {
     pub(super) label: String,
     pub(super) centre: Vector,
     /// The faces that it shows, clockwise. Twist `k` puts the piece's first sticker on the slot's face `k`.
-    faces: Vec<Vector>,
+    pub(super) faces: Vec<Vector>,
 }
 
 impl Part {
@@ -84,7 +84,7 @@ pub(super) fn parts(faces: &[Face], count: usize) -> Vec<Part> {
 
 pub(super) struct Solid {
     draft: Draft,
-    parts: Vec<Part>,
+    pub(super) parts: Vec<Part>,
     slot_at: HashMap<[i32; 3], usize>,
 }
 

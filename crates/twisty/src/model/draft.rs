@@ -36,6 +36,7 @@ impl Draft {
             start: State(Vec::new()),
             home: State(Vec::new()),
             notes: Vec::new(),
+            net: None,
         };
         Self { puzzle }
     }

@@ -59,6 +59,8 @@ pub struct Puzzle {
     /// The definition's own first goal, whatever goal was chosen since.
     pub(crate) home: State,
     pub(crate) notes: Vec<String>,
+    /// How to draw it, if it is a built-in cube. No search reads this.
+    pub(crate) net: Option<std::sync::Arc<crate::builtin::Net>>,
 }
 
 impl Puzzle {

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use super::notation::Token;
-use super::{Metric, Position, Puzzle, State};
+use super::{Generator, Metric, Position, Puzzle, State};
 
 /// What a claimed solution does.
 #[derive(Clone, Debug)]
@@ -26,6 +26,21 @@ impl Puzzle {
     /// The state that `moves` make from `state`. A move that a bandage forbids is an error.
     pub fn apply(&self, state: &State, moves: &Source) -> Result<State> {
         self.apply_part(state, moves, moves.text())
+    }
+
+    /// Spells out `moves`. Each comes with the slot from which it refills each slot.
+    pub fn steps(&self, moves: &Source) -> Result<Vec<(String, Vec<usize>)>> {
+        const MAX_SLOTS: usize = 10_000_000;
+        let tokens = self.tokens_of(moves, moves.text())?;
+        if tokens.len() * self.slots() > MAX_SLOTS {
+            return Err(moves.error_at_end(format!("the sequence is beyond the limit of {} moves", MAX_SLOTS / self.slots())));
+        }
+        let step = |token: Token<'_>| {
+            let power = i32::try_from(&token.power).map_err(|_| moves.error(token.written, format!("this power is beyond the limit of {}", i32::MAX)))?;
+            let transform = self.moves[token.base].transform.power(&token.power);
+            Ok((self.spell(Generator { base: token.base, power: 1 }, power), (0..self.slots()).map(|slot| transform.source(slot)).collect()))
+        };
+        tokens.into_iter().map(step).collect()
     }
 
     /// Replays `moves` from `position`, to see whether they solve it.

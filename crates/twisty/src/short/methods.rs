@@ -1,7 +1,6 @@
 //! The ways to find a short solution, behind one call, and the tables that they keep for a batch.
 
 use std::cell::OnceCell;
-use std::sync::{Mutex, PoisonError};
 
 use deosil_base::wording::counted;
 use deosil_base::{Budget, Stop};
@@ -9,7 +8,8 @@ use fastrand::Rng;
 
 use super::beam::{Beam, Ending, Guide, Learner, PIECE};
 use super::board::Board;
-use super::cycles::Cycler;
+use super::cycles::{Cycler, Job, Mended};
+use super::in_parallel;
 use super::ladder::{Ladder, Plan};
 use super::words::{Algebra, Word};
 use crate::compile::{Colouring, Space};
@@ -107,7 +107,7 @@ impl Methods {
             return aimed.ladder(&self.algebra, &start, attempt, rng);
         }
         let budget = attempt.budget.clone().with_memory(attempt.budget.memory() / 4);
-        let solution = aimed.cycler.solve(&aimed.board, &self.algebra, &start, attempt.work, rng, &budget)?;
+        let solution = aimed.cycler.solve(Job { board: &aimed.board, algebra: &self.algebra, start: &start, work: attempt.work, budget: &budget }, rng)?;
         Ok(solution.map(with_cycles))
     }
 
@@ -140,14 +140,14 @@ impl Methods {
             Ending::Stalled(depth, leads) => {
                 self.depths[number] = depth;
                 let Some((_, Aimed { board, cycler, .. })) = &mut self.aimed else { return Ok(None) };
-                let completed = board.encode(attempt.start).and_then(|start| cycler.finish(board, &self.algebra, &start, leads, attempt.work / 5.0, rng, budget));
+                let completed = board.encode(attempt.start).and_then(|start| cycler.finish(Job { board, algebra: &self.algebra, start: &start, work: attempt.work / 5.0, budget }, leads, attempt.best, rng));
                 Ok(completed.map(with_cycles))
             }
         }
     }
 }
 
-fn with_cycles((word, opening): (Word, usize)) -> Route {
+fn with_cycles((word, opening): Mended) -> Route {
     match word.len() == opening {
         true => vec![("every piece".to_owned(), word)],
         false => vec![(format!("an opening of {}, with 3-cycles put in where they cancel", counted(opening, "move")), word)],
@@ -188,9 +188,3 @@ impl Aimed {
     }
 }
 
-/// The results of `count` tasks, in order.
-fn in_parallel<T: Send>(count: usize, budget: &Budget, task: impl Fn(usize) -> Result<T, Stop> + Sync) -> Result<Vec<T>, Stop> {
-    let results: Vec<Mutex<Option<T>>> = (0..count).map(|_| Mutex::new(None)).collect();
-    budget.share(count, |at| task(at).map(|result| *results[at].lock().unwrap_or_else(PoisonError::into_inner) = Some(result)))?;
-    Ok(results.into_iter().filter_map(|result| result.into_inner().unwrap_or_else(PoisonError::into_inner)).collect())
-}

@@ -127,9 +127,9 @@ impl Race {
             })
         };
         if std::env::var("ONLY").is_ok_and(|only| only == format!("{:?}", self.runners[at].method)) { return 1.0; }
-        let unproven: f64 = if matches!(self.runners[at].method, Method::Beam(_)) { 0.25 } else { 1.0 };
+        let unproven: f64 = if matches!(self.runners[at].method, Method::Beam(_)) { 0.1 } else { 1.0 };
         // What a method does with little work says little about what it does with more.
-        let trial = (TRIAL_WORK / self.work).min(0.3) * if matches!(self.runners[at].method, Method::Beam(0..2)) { 0.3 } else { 1.0 };
+        let trial = (TRIAL_WORK / self.work).min(if self.best.is_some() { 0.3 } else { 0.0 }) * if matches!(self.runners[at].method, Method::Beam(0..2)) { 0.3 } else { 1.0 };
         let is_early = self.work < 100.0 * FIRST_WORK && self.best.is_some();
         by(|runner| runner.best).unwrap_or(unproven).max(trial).max(by(|runner| runner.earlier).filter(|_| is_early).unwrap_or(0.0))
     }

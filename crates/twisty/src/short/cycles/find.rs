@@ -1,4 +1,4 @@
-//! Finds sequences that cycle three pieces and leave all others alone.
+//! Finds sequences that cycle three pieces and leave alone all others that matter.
 //!
 //! If two sequences have just one piece in common, their commutator is such a cycle. Where short conjugates are too
 //! large for that, powers and commutators breed sequences that move ever fewer pieces.
@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use deosil_base::{Budget, Stop};
 use fastrand::Rng;
 
+use super::core::Dial;
 use crate::group::{Perm, compose, cycle_lengths, inverse};
 use crate::short::board::Board;
 use crate::short::words::{Algebra, Word, product};
@@ -24,26 +25,27 @@ struct Sequence {
     perm: Perm,
 }
 
-/// Pure 3-cycles for each orbit, as many as about `work` nanoseconds find.
-pub(super) fn three_cycles(board: &Board, algebra: &Algebra, work: f64, rng: &mut Rng, budget: &Budget) -> Result<Vec<Vec<Word>>, Stop> {
-    let pieces: Vec<usize> = board.pieces().map(|points| points.start).collect();
-    let mut seeds = commutators(board, algebra, &pieces, work, rng, budget)?;
-    let is_lacking = |at: &usize| seeds[*at].is_empty() && board.orbits[*at].pieces() > 3;
-    let lacking: Vec<usize> = (0..seeds.len()).filter(is_lacking).collect();
-    for &orbit in &lacking {
-        seeds[orbit] = breed(board, algebra, &pieces, orbit, work / lacking.len() as f64, rng, budget)?;
+pub(super) struct Finder<'a> {
+    board: &'a Board,
+    algebra: &'a Algebra,
+    /// The first point of each piece that matters.
+    pieces: Vec<usize>,
+    /// What must be kept of the other orbits.
+    dials: Vec<Dial>,
+    budget: &'a Budget,
+}
+
+impl<'a> Finder<'a> {
+    /// Sequences may disturb the orbits that are mended later.
+    pub(super) fn new(board: &'a Board, algebra: &'a Algebra, is_later: &[bool], budget: &'a Budget) -> Self {
+        let orbits = board.orbits.iter().zip(is_later).filter(|(_, is_later)| !**is_later);
+        let pieces = orbits.flat_map(|(orbit, _)| orbit.points.clone().step_by(orbit.twists)).collect();
+        Self { board, algebra, pieces, dials: Dial::all(board, is_later), budget }
     }
-    Ok(seeds)
-}
 
-/// 3-cycles for each other orbit that may disturb the orbit `last`, but not its parity or its total twist.
-pub(super) fn loose_cycles(board: &Board, algebra: &Algebra, last: usize, work: f64, rng: &mut Rng, budget: &Budget) -> Result<Vec<Vec<Word>>, Stop> {
-    let pieces = board.pieces().map(|points| points.start).filter(|point| !board.orbits[last].points.contains(point));
-    commutators(board, algebra, &pieces.collect::<Vec<usize>>(), work, rng, budget)
-}
-
-/// Commutators of a turn with a conjugate of a turn.
-fn commutators(board: &Board, algebra: &Algebra, pieces: &[usize], work: f64, rng: &mut Rng, budget: &Budget) -> Result<Vec<Vec<Word>>, Stop> {
+/// For each of `orbits`, the commutators of a turn with a conjugate of a turn that are 3-cycles there.
+pub(super) fn commutators(&self, orbits: &[usize], work: f64, rng: &mut Rng) -> Result<Vec<Vec<Word>>, Stop> {
+    let Self { board, algebra, pieces, budget, .. } = self;
     let support = |perm: &Perm| -> Vec<u64> {
         let bits = |firsts: &[usize]| firsts.iter().rev().fold(0, |bits, &point| bits << 1 | u64::from(usize::from(perm[point]) != point));
         pieces.chunks(64).map(bits).collect()
@@ -67,7 +69,7 @@ fn commutators(board: &Board, algebra: &Algebra, pieces: &[usize], work: f64, rn
             }
             let piece = shared().enumerate().map(|(at, bits)| if bits == 0 { 0 } else { 64 * at + bits.trailing_zeros() as usize }).sum::<usize>();
             let found = &mut seeds[board.orbits.partition_point(|orbit| orbit.points.end <= pieces[piece])];
-            if found.len() < MAX_SEEDS {
+            if found.len() < MAX_SEEDS.min(MAX_SEEDS * 20 / board.orbits.len()) {
                 found.push(algebra.commutator(&word, &[turn]));
             }
         }
@@ -77,15 +79,12 @@ fn commutators(board: &Board, algebra: &Algebra, pieces: &[usize], work: f64, rn
         let turns: Vec<Perm> = board.turns.iter().map(|turn| orbit.local(turn)).collect();
         words.retain(|word| moved(&product(&turns, word)) == 3 * orbit.twists);
     }
-    Ok(seeds)
-}
-
-fn moved(perm: &[u16]) -> usize {
-    (0..).zip(perm).filter(|(point, image)| point != *image).count()
+    Ok(orbits.iter().map(|&at| std::mem::take(&mut seeds[at])).collect())
 }
 
 /// Keeps the shortest sequences that move a piece of `orbit`, for each number of pieces that they move in all.
-fn breed(board: &Board, algebra: &Algebra, pieces: &[usize], orbit: usize, work: f64, rng: &mut Rng, budget: &Budget) -> Result<Vec<Word>, Stop> {
+pub(super) fn breed(&self, orbit: usize, work: f64, rng: &mut Rng) -> Result<Vec<Word>, Stop> {
+    let Self { board, algebra, pieces, dials, budget } = self;
     let orbit = &board.orbits[orbit];
     let mut litters: BTreeMap<usize, Vec<Sequence>> = BTreeMap::new();
     let (mut spent, mut cycles) = (0, Vec::new());
@@ -119,7 +118,8 @@ fn breed(board: &Board, algebra: &Algebra, pieces: &[usize], orbit: usize, work:
             let travels = orbit.points.clone().step_by(orbit.twists).any(|point| !(point..point + orbit.twists).contains(&perm[point].into()));
             // Something is gained only if no sequence that moves as few pieces is much shorter.
             let is_beaten = litters.range(..size).any(|(_, litter)| 2 * litter[0].word.len() <= length);
-            let is_cycle = size == 3 && moved(&perm) == 3 * orbit.twists && cycle_lengths(&perm).all(|length| length == 1 || length == 3);
+            let is_cycle = size == 3 && cycle_lengths(&orbit.local(&perm)).filter(|&length| length == 3).count() == orbit.twists
+ && dials.iter().all(|dial| dial.turned_by(&perm, &board.goal) == 0);
             if !travels || length > MAX_LENGTH || (is_beaten && !is_cycle) {
                 continue;
             }
@@ -137,6 +137,12 @@ fn breed(board: &Board, algebra: &Algebra, pieces: &[usize], orbit: usize, work:
     cycles.sort_by_key(Vec::len);
     cycles.truncate(MAX_SEEDS / 10);
     Ok(cycles)
+}
+
+}
+
+fn moved(perm: &[u16]) -> usize {
+    (0..).zip(perm).filter(|(point, image)| point != *image).count()
 }
 
 /// Powers that put some of the cycles to rest.

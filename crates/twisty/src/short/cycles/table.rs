@@ -19,7 +19,7 @@ pub(super) struct Cycles {
     pub(super) turns: Vec<Perm>,
     /// For each point, its piece and its twist.
     places: Vec<(u16, u16)>,
-    pub(super) seeds: Vec<Word>,
+    seeds: Vec<Word>,
     /// For each cycle, its length, and the seed that it is or the turn that sets it up.
     ways: Vec<(u16, u16)>,
     pub(super) mean_length: f64,

@@ -21,6 +21,8 @@ use crate::kernel::Picker;
 
 /// Of the entries that look alike, only the shortest few are matched.
 const MATCHES: usize = 3;
+/// Beyond this many bits of states, the late rungs have no short sequences left.
+const MAX_BITS: f64 = 130.0;
 const END: u32 = u32::MAX;
 
 pub(super) struct Ladder {
@@ -42,7 +44,7 @@ struct Step {
 impl Ladder {
     /// The bytes that each entry of a pool takes, or `None` if the board is too large.
     pub(super) fn entry_bytes(board: &Board) -> Option<usize> {
-        Picker::new(board.points()).map(|picker| picker.width() + size_of::<Entry>() + 20)
+        Picker::new(board.points()).filter(|_| board.bits(&board.goal) <= MAX_BITS).map(|picker| picker.width() + size_of::<Entry>() + 20)
     }
 
     pub(super) fn height(plan: &Plan, size: usize, daring: f64) -> usize {
