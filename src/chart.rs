@@ -9,10 +9,12 @@ const LONGEST_BAR: f64 = 400.0;
 
 /// A bar for each count, numbered from `first`.
 pub(crate) fn chart(title: &str, [name, counted]: [&str; 2], first: usize, counts: &[u64]) -> String {
-    let (most, height, title) = (counts.iter().copied().max().unwrap_or(1).max(1), 76 + ROW * counts.len(), markup(title));
+    let (most, height, title) =
+        (counts.iter().copied().max().unwrap_or(1).max(1), 76 + ROW * counts.len(), markup(title));
     let bar = |(at, &count): (usize, &u64)| {
         // A count above 0 always shows.
-        let (y, length) = (62 + ROW * at, (LONGEST_BAR * count as f64 / most as f64).max(count.min(1) as f64));
+        let (y, length) =
+            (62 + ROW * at, (LONGEST_BAR * count as f64 / most as f64).max(count.min(1) as f64));
         format!(
             "<text x='{}' y='{}' text-anchor='end'>{}</text><rect x='{LEFT}' y='{y}' width='{length:.1}' height='17' fill='#3465a4'/>\
              <text x='{:.1}' y='{1}'>{}</text>\n",

@@ -23,7 +23,9 @@ pub(crate) fn read(path: &Path) -> Result<Source> {
 pub(crate) fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
     if let Some(files) = worker::uploads() {
         let name = path.to_string_lossy().into_owned();
-        let bytes = files.get(&name).ok_or_else(|| Error::new(format!("cannot read {name}: the request carries no such file")))?;
+        let bytes = files
+            .get(&name)
+            .ok_or_else(|| Error::new(format!("cannot read {name}: the request carries no such file")))?;
         return Ok((name, bytes.clone()));
     }
     static IS_STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
@@ -88,7 +90,9 @@ impl<'a> Draft<'a> {
 
     pub(crate) fn for_svg(path: &'a Path) -> Result<Self> {
         match path.extension().filter(|ending| !ending.eq_ignore_ascii_case("svg")) {
-            Some(_) => Err(Error::new(format!("the picture is SVG, so {} should end in .svg", path.display()))),
+            Some(_) => {
+                Err(Error::new(format!("the picture is SVG, so {} should end in .svg", path.display())))
+            }
             None => Self::new(path),
         }
     }

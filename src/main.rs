@@ -53,7 +53,9 @@ enum Command {
     #[command(after_help = "Example:\n  deosil web --port 8080 --no-open")]
     Web(web::Web),
     /// Print a script that completes commands in a shell
-    #[command(after_help = "Example:\n  deosil completions bash > ~/.local/share/bash-completion/completions/deosil")]
+    #[command(
+        after_help = "Example:\n  deosil completions bash > ~/.local/share/bash-completion/completions/deosil"
+    )]
     Completions {
         /// The shell
         shell: clap_complete::Shell,

@@ -34,7 +34,9 @@ impl Man {
             waiting.extend(command.get_subcommands().filter(|inner| !inner.is_hide_set()).cloned());
             let (man, mut page) = (clap_mangen::Man::new(command), Vec::new());
             man.render(&mut page)?;
-            let Some(folder) = &self.output else { return run.print_exactly(&String::from_utf8_lossy(&page)) };
+            let Some(folder) = &self.output else {
+                return run.print_exactly(&String::from_utf8_lossy(&page));
+            };
             std::fs::create_dir_all(folder).map_err(|error| files::cannot_write(folder, &error))?;
             Draft::new(&folder.join(man.get_filename()))?.commit(page)?;
             written += 1;

@@ -118,3 +118,53 @@ fn ctrl_c_prints_the_bound_reached() {
     assert!(lines.all(|line| line.contains("interrupted") && line.contains("lower_bound")));
     assert_eq!(finish(child).0, 130);
 }
+
+/// The commands that `--help` lists after `words`.
+fn commands(words: &[&str]) -> Vec<String> {
+    let help = run(&[words, &["--help"]].concat(), "").1;
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    names.filter(|name| !["", "help"].contains(name)).map(str::to_owned).collect()
+}
+
+#[test]
+fn every_verb_has_an_example_a_man_page_and_a_completion() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(run(&["man", "--output", folder.path().to_str().unwrap()], "").0, 0);
+    let (completions, mut verbs) = (run(&["completions", "fish"], "").1, 0);
+    for family in commands(&[]) {
+        for verb in commands(&[&family]) {
+            assert!(
+                run(&[&family, &verb, "--help"], "").1.contains(&format!("\n  deosil {family} {verb}")),
+                "{family} {verb}"
+            );
+            assert!(
+                folder.path().join(format!("deosil-{family}-{verb}.1")).exists()
+                    && completions.contains(&format!("-a \"{verb}\""))
+            );
+            verbs += 1;
+        }
+    }
+    assert!(verbs > 20);
+}
+
+#[test]
+fn pictures_keep_labels_as_text() {
+    let puzzle = "name = \"<i>\"\ngoal = \"<b> & x y z\"\n[moves]\n\"<u>\" = \"(1 2 3)\"\nR = \"(3 4 5)\"\n";
+    let (code, svg, _) = run(&["twisty", "draw", "-", "--alg", "<u>", "--solve"], puzzle);
+    assert!(
+        code == 0
+            && svg.contains("animateTransform")
+            && svg.contains("&lt;b&gt;")
+            && svg.contains("1 of 1: &lt;u&gt;")
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let chart = folder.path().join("chart.svg");
+    run(&["twisty", "census", "-", "--chart", chart.to_str().unwrap()], puzzle);
+    let chart = std::fs::read_to_string(chart).unwrap();
+    assert!(
+        chart.contains("&lt;i&gt;: all 60 positions")
+            && !["<b>", "<i>", "<u>"].iter().any(|tag| (svg.clone() + &chart).contains(tag))
+    );
+}

@@ -48,10 +48,15 @@ impl Strategy {
         let strategy = deosil_codes::strategy(&game, &options, &run.budget())?;
         output
             .zip(strategy.tree.as_ref())
-            .map(|(output, tree)| output.commit(&tree.write(&game)))
+            .map(|(output, tree)| output.commit(tree.write(&game)))
             .transpose()?;
         if let Some((file, tree)) = picture.zip(strategy.tree.as_ref()) {
-            let title = format!("Opening with {}: {} guesses for {}", tree.first(&game), grouped(tree.total()), counted(game.secrets(), "secret"));
+            let title = format!(
+                "Opening with {}: {} guesses for {}",
+                tree.first(&game),
+                grouped(tree.total()),
+                counted(game.secrets(), "secret")
+            );
             file.commit(chart(&title, ["guesses", "secrets"], 1, &tree.distribution()))?;
         }
         let json = || {

@@ -30,12 +30,17 @@ impl Check {
         let map = self.map.read()?;
         let given = Assignment::read(&map, &files::read(&self.assignment)?, self.wanted.count())?;
         let request = self.wanted.request(&map, given.labels.len().max(1))?;
-        let name = |part: usize| printable(&given.labels.get(part).cloned().unwrap_or_else(|| format!("number {}", part + 1)));
+        let name = |part: usize| {
+            printable(&given.labels.get(part).cloned().unwrap_or_else(|| format!("number {}", part + 1)))
+        };
         let (mut json, mut faults, mut details) = (json!({}), Vec::new(), String::new());
         match given.complete(&map) {
             Err(fault) => faults.push((None, fault)),
             Ok(_) if given.labels.len() > request.parts() => {
-                faults.push((None, format!("there are {}, not {}", counted(given.labels.len(), "part"), request.parts())));
+                faults.push((
+                    None,
+                    format!("there are {}, not {}", counted(given.labels.len(), "part"), request.parts()),
+                ));
             }
             Ok(assignment) => {
                 let report = verify(&map, &request, &assignment)?;
@@ -50,10 +55,14 @@ impl Check {
         if run.flags.json {
             json["valid"] = faults.is_empty().into();
             faults.first().into_iter().for_each(|(_, reason)| json["reason"] = reason.as_str().into());
-            json["faults"] = faults.iter().map(|(part, reason)| json!({"part": part, "reason": reason})).collect::<Value>();
+            json["faults"] = faults
+                .iter()
+                .map(|(part, reason)| json!({"part": part, "reason": reason}))
+                .collect::<Value>();
             return run.print(&format!("{json}\n"));
         }
-        let mut text: String = faults.iter().take(SHOWN_FAULTS).map(|(_, fault)| format!("Wrong: {fault}.\n")).collect();
+        let mut text: String =
+            faults.iter().take(SHOWN_FAULTS).map(|(_, fault)| format!("Wrong: {fault}.\n")).collect();
         if faults.len() > SHOWN_FAULTS {
             text += &format!("--json lists all {}.\n", counted(faults.len(), "fault"));
         } else if faults.is_empty() {

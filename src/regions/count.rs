@@ -27,7 +27,11 @@ impl Count {
             || with_status(answer.status, json!({"count": number, "reason": answer.reason})),
             || match (&number, &answer.reason) {
                 (Some(_), Some(reason)) => format!("Impossible: {reason}.\n"),
-                (Some(number), None) => format!("Exactly {} into {} of equal size.\n", counted(number, "division"), counted(self.parts, "connected part")),
+                (Some(number), None) => format!(
+                    "Exactly {} into {} of equal size.\n",
+                    counted(number, "division"),
+                    counted(self.parts, "connected part")
+                ),
                 (None, reason) => format!("Unknown: {}.\n", reason.as_deref().unwrap_or_default()),
             },
         )

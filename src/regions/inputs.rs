@@ -68,13 +68,21 @@ impl Wanted {
             request = request.with_tolerance(tolerance);
         }
         for pin in &self.pin {
-            let parsed = pin.rsplit_once('=').and_then(|(cell, part)| Some((cell, part.trim().parse().ok()?)));
-            let (cell, part) = parsed.ok_or_else(|| Error::new(format!("the pin {} is not of the form CELL=PART, such as 3,0=1", quoted(pin))))?;
+            let parsed =
+                pin.rsplit_once('=').and_then(|(cell, part)| Some((cell, part.trim().parse().ok()?)));
+            let (cell, part) = parsed.ok_or_else(|| {
+                Error::new(format!("the pin {} is not of the form CELL=PART, such as 3,0=1", quoted(pin)))
+            })?;
             request = request.with_pin(map.cell_named(cell)?, part);
         }
         if let Some(path) = &self.pins {
-            let pins = Assignment::read(map, &files::read(path)?, Some(request.parts()))?.parts.into_iter().enumerate();
-            request = pins.filter_map(|(cell, part)| Some((cell, part?))).fold(request, |request, (cell, part)| request.with_pin(cell, part));
+            let pins = Assignment::read(map, &files::read(path)?, Some(request.parts()))?
+                .parts
+                .into_iter()
+                .enumerate();
+            request = pins
+                .filter_map(|(cell, part)| Some((cell, part?)))
+                .fold(request, |request, (cell, part)| request.with_pin(cell, part));
         }
         Ok(request)
     }

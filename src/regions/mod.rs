@@ -21,7 +21,9 @@ pub(crate) enum Verb {
     #[command(after_help = "Example:\n  deosil regions count 6x6 --parts 6")]
     Count(count::Count),
     /// Verify anyone's division, and say what is wrong with it
-    #[command(after_help = "Example:\n  deosil regions check examples/towns.json examples/towns.csv --weight people")]
+    #[command(
+        after_help = "Example:\n  deosil regions check examples/towns.json examples/towns.csv --weight people"
+    )]
     Check(check::Check),
 }
 

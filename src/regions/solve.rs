@@ -38,7 +38,9 @@ impl Solve {
             request = request.compact();
         }
         let parts = request.parts();
-        let open = |path| format_of(path).and_then(|format| format.suits(&map, parts).and(Ok((format, Draft::new(path)?))));
+        let open = |path| {
+            format_of(path).and_then(|format| format.suits(&map, parts).and(Ok((format, Draft::new(path)?))))
+        };
         let outputs = self.output.iter().map(PathBuf::as_path).map(open).collect::<Result<Vec<_>>>()?;
         let division = solve(&map, &request, &run.budget())?;
         let (status, assignment) = (division.status, &division.assignment);
@@ -46,11 +48,20 @@ impl Solve {
             if self.wanted.tolerance.is_none() && map.weight() != map.cells() as u64 {
                 run.note("the weights had to be met exactly; --tolerance 1% gives them room");
             }
-            let verdict = if status == Status::Impossible { "Impossible" } else { "No division was found, nor a proof that there is none" };
-            return run.answer(status, || with_status(status, json!({"reason": reason})), || format!("{verdict}: {reason}.\n"));
+            let verdict = if status == Status::Impossible {
+                "Impossible"
+            } else {
+                "No division was found, nor a proof that there is none"
+            };
+            return run.answer(
+                status,
+                || with_status(status, json!({"reason": reason})),
+                || format!("{verdict}: {reason}.\n"),
+            );
         }
         let report = verify(&map, &request, assignment)?;
-        let written = outputs.into_iter().try_for_each(|(format, draft)| draft.commit(format.write(&map, assignment)?));
+        let written =
+            outputs.into_iter().try_for_each(|(format, draft)| draft.commit(format.write(&map, assignment)?));
         run.conclude(status);
         if run.flags.json {
             // A JSON value for each of millions of cells would take more memory than the search.
@@ -66,14 +77,22 @@ impl Solve {
                 _ => ", not proved least",
             };
             let picture = show::picture(&map, assignment, parts);
-            let name = |part: usize| if picture.is_some() { format!("{part} ({})", letter(part)) } else { part.to_string() };
+            let name = |part: usize| {
+                if picture.is_some() { format!("{part} ({})", letter(part)) } else { part.to_string() }
+            };
             let table = show::table(&report, name);
             let rest = match &picture {
                 Some(picture) => format!("{picture}\n{table}"),
-                None if self.output.is_empty() => format!("{table}\n--output FILE.csv or FILE.svg gives each cell's part.\n"),
+                None if self.output.is_empty() => {
+                    format!("{table}\n--output FILE.csv or FILE.svg gives each cell's part.\n")
+                }
                 None => table,
             };
-            run.print(&format!("Divided into {}, with {}{claim}.\n\n{rest}", counted(parts, "connected part"), show::cut(&report)))?;
+            run.print(&format!(
+                "Divided into {}, with {}{claim}.\n\n{rest}",
+                counted(parts, "connected part"),
+                show::cut(&report)
+            ))?;
         }
         Ok(written?)
     }
@@ -89,6 +108,7 @@ fn format_of(path: &Path) -> Result<Format> {
         Some("csv") => Ok(Format::Csv),
         Some("txt") => Ok(Format::Letters),
         _ if without_count.ends_with(".part") => Ok(Format::Metis),
-        _ => Err(Error::new(format!("the name {} does not say what to write", path.display())).with_help("end it in .svg, .png, .csv, .txt or .part")),
+        _ => Err(Error::new(format!("the name {} does not say what to write", path.display()))
+            .with_help("end it in .svg, .png, .csv, .txt or .part")),
     }
 }

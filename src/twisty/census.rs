@@ -43,8 +43,15 @@ impl Census {
         let census = deosil_twisty::census(&puzzle, options, &run.budget())?;
         let (total, depth) = (census.counts.iter().sum::<u64>(), census.counts.len().saturating_sub(1));
         let extent = if census.is_complete { "all" } else { "the nearest" };
-        let title = format!("{}: {extent} {}, by {}s from the goal", puzzle.name(), counted(total, "position"), options.metric);
-        picture.map(|file| file.commit(chart(&title, ["distance", "positions"], 0, &census.counts))).transpose()?;
+        let title = format!(
+            "{}: {extent} {}, by {}s from the goal",
+            puzzle.name(),
+            counted(total, "position"),
+            options.metric
+        );
+        picture
+            .map(|file| file.commit(chart(&title, ["distance", "positions"], 0, &census.counts)))
+            .transpose()?;
         let farthest: Vec<String> =
             census.farthest.iter().map(|state| puzzle.labels(state).join(" ")).collect();
         let json = || {

@@ -33,7 +33,10 @@ impl Check {
     pub(super) fn run(self, run: &mut Run) -> Outcome {
         let Batches { runs, is_santa } = self.definition.load_with(&self.positions, run)?;
         let file = self.solutions.as_deref().map(|path: &Path| files::read(path)).transpose()?;
-        let positions: Vec<_> = runs.iter().flat_map(|(puzzle, positions)| positions.iter().map(move |position| (puzzle, position))).collect();
+        let positions: Vec<_> = runs
+            .iter()
+            .flat_map(|(puzzle, positions)| positions.iter().map(move |position| (puzzle, position)))
+            .collect();
         let submission = file.as_ref().filter(|_| is_santa).map(Santa::submission).transpose()?;
         let argument = Source::new("--solution", self.solution.unwrap_or_default());
         let (source, lines) = match &file {
@@ -63,14 +66,21 @@ impl Check {
                 Some(rows) => rows.get(line).map(|moves| Source::new(source.name(), moves)),
                 None => moves_of(source, line)?,
             };
-            let replay = moves
-                .map(|moves| puzzle.check(position, &moves, metric))
-                .transpose()
-                .map_err(|error| match file {
- Some(_) if is_santa => source.locate(source.text().lines().find(|row| row.split(',').next() == Some(line)).unwrap_or(line), error),
- Some(_) => source.locate(line, error),
- None => error,
-})?;
+            let replay =
+                moves.map(|moves| puzzle.check(position, &moves, metric)).transpose().map_err(|error| {
+                    match file {
+                        Some(_) if is_santa => source.locate(
+                            source
+                                .text()
+                                .lines()
+                                .find(|row| row.split(',').next() == Some(line))
+                                .unwrap_or(line),
+                            error,
+                        ),
+                        Some(_) => source.locate(line, error),
+                        None => error,
+                    }
+                })?;
             let fault = replay.as_ref().map_or(Some("no moves are given"), |replay| replay.fault.as_deref());
             fault.iter().for_each(|_| run.fail_check());
             let (length, state) =

@@ -47,10 +47,15 @@ impl Draw {
         if self.solve {
             let mut options = SolveOptions::default();
             (options.metric, options.is_anytime) = (self.counting.metric(), true);
-            let answer = Solver::new(&puzzle, options).solve(&puzzle.position("state", start.clone())?, &run.budget())?;
+            let answer = Solver::new(&puzzle, options)
+                .solve(&puzzle.position("state", start.clone())?, &run.budget())?;
             let Some(solution) = answer.moves else {
                 let (status, reason) = (answer.status, answer.reason.unwrap_or_default());
-                return run.answer(status, || with_status(status, json!({"reason": reason})), || format!("No solution to draw ({status}): {reason}.\n"));
+                return run.answer(
+                    status,
+                    || with_status(status, json!({"reason": reason})),
+                    || format!("No solution to draw ({status}): {reason}.\n"),
+                );
             };
             (moves, status) = (solution.join(" "), answer.status);
         }
@@ -60,12 +65,19 @@ impl Draw {
         let (length, is_written) = (puzzle.steps(&moves)?.len(), output.is_some());
         output.map(|output| output.commit(figure.svg())).transpose()?;
         let json = || {
-            let is_solved = puzzle.position("end", end).and_then(|end| puzzle.check(&end, &Source::new("", ""), self.counting.metric()));
+            let is_solved = puzzle
+                .position("end", end)
+                .and_then(|end| puzzle.check(&end, &Source::new("", ""), self.counting.metric()));
             let is_solved = is_solved.is_ok_and(|replay| replay.fault.is_none());
-            with_status(status, json!({"name": puzzle.name(), "generators": puzzle.generators(), "solved": is_solved, "figure": figure.json()}))
+            with_status(
+                status,
+                json!({"name": puzzle.name(), "generators": puzzle.generators(), "solved": is_solved, "figure": figure.json()}),
+            )
         };
         let text = || match self.output.filter(|_| is_written) {
-            Some(path) if length > 0 => format!("Wrote an animation of {} to {}.\n", counted(length, "move"), path.display()),
+            Some(path) if length > 0 => {
+                format!("Wrote an animation of {} to {}.\n", counted(length, "move"), path.display())
+            }
             Some(path) => format!("Wrote {}.\n", path.display()),
             None => figure.svg(),
         };

@@ -47,7 +47,9 @@ impl Definition {
 
     pub(super) fn load_with(&self, positions: &Positions, run: &mut Run) -> Result<Batches> {
         let puzzle = match (self.find()?, &positions.file) {
-            (Found::Santa(_), Some(_)) if self.goal.is_some() => return Err(Error::new("--goal does not go with a Santa file, whose rows have their own")),
+            (Found::Santa(_), Some(_)) if self.goal.is_some() => {
+                return Err(Error::new("--goal does not go with a Santa file, whose rows have their own"));
+            }
             (Found::Santa(source), Some(file)) => {
                 let santa = Santa::read(&source)?;
                 let mut runs = santa.positions(&files::read(file)?)?;
@@ -55,7 +57,8 @@ impl Definition {
                     santa.puzzle(Some(name))?;
                     runs.retain(|(puzzle, _)| puzzle.name() == name);
                 }
-                let runs = runs.into_iter().map(|(puzzle, positions)| Ok((self.adjust(puzzle, run)?, positions)));
+                let runs =
+                    runs.into_iter().map(|(puzzle, positions)| Ok((self.adjust(puzzle, run)?, positions)));
                 return Ok(Batches { runs: runs.collect::<Result<_>>()?, is_santa: true });
             }
             (Found::Santa(source), None) => Santa::read(&source)?.puzzle(self.santa_type.as_deref())?,
@@ -82,7 +85,9 @@ impl Definition {
 
     fn plain(&self, puzzle: Puzzle) -> Result<Found> {
         match self.santa_type {
-            Some(_) => Err(Error::new("--type is for Santa's puzzle_info.csv, and this puzzle is not from one")),
+            Some(_) => {
+                Err(Error::new("--type is for Santa's puzzle_info.csv, and this puzzle is not from one"))
+            }
             None => Ok(Found::Puzzle(Box::new(puzzle))),
         }
     }
@@ -94,7 +99,11 @@ impl Definition {
             Ok(puzzle) => self.plain(puzzle),
             Err(_) if name == "-" || files::exists(&self.puzzle) || looks_like_file(&name) => {
                 let source = files::read(&self.puzzle)?;
-                if Santa::is_definition(&source) { Ok(Found::Santa(source)) } else { self.plain(Puzzle::read(&source)?) }
+                if Santa::is_definition(&source) {
+                    Ok(Found::Santa(source))
+                } else {
+                    self.plain(Puzzle::read(&source)?)
+                }
             }
             Err(error) if error.message().contains("no built-in") => {
                 Err(Error::new(format!("{} is neither a built-in puzzle nor a file", quoted(&name)))

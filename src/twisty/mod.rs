@@ -50,7 +50,9 @@ pub(crate) enum Verb {
     #[command(after_help = "Example:\n  deosil twisty convert skewb --output skewb.tws")]
     Convert(convert::Convert),
     /// Draw a state, or animate a solution, in SVG
-    #[command(after_help = "Example:\n  deosil twisty draw rings --alg \"L' R L R' L\" --solve --output lock.svg")]
+    #[command(
+        after_help = "Example:\n  deosil twisty draw rings --alg \"L' R L R' L\" --solve --output lock.svg"
+    )]
     Draw(draw::Draw),
     /// List the built-in puzzles
     #[command(after_help = "Example:\n  deosil twisty list")]

@@ -69,10 +69,13 @@ impl Palette {
     }
 
     fn colour(&self, label: &str) -> Option<&'static (&'static str, u8, u32)> {
-        let named = |label: &str| COLOURS.iter().find(|colour| colour.0.eq_ignore_ascii_case(untwisted(label)));
+        let named =
+            |label: &str| COLOURS.iter().find(|colour| colour.0.eq_ignore_ascii_case(untwisted(label)));
         named(label).or_else(|| {
             (self.has_twins && self.kinds.len() <= COLOURS.len()).then_some(())?;
-            let free = COLOURS.iter().filter(|colour| !self.kinds.iter().any(|kind| kind.eq_ignore_ascii_case(colour.0)));
+            let free = COLOURS
+                .iter()
+                .filter(|colour| !self.kinds.iter().any(|kind| kind.eq_ignore_ascii_case(colour.0)));
             let mut unnamed = self.kinds.iter().filter(|kind| named(kind).is_none()).zip(free);
             unnamed.find(|(kind, _)| *kind == untwisted(label)).map(|(_, colour)| colour)
         })
@@ -80,7 +83,8 @@ impl Palette {
 
     /// For a picture. Labels without a colour go round a wheel of pale hues, so that their order shows.
     pub(super) fn shade(&self, label: &str) -> u32 {
-        let hue = self.kinds.partition_point(|kind| order(kind) < order(untwisted(label))) as f64 / self.kinds.len() as f64;
+        let hue = self.kinds.partition_point(|kind| order(kind) < order(untwisted(label))) as f64
+            / self.kinds.len() as f64;
         let channel = |third: f64| (208.0 + 46.0 * (TAU * (0.9 * hue - third / 3.0)).cos()) as u32;
         self.colour(label).map_or(channel(0.0) << 16 | channel(1.0) << 8 | channel(2.0), |colour| colour.2)
     }
@@ -93,7 +97,11 @@ fn order(label: &str) -> (Option<u64>, &str) {
 
 fn gems(labels: &[String]) -> Vec<Gem> {
     let palette = Palette::new(labels);
-    let style = |label: &str| palette.colour(label).map_or(Style::new().bold(), |colour| Ansi256Color(16).on(Ansi256Color(colour.1)));
+    let style = |label: &str| {
+        palette
+            .colour(label)
+            .map_or(Style::new().bold(), |colour| Ansi256Color(16).on(Ansi256Color(colour.1)))
+    };
     labels.iter().map(|label| Gem { text: palette.text(label), style: style(label) }).collect()
 }
 

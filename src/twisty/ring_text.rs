@@ -69,4 +69,3 @@ fn draw_at(rings: &[(Ring, f64); 2], gems: &[Gem], scale: f64) -> Option<String>
     }
     Some(lines.into_iter().map(|(line, _)| line + "\n").collect())
 }
-

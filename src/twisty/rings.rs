@@ -56,7 +56,9 @@ impl Ring {
 pub(super) fn arranged([left, right]: &[Vec<usize>; 2]) -> Option<[(Ring, f64); 2]> {
     let shared: Vec<usize> = left.iter().copied().filter(|slot| right.contains(slot)).collect();
     let (mut upper, mut lower) = (*shared.first()?, *shared.last()?);
-    if Ring::new(left, upper, lower).slots[1] != left[(left.iter().position(|&slot| slot == upper)? + 1) % left.len()] {
+    if Ring::new(left, upper, lower).slots[1]
+        != left[(left.iter().position(|&slot| slot == upper)? + 1) % left.len()]
+    {
         (upper, lower) = (lower, upper);
     }
     Some([(Ring::new(left, upper, lower), 1.0), (Ring::new(right, lower, upper), -1.0)])
@@ -77,13 +79,15 @@ impl Circle {
     pub(super) fn point(&self, steps: f64) -> [f64; 2] {
         let steps = steps.rem_euclid(self.slots.len() as f64);
         let whole = (steps as usize).min(self.slots.len() - 1);
-        let angle = self.angles[whole] + (self.angles[whole + 1] - self.angles[whole]) * (steps - whole as f64);
+        let angle =
+            self.angles[whole] + (self.angles[whole + 1] - self.angles[whole]) * (steps - whole as f64);
         [self.centre[0] + self.radius * angle.cos(), self.centre[1] + self.radius * angle.sin()]
     }
 
     /// Where a piece lies after a `share` of the shorter way between two slots.
     pub(super) fn between(&self, from: usize, to: usize, share: f64) -> [f64; 2] {
-        let [from, to] = [from, to].map(|slot| self.slots.iter().position(|&own| own == slot).unwrap_or(0) as f64);
+        let [from, to] =
+            [from, to].map(|slot| self.slots.iter().position(|&own| own == slot).unwrap_or(0) as f64);
         let count = self.slots.len() as f64;
         let forward = (to - from).rem_euclid(count);
         self.point(from + share * if 2.0 * forward > count { forward - count } else { forward })
@@ -96,7 +100,9 @@ pub(super) fn circles(slots: &[Vec<usize>; 2]) -> Option<[Circle; 2]> {
     let half_chord = rings[0].0.half_chord().min(rings[1].0.half_chord());
     let mut circles = [0, 1].map(|at| {
         let (ring, side) = &rings[at];
-        let mut angles: Vec<f64> = (0..=ring.slots.len()).map(|step| -ring.angle(step as f64, half_chord) + at as f64 * PI).collect();
+        let mut angles: Vec<f64> = (0..=ring.slots.len())
+            .map(|step| -ring.angle(step as f64, half_chord) + at as f64 * PI)
+            .collect();
         let mut own = ring.slots.clone();
         if slots[at].iter().cycle().skip_while(|&&slot| slot != own[0]).nth(1) != Some(&own[1]) {
             own[1..].reverse();
@@ -105,13 +111,21 @@ pub(super) fn circles(slots: &[Vec<usize>; 2]) -> Option<[Circle; 2]> {
         let offset = (ring.radius().powi(2) - half_chord.powi(2)).sqrt();
         Circle { centre: [-side * offset, 0.0], radius: ring.radius(), slots: own, angles }
     });
-    let points: Vec<(usize, [f64; 2])> = circles.iter().flat_map(|circle| (0..circle.slots.len()).map(|step| (circle.slots[step], circle.point(step as f64)))).collect();
-    let gaps = points.iter().flat_map(|(slot, a)| points.iter().filter(move |other| other.0 > *slot).map(move |(_, b)| (a[0] - b[0]).hypot(a[1] - b[1])));
+    let points: Vec<(usize, [f64; 2])> = circles
+        .iter()
+        .flat_map(|circle| {
+            (0..circle.slots.len()).map(|step| (circle.slots[step], circle.point(step as f64)))
+        })
+        .collect();
+    let gaps = points.iter().flat_map(|(slot, a)| {
+        points.iter().filter(move |other| other.0 > *slot).map(move |(_, b)| (a[0] - b[0]).hypot(a[1] - b[1]))
+    });
     let zoom = 1.05 / gaps.fold(1.0, f64::min).max(0.25);
     let left = circles.iter().map(|circle| circle.centre[0] - circle.radius).fold(0.0, f64::min);
     let top = circles[0].radius.max(circles[1].radius);
     for circle in &mut circles {
-        (circle.centre, circle.radius) = ([0.7 + zoom * (circle.centre[0] - left), 0.7 + zoom * top], zoom * circle.radius);
+        (circle.centre, circle.radius) =
+            ([0.7 + zoom * (circle.centre[0] - left), 0.7 + zoom * top], zoom * circle.radius);
     }
     Some(circles)
 }

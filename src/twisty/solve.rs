@@ -72,7 +72,9 @@ impl Solve {
                     is_any_late |= answer.reason == Some(Stop::Time.to_string());
                     saved.extend(match (&output, is_santa) {
                         (None, _) => None,
-                        (_, true) => answer.moves.as_ref().map(|moves| Santa::submission_line(position, moves)),
+                        (_, true) => {
+                            answer.moves.as_ref().map(|moves| Santa::submission_line(position, moves))
+                        }
                         (_, false) => Some(format!("{}\n", json(puzzle, position, &answer))),
                     });
                 }
@@ -157,7 +159,11 @@ impl Solve {
             }
             (Status::Found, Some(moves)) => {
                 let found = length_in(answer.metric, moves.len());
-                format!("Solved in {found}, not proved shortest. Any solution has at least {}.{}", answer.lower_bound, phases(answer, moves))
+                format!(
+                    "Solved in {found}, not proved shortest. Any solution has at least {}.{}",
+                    answer.lower_bound,
+                    phases(answer, moves)
+                )
             }
             (_, Some(_)) => format!("Unknown: {reason} after {listed}. The shortest has {length}."),
             (_, None) => format!("Unknown: {reason}. Any solution has at least {length}."),
@@ -169,7 +175,11 @@ impl Solve {
 fn phases(answer: &Answer, moves: &[String]) -> String {
     let (mut text, mut done) = (String::new(), 0);
     for (number, phase) in (1..).zip(&answer.phases) {
-        text += &format!("\nPhase {number}: {}. Then {} right.", phase.purpose, counted(phase.solved, "slot") + if phase.solved == 1 { " is" } else { " are" });
+        text += &format!(
+            "\nPhase {number}: {}. Then {} right.",
+            phase.purpose,
+            counted(phase.solved, "slot") + if phase.solved == 1 { " is" } else { " are" }
+        );
         for row in moves[done..][..phase.length].chunks(MOVES_A_ROW) {
             text += &format!("\n{:>6}  {}", done + 1, row.join(" "));
             done += row.len();
@@ -179,7 +189,8 @@ fn phases(answer: &Answer, moves: &[String]) -> String {
 }
 
 fn json(puzzle: &Puzzle, position: &Position, answer: &Answer) -> Value {
-    let phase = |phase: &Phase| json!({"length": phase.length, "purpose": phase.purpose, "solved": phase.solved});
+    let phase =
+        |phase: &Phase| json!({"length": phase.length, "purpose": phase.purpose, "solved": phase.solved});
     let fields = json!({
         "name": position.name(),
         "length": answer.moves.as_ref().map(Vec::len),

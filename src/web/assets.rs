@@ -11,8 +11,23 @@ macro_rules! embedded {
 }
 
 const FILES: &[(&str, &str)] = &embedded![
-    "index.html", "icon.svg", "style.css", "main.js", "address.js", "api.js", "dom.js", "task.js", "rings.js", "board.js", "player.js",
-    "codes.js", "strategy.js", "dice.js", "regions.js", "map-editor.js", "contest.js"
+    "index.html",
+    "icon.svg",
+    "style.css",
+    "main.js",
+    "address.js",
+    "api.js",
+    "dom.js",
+    "task.js",
+    "rings.js",
+    "board.js",
+    "player.js",
+    "codes.js",
+    "strategy.js",
+    "dice.js",
+    "regions.js",
+    "map-editor.js",
+    "contest.js"
 ];
 
 pub(super) async fn index() -> Response {

@@ -10,11 +10,23 @@ use serde_json::{Value, json};
 const POLICY: &str = "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 pub(super) async fn admit(State(port): State<u16>, request: Request, next: Next) -> Response {
-    let [hosts, origins]: [Vec<String>; 2] = [header::HOST, header::ORIGIN]
-        .map(|name| request.headers().get_all(name).iter().map(|value| value.to_str().unwrap_or("").to_ascii_lowercase()).collect());
-    let is_own = |host: &str| ["127.0.0.1", "localhost"].iter().any(|name| host == format!("{name}:{port}") || (port == 80 && host == *name));
+    let [hosts, origins]: [Vec<String>; 2] = [header::HOST, header::ORIGIN].map(|name| {
+        request
+            .headers()
+            .get_all(name)
+            .iter()
+            .map(|value| value.to_str().unwrap_or("").to_ascii_lowercase())
+            .collect()
+    });
+    let is_own = |host: &str| {
+        ["127.0.0.1", "localhost"]
+            .iter()
+            .any(|name| host == format!("{name}:{port}") || (port == 80 && host == *name))
+    };
     let mut response = match &hosts[..] {
-        [host] if is_own(host) && origins.iter().all(|origin| *origin == format!("http://{host}")) => next.run(request).await,
+        [host] if is_own(host) && origins.iter().all(|origin| *origin == format!("http://{host}")) => {
+            next.run(request).await
+        }
         [host] if is_own(host) => refusal(403, "this server answers only its own page"),
         _ => refusal(403, &format!("this server answers only as 127.0.0.1:{port} or localhost:{port}")),
     };

@@ -42,7 +42,13 @@ pub(super) struct Jobs {
 
 impl Jobs {
     pub(super) fn new(program: PathBuf, limits: Limits) -> Self {
-        Self { program, limits, places: Arc::new(Semaphore::new(MAX_RUNNING)), started: AtomicU64::new(0), stops: Mutex::default() }
+        Self {
+            program,
+            limits,
+            places: Arc::new(Semaphore::new(MAX_RUNNING)),
+            started: AtomicU64::new(0),
+            stops: Mutex::default(),
+        }
     }
 
     fn stops(&self) -> MutexGuard<'_, HashMap<u64, Arc<Notify>>> {
@@ -57,8 +63,15 @@ pub(super) async fn stop(State(jobs): State<Arc<Jobs>>, Path(job): Path<String>)
     }
 }
 
-pub(super) async fn start(State(jobs): State<Arc<Jobs>>, Path((family, verb)): Path<(String, String)>, headers: HeaderMap, body: Body) -> Response {
-    let says = |name, kind: &str| headers.get(name).and_then(|value| value.to_str().ok()).is_some_and(|value| value.starts_with(kind));
+pub(super) async fn start(
+    State(jobs): State<Arc<Jobs>>,
+    Path((family, verb)): Path<(String, String)>,
+    headers: HeaderMap,
+    body: Body,
+) -> Response {
+    let says = |name, kind: &str| {
+        headers.get(name).and_then(|value| value.to_str().ok()).is_some_and(|value| value.starts_with(kind))
+    };
     if !COMMANDS.iter().any(|(known, verbs)| *known == family && verbs.contains(&&verb[..])) {
         return refusal(404, &format!("there is no route for {}", quoted(&format!("{family} {verb}"))));
     }
@@ -70,11 +83,25 @@ pub(super) async fn start(State(jobs): State<Arc<Jobs>>, Path((family, verb)): P
         return refusal(429, &format!("the limit of {MAX_RUNNING} running requests is reached"));
     };
     let order = match timeout(UPLOAD_TIME, to_bytes(body, MAX_REQUEST_BYTES)).await {
-        Err(_) => return refusal(408, &format!("the request did not arrive within the limit of {UPLOAD_TIME:?}")),
-        Ok(Err(_)) => return refusal(413, &format!("the request is beyond the limit of {} MiB", MAX_REQUEST_BYTES >> 20)),
+        Err(_) => {
+            return refusal(408, &format!("the request did not arrive within the limit of {UPLOAD_TIME:?}"));
+        }
+        Ok(Err(_)) => {
+            return refusal(
+                413,
+                &format!("the request is beyond the limit of {} MiB", MAX_REQUEST_BYTES >> 20),
+            );
+        }
         Ok(Ok(bytes)) => match serde_json::from_slice(&bytes) {
             Ok(request) => Order { command: [family, verb], request, limits: jobs.limits },
-            Err(error) => return refusal(400, &format!("the request is not of the form {{\"arguments\": […], \"files\": {{…}}}}: {error}")),
+            Err(error) => {
+                return refusal(
+                    400,
+                    &format!(
+                        "the request is not of the form {{\"arguments\": […], \"files\": {{…}}}}: {error}"
+                    ),
+                );
+            }
         },
     };
     let (events, mut listener) = mpsc::channel(16);
@@ -87,7 +114,16 @@ pub(super) async fn start(State(jobs): State<Arc<Jobs>>, Path((family, verb)): P
     while let Some(event) = listener.recv().await {
         last = event;
     }
-    reply(if last.get("error").is_none() { 200 } else if last["exit"] == 2 { 400 } else { 500 }, &last)
+    reply(
+        if last.get("error").is_none() {
+            200
+        } else if last["exit"] == 2 {
+            400
+        } else {
+            500
+        },
+        &last,
+    )
 }
 
 async fn supervise(jobs: Arc<Jobs>, order: Order, events: mpsc::Sender<Value>, place: OwnedSemaphorePermit) {
@@ -107,14 +143,35 @@ async fn supervise(jobs: Arc<Jobs>, order: Order, events: mpsc::Sender<Value>, p
     }
 }
 
-async fn work(jobs: &Jobs, order: &Order, events: &mpsc::Sender<Value>, stop: &Notify) -> std::io::Result<Value> {
+async fn work(
+    jobs: &Jobs,
+    order: &Order,
+    events: &mpsc::Sender<Value>,
+    stop: &Notify,
+) -> std::io::Result<Value> {
     let fail = |message: String| std::io::Error::other(message);
     let mut command = Command::new(&jobs.program);
-    let mut child = command.arg("web-worker").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true).spawn()?;
-    let ((mut input, output), remarks) = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take()).ok_or_else(|| fail("the worker has no pipes".to_owned()))?;
+    let mut child = command
+        .arg("web-worker")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .kill_on_drop(true)
+        .spawn()?;
+    let ((mut input, output), remarks) = child
+        .stdin
+        .take()
+        .zip(child.stdout.take())
+        .zip(child.stderr.take())
+        .ok_or_else(|| fail("the worker has no pipes".to_owned()))?;
     input.write_all(format!("{}\n", serde_json::to_string(order)?).as_bytes()).await?;
     let (mut result, mut answers) = (json!({"answers": [], "notes": [], "files": {}}), Vec::new());
-    let too_long = || fail(format!("the answer is beyond the limit of {} MiB; the command line has none", MAX_ANSWER_BYTES >> 20));
+    let too_long = || {
+        fail(format!(
+            "the answer is beyond the limit of {} MiB; the command line has none",
+            MAX_ANSWER_BYTES >> 20
+        ))
+    };
     let read_answers = async {
         let length = output.take(MAX_ANSWER_BYTES).read_to_end(&mut answers).await?;
         if length as u64 == MAX_ANSWER_BYTES { Err(too_long()) } else { Ok(()) }
@@ -122,12 +179,18 @@ async fn work(jobs: &Jobs, order: &Order, events: &mpsc::Sender<Value>, stop: &N
     let read_remarks = async {
         let mut lines = BufReader::new(remarks.take(MAX_ANSWER_BYTES)).lines();
         while let Some(line) = lines.next_line().await? {
-            record(serde_json::from_str(&line).unwrap_or_else(|_| json!({"note": line})), &mut result, events);
+            record(
+                serde_json::from_str(&line).unwrap_or_else(|_| json!({"note": line})),
+                &mut result,
+                events,
+            );
         }
         if lines.into_inner().into_inner().limit() == 0 { Err(too_long()) } else { Ok(()) }
     };
     let watch = async {
-        let limit = Duration::try_from_secs_f64(jobs.limits.seconds).unwrap_or(Duration::MAX).min(Duration::from_secs(1 << 30));
+        let limit = Duration::try_from_secs_f64(jobs.limits.seconds)
+            .unwrap_or(Duration::MAX)
+            .min(Duration::from_secs(1 << 30));
         tokio::select! {
             () = sleep_until(Instant::now() + limit + Duration::from_millis(500)) => {}
             () = stop.notified() => {}
@@ -142,7 +205,8 @@ async fn work(jobs: &Jobs, order: &Order, events: &mpsc::Sender<Value>, stop: &N
     };
     let exit = child.wait().await?.code().filter(|code| [0, 1, 2, 3, 130].contains(code));
     result["exit"] = exit.ok_or_else(|| fail(format!("the worker failed: {}", result["notes"])))?.into();
-    result["answers"] = serde_json::Deserializer::from_slice(&answers).into_iter::<Value>().collect::<Result<Value, _>>()?;
+    result["answers"] =
+        serde_json::Deserializer::from_slice(&answers).into_iter::<Value>().collect::<Result<Value, _>>()?;
     Ok(result)
 }
 

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::routing::{get, post};
+use axum::serve::ListenerExt;
 use clap::Args;
 use deosil_base::Error;
 use serde_json::json;
@@ -40,9 +41,15 @@ impl Web {
         let limits = worker::Limits {
             seconds: run.flags.time.map_or(worker::DEFAULT_SECONDS, |time| time.as_secs_f64()),
             memory: run.flags.memory.unwrap_or_else(flags::default_memory) / job::MAX_RUNNING,
-            threads: run.flags.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
+            threads: run
+                .flags
+                .threads
+                .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
         };
-        let jobs = job::Jobs::new(std::env::current_exe().map_err(|error| failed("find this program", error))?, limits);
+        let jobs = job::Jobs::new(
+            std::env::current_exe().map_err(|error| failed("find this program", error))?,
+            limits,
+        );
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         runtime.map_err(|error| failed("start the server", error))?.block_on(async {
             let bind = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
@@ -51,11 +58,16 @@ impl Web {
                 (listener, _) => listener,
             };
             let listener = listener.map_err(|error| {
-                failed(&format!("listen on port {}", self.port.unwrap_or(DEFAULT_PORT)), error).with_help("--port 0 takes any free port")
+                failed(&format!("listen on port {}", self.port.unwrap_or(DEFAULT_PORT)), error)
+                    .with_help("--port 0 takes any free port")
             })?;
             let port = listener.local_addr()?.port();
             let url = format!("http://127.0.0.1:{port}/");
-            run.print(&if run.flags.json { format!("{}\n", json!({"url": url})) } else { format!("The page is at {url}\nCtrl-C stops it.\n") })?;
+            run.print(&if run.flags.json {
+                format!("{}\n", json!({"url": url}))
+            } else {
+                format!("The page is at {url}\nCtrl-C stops it.\n")
+            })?;
             if !self.no_open && open::that_detached(&url).is_err() {
                 run.note("no browser could be started, so open that address yourself");
             }
@@ -68,6 +80,8 @@ impl Web {
                 .method_not_allowed_fallback(async || guard::refusal(405, "this route takes another method"))
                 .layer(axum::middleware::from_fn_with_state(port, guard::admit))
                 .with_state(Arc::new(jobs));
+            // Without this, each line of a streamed answer can wait 40 ms.
+            let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
             Ok(axum::serve(listener, routes).await.map_err(|error| failed("serve the page", error))?)
         })
     }

@@ -68,7 +68,10 @@ pub(crate) fn tell(remark: &Value) {
 }
 
 pub(crate) fn tell_file(name: &str, bytes: &[u8]) {
-    let content = str::from_utf8(bytes).map_or_else(|_| Content::Bytes { base64: BASE64_STANDARD.encode(bytes) }, |text| Content::Text(text.to_owned()));
+    let content = str::from_utf8(bytes).map_or_else(
+        |_| Content::Bytes { base64: BASE64_STANDARD.encode(bytes) },
+        |text| Content::Text(text.to_owned()),
+    );
     tell(&json!({"file": name, "content": content}));
 }
 
@@ -76,7 +79,8 @@ pub(crate) fn tell_error(error: &Error) {
     let mut fields = json!({"message": error.message()});
     error.help().into_iter().for_each(|help| fields["help"] = help.into());
     if let Some(place) = error.place() {
-        (fields["file"], fields["line"], fields["excerpt"]) = (json!(place.file), json!(place.line), json!(place.excerpt));
+        (fields["file"], fields["line"], fields["excerpt"]) =
+            (json!(place.file), json!(place.line), json!(place.excerpt));
     }
     tell(&json!({"error": fields}));
 }
@@ -85,7 +89,8 @@ pub(crate) fn run() -> ExitCode {
     match prepare() {
         Ok((Cli { command, mut flags }, limits)) => {
             flags.json = true;
-            flags.time = flags.time.map(|time| time.min(Duration::try_from_secs_f64(limits.seconds).unwrap_or(time)));
+            flags.time =
+                flags.time.map(|time| time.min(Duration::try_from_secs_f64(limits.seconds).unwrap_or(time)));
             flags.memory = Some(flags.memory.unwrap_or(usize::MAX).min(limits.memory));
             flags.threads = Some(flags.threads.unwrap_or(usize::MAX).min(limits.threads));
             let mut run = Run::new(flags);
@@ -109,7 +114,8 @@ pub(crate) fn run() -> ExitCode {
 
 fn prepare() -> Result<(Cli, Limits), Error> {
     let line = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
-    let Order { command, request, limits } = serde_json::from_str(&line).map_err(|_| Error::new("this command is for `deosil web` alone"))?;
+    let Order { command, request, limits } =
+        serde_json::from_str(&line).map_err(|_| Error::new("this command is for `deosil web` alone"))?;
     let decode = |(name, content): (String, Content)| match content {
         Content::Text(text) => Ok((name, text.into_bytes())),
         Content::Bytes { base64 } => match BASE64_STANDARD.decode(base64) {
@@ -119,9 +125,15 @@ fn prepare() -> Result<(Cli, Limits), Error> {
     };
     let files = request.files.into_iter().map(decode).collect::<Result<_, _>>()?;
     UPLOADS.get_or_init(|| files);
-    let cli = Cli::try_parse_from(["deosil".to_owned()].into_iter().chain(command).chain(request.arguments)).map_err(|error| {
-        let text = error.to_string();
-        Error::new(text.strip_prefix("error: ").and_then(|text| text.split("\n\n").next()).unwrap_or(&text).trim())
-    })?;
+    let cli = Cli::try_parse_from(["deosil".to_owned()].into_iter().chain(command).chain(request.arguments))
+        .map_err(|error| {
+            let text = error.to_string();
+            Error::new(
+                text.strip_prefix("error: ")
+                    .and_then(|text| text.split("\n\n").next())
+                    .unwrap_or(&text)
+                    .trim(),
+            )
+        })?;
     Ok((cli, limits))
 }

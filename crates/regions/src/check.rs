@@ -108,7 +108,9 @@ impl Report {
                 let [a, b] = [0, 1].map(|piece| mention(self.parts[part].pieces[piece]));
                 format!("part {} is in {pieces} pieces: no path within it joins {a} and {b}", name(part))
             }
-            Fault::Pin { part, cell } => format!("part {} lacks {}, which is pinned to it", name(part), mention(cell)),
+            Fault::Pin { part, cell } => {
+                format!("part {} lacks {}, which is pinned to it", name(part), mention(cell))
+            }
             Fault::Empty { part } => format!("part {} is empty", name(part)),
             Fault::Weight { part, weight, least, most } => {
                 let measure = if map.graph.has_weights() { "weight" } else { "size" };

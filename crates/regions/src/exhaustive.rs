@@ -113,7 +113,9 @@ impl<'a, const W: usize> Search<'a, W> {
             pinned: Bits::of((0..graph.cells()).filter(|&cell| problem.pin(cell as u32) != NONE)),
             parts: vec![0; graph.cells()],
             floors: HashMap::default(),
-            max_floors: budget.memory().min(1 << 30) / budget.threads() / (8 * (8 * W + 64 + 2 * kinds.len())),
+            max_floors: budget.memory().min(1 << 30)
+                / budget.threads()
+                / (8 * (8 * W + 64 + 2 * kinds.len())),
             kinds,
             steps: 0,
         })
@@ -132,24 +134,34 @@ impl<'a, const W: usize> Search<'a, W> {
             return if run.wants_any { Err(Halt) } else { Ok(()) };
         }
         let key = (free, left);
-        let is_beaten = self.floors.get(&key).is_some_and(|floor| floor.saturating_add(cut) >= run.best.cut());
+        let is_beaten =
+            self.floors.get(&key).is_some_and(|floor| floor.saturating_add(cut) >= run.best.cut());
         if is_beaten || parts_left == 0 || (free.len() as usize) < parts_left {
             return Ok(());
         }
         let open = || self.kinds.iter().filter(|kind| !kind.unplaced.is_empty());
         let least_of_any = open().map(|kind| kind.bounds.least).min().unwrap_or(0);
-        let mut own = Bounds { least: least_of_any, most: open().map(|kind| kind.bounds.most).max().unwrap_or(0) };
+        let mut own =
+            Bounds { least: least_of_any, most: open().map(|kind| kind.bounds.most).max().unwrap_or(0) };
         let all = open().fold(Bounds::default(), |sum, kind| sum.plus(kind.bounds, kind.unplaced.len()));
         let kind = self.kinds.iter().position(|kind| kind.pins.meets(free));
-        let scarcest = |&cell: &usize| (std::cmp::Reverse(self.weight(Bits::of([cell]))), (self.around[cell] & free).len());
-        let root = kind.and_then(|kind| self.kinds[kind].pins.first()).or_else(|| free.cells().min_by_key(scarcest));
+        let scarcest = |&cell: &usize| {
+            (std::cmp::Reverse(self.weight(Bits::of([cell]))), (self.around[cell] & free).len())
+        };
+        let root =
+            kind.and_then(|kind| self.kinds[kind].pins.first()).or_else(|| free.cells().min_by_key(scarcest));
         let Some(root) = root.filter(|_| all.miss(self.weight(free)) == 0) else { return Ok(()) };
         let mut barred = Bits::EMPTY;
         if let Some(kind) = kind {
             (own, barred) = (self.kinds[kind].bounds, (self.pinned & free) - self.kinds[kind].pins);
         }
         let stage = Stage { free, parts_left, own, least_of_any, kind };
-        self.grow(&stage, Growth { cells: Bits::EMPTY, border: Bits::EMPTY, barred, weight: 0, cut }, root, run)?;
+        self.grow(
+            &stage,
+            Growth { cells: Bits::EMPTY, border: Bits::EMPTY, barred, weight: 0, cut },
+            root,
+            run,
+        )?;
         if self.floors.len() < self.max_floors {
             let best = run.best.cut();
             self.floors.insert(key, if best == u64::MAX { best } else { best.saturating_sub(cut) });
@@ -158,7 +170,13 @@ impl<'a, const W: usize> Search<'a, W> {
     }
 
     /// Tries every part that holds `cell` besides those of `growth`.
-    fn grow(&mut self, stage: &Stage<W>, mut growth: Growth<W>, cell: usize, run: &Run<'_>) -> Result<(), Halt> {
+    fn grow(
+        &mut self,
+        stage: &Stage<W>,
+        mut growth: Growth<W>,
+        cell: usize,
+        run: &Run<'_>,
+    ) -> Result<(), Halt> {
         self.steps += 1;
         if self.steps > run.last_step || (self.steps.is_multiple_of(256) && !(run.go_on)()) {
             return Err(Halt);
@@ -236,7 +254,9 @@ impl<'a, const W: usize> Search<'a, W> {
     fn cost(&self, cell: usize, others: Bits<W>) -> u64 {
         let graph = self.problem.graph;
         match graph.has_costs() {
-            true => graph.links(cell as u32).filter(|link| others.has(link.0 as usize)).map(|link| link.1).sum(),
+            true => {
+                graph.links(cell as u32).filter(|link| others.has(link.0 as usize)).map(|link| link.1).sum()
+            }
             false => (self.around[cell] & others).len().into(),
         }
     }

@@ -93,7 +93,8 @@ fn decide(map: &Map, problem: &Problem<'_>, is_compact: bool, budget: &Budget) -
         },
     };
     let threads = budget.threads().min(budget.memory() / (map.cells() * BYTES_A_CELL).max(1));
-    let budget = &if threads < budget.threads() { budget.clone().with_threads(threads) } else { budget.clone() };
+    let budget =
+        &if threads < budget.threads() { budget.clone().with_threads(threads) } else { budget.clone() };
     match first.map_or_else(|| search(problem, budget), |parts| Verdict::Divided(parts, Status::Exact)) {
         Verdict::Divided(parts, _) if is_compact => {
             let (parts, is_least) = compact::least_cut(problem, parts, budget);

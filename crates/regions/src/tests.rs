@@ -22,7 +22,8 @@ fn budget() -> Budget {
 }
 
 fn random_graph(cells: usize, weights: Vec<u64>, rng: &mut Rng) -> Map {
-    let edges: Vec<_> = (0..rng.usize(cells - 1..=2 * cells)).map(|_| (rng.usize(..cells), rng.usize(..cells))).collect();
+    let edges: Vec<_> =
+        (0..rng.usize(cells - 1..=2 * cells)).map(|_| (rng.usize(..cells), rng.usize(..cells))).collect();
     Map::graph(weights, &edges).unwrap()
 }
 
@@ -39,19 +40,27 @@ fn random_case(rng: &mut Rng) -> (Map, Request) {
         1 => random_graph(cells, vec![1; cells], rng),
         2 => random_graph(cells, weights, rng),
         _ => {
-            let edges: Vec<_> = random_graph(cells, weights, rng).graph.edges().map(|(a, b, _)| (a, b, rng.u64(..4))).collect();
+            let edges: Vec<_> = random_graph(cells, weights, rng)
+                .graph
+                .edges()
+                .map(|(a, b, _)| (a, b, rng.u64(..4)))
+                .collect();
             Map::of(Graph::from_edges(cells, edges))
         }
     };
     let parts = rng.usize(1..=4).min(map.cells());
     let mut sizes = vec![0; parts];
-    (0..map.cells()).for_each(|cell| sizes[if cell < parts { cell } else { rng.usize(..parts) }] += map.graph.weight(cell as u32));
+    (0..map.cells()).for_each(|cell| {
+        sizes[if cell < parts { cell } else { rng.usize(..parts) }] += map.graph.weight(cell as u32)
+    });
     let mut request = if rng.bool() { Request::sizes(sizes) } else { Request::equal(parts) };
     if rng.u32(..3) == 0 {
         request = request.with_tolerance(format!("{}%", rng.u32(..70)).parse().unwrap());
     }
     if rng.u32(..3) == 0 {
-        request = (0..map.cells()).fold(request, |request, cell| if rng.u32(..4) == 0 { request.with_pin(cell, rng.usize(..parts)) } else { request });
+        request = (0..map.cells()).fold(request, |request, cell| {
+            if rng.u32(..4) == 0 { request.with_pin(cell, rng.usize(..parts)) } else { request }
+        });
     }
     (map, request)
 }
@@ -68,10 +77,17 @@ fn widened(parts: Vec<u32>) -> Vec<usize> {
 /// The least cut among all assignments.
 fn plain_least_cut(map: &Map, request: &Request) -> Option<u64> {
     let (parts, bounds) = (request.parts(), request.bounds(map).unwrap());
-    let assignments = (0..parts.pow(map.cells() as u32))
-        .map(|number| (0..map.cells()).map(|cell| number / parts.pow(cell as u32) % parts).collect::<Vec<_>>());
-    let weight = |assignment: &[usize], part| (0..map.cells()).filter(|&cell| assignment[cell] == part).map(|cell| map.graph.weight(cell as u32)).sum();
-    let balanced = assignments.filter(|assignment| (0..parts).all(|part| bounds[part].miss(weight(assignment, part)) == 0));
+    let assignments = (0..parts.pow(map.cells() as u32)).map(|number| {
+        (0..map.cells()).map(|cell| number / parts.pow(cell as u32) % parts).collect::<Vec<_>>()
+    });
+    let weight = |assignment: &[usize], part| {
+        (0..map.cells())
+            .filter(|&cell| assignment[cell] == part)
+            .map(|cell| map.graph.weight(cell as u32))
+            .sum()
+    };
+    let balanced = assignments
+        .filter(|assignment| (0..parts).all(|part| bounds[part].miss(weight(assignment, part)) == 0));
     balanced.filter_map(|assignment| cut_if_valid(map, request, &assignment)).min()
 }
 
@@ -82,13 +98,20 @@ fn every_method_agrees_with_trying_all_assignments() {
         let (map, request) = random_case(&mut rng);
         let least = plain_least_cut(&map, &request);
         let division = solve(&map, &request.clone().compact(), &budget()).unwrap();
-        assert_eq!(division.status, if least.is_some() { Status::Exact } else { Status::Impossible }, "{map:?} {request:?}");
+        assert_eq!(
+            division.status,
+            if least.is_some() { Status::Exact } else { Status::Impossible },
+            "{map:?} {request:?}"
+        );
         assert_eq!(cut_if_valid(&map, &request, &division.assignment), least, "{map:?} {request:?}");
 
         let problem = Problem::new(&map.graph, request.bounds(&map).unwrap(), &request.pins);
         let best = Best::default();
         assert!(Exhaustive::new(&problem, &budget()).unwrap().run(&best, false, u64::MAX, &|| true));
-        assert_eq!(best.into_parts().map(|parts| cut_if_valid(&map, &request, &widened(parts)).unwrap()), least);
+        assert_eq!(
+            best.into_parts().map(|parts| cut_if_valid(&map, &request, &widened(parts)).unwrap()),
+            least
+        );
         if obstacle(&map, &problem, &budget()).is_some() {
             refuted += 1;
             continue;
@@ -108,7 +131,11 @@ fn quick_proofs_and_matchings_agree_with_exhaustive_search() {
     let (mut rng, mut paired, mut refuted) = (rng(), 0, 0);
     for _ in 0..3000 {
         let cells = rng.usize(4..=18);
-        let map = if rng.bool() { random_grid(5, 4, 0.2, &mut rng) } else { random_graph(cells, vec![1; cells], &mut rng) };
+        let map = if rng.bool() {
+            random_grid(5, 4, 0.2, &mut rng)
+        } else {
+            random_graph(cells, vec![1; cells], &mut rng)
+        };
         let (mut sizes, mut left, most) = (Vec::new(), map.weight(), [2, 2, 3, 7][rng.usize(..4)]);
         while left > 0 {
             sizes.push(if rng.u32(..4) == 0 { rng.u64(1..=most) } else { most }.min(left));
@@ -120,7 +147,10 @@ fn quick_proofs_and_matchings_agree_with_exhaustive_search() {
         let is_possible = best.into_parts().is_some();
         assert!(!(is_possible && obstacle(&map, &problem, &budget()).is_some()), "{map:?} {request:?}");
         match pair_up(&map, &problem, &budget()) {
-            Some(Pairing::Found(parts)) => paired += usize::from(cut_if_valid(&map, &request, &widened(parts)).map(|_| is_possible).unwrap()),
+            Some(Pairing::Found(parts)) => {
+                paired +=
+                    usize::from(cut_if_valid(&map, &request, &widened(parts)).map(|_| is_possible).unwrap())
+            }
             Some(Pairing::Impossible(_)) => {
                 assert!(!is_possible, "{map:?} {request:?}");
                 refuted += 1;
@@ -135,8 +165,12 @@ fn quick_proofs_and_matchings_agree_with_exhaustive_search() {
 fn plain_count(map: &Map, free: u32, size: u32) -> u64 {
     let mut shapes = std::collections::BTreeSet::from([free & free.wrapping_neg()]);
     for _ in 1..size {
-        let border = |shape: u32| (0..32).filter(move |cell| shape >> cell & 1 == 1).flat_map(|cell| map.graph.around(cell));
-        let grown = shapes.iter().flat_map(|&shape| border(shape).map(move |next| shape | 1 << next).filter(move |&more| more != shape));
+        let border = |shape: u32| {
+            (0..32).filter(move |cell| shape >> cell & 1 == 1).flat_map(|cell| map.graph.around(cell))
+        };
+        let grown = shapes.iter().flat_map(|&shape| {
+            border(shape).map(move |next| shape | 1 << next).filter(move |&more| more != shape)
+        });
         shapes = grown.filter(|shape| shape & !free == 0).collect();
     }
     if free == 0 { 1 } else { shapes.into_iter().map(|shape| plain_count(map, free & !shape, size)).sum() }
@@ -150,9 +184,15 @@ fn counts_agree_with_listing_every_division() {
             0 => random_graph(12, vec![1; 12], &mut rng),
             _ => random_grid(rng.usize(2..=5), 4, [0.0, 0.1][rng.usize(..2)], &mut rng),
         };
-        for parts in (1..=map.cells()).filter(|&parts| map.cells().is_multiple_of(parts) && map.cells() / parts <= 10) {
+        for parts in
+            (1..=map.cells()).filter(|&parts| map.cells().is_multiple_of(parts) && map.cells() / parts <= 10)
+        {
             let expected = plain_count(&map, (1 << map.cells()) - 1, (map.cells() / parts) as u32);
-            assert_eq!(count(&map, parts, &budget()).unwrap().count, Some(expected.into()), "{map:?} into {parts}");
+            assert_eq!(
+                count(&map, parts, &budget()).unwrap().count,
+                Some(expected.into()),
+                "{map:?} into {parts}"
+            );
             total += expected;
         }
     }
@@ -165,20 +205,31 @@ fn planted_divisions_with_capitals_are_found() {
     for (side, holes, parts) in [(12, 0.3, 5), (30, 0.2, 9), (80, 0.1, 30)] {
         let field = random_grid(side, side, holes, &mut rng);
         let mainland = field.graph.islands().into_iter().max_by_key(Vec::len).unwrap();
-        let map = Map::grid(side, side, |x, y| field.cell_at(x, y).is_some_and(|cell| mainland.contains(&(cell as u32)))).unwrap();
+        let map = Map::grid(side, side, |x, y| {
+            field.cell_at(x, y).is_some_and(|cell| mainland.contains(&(cell as u32)))
+        })
+        .unwrap();
         let capitals = rng.choose_multiple(0..map.cells(), parts);
         let (mut owners, mut sizes) = (vec![false; map.cells()], vec![1; parts]);
         let mut growing: Vec<(usize, usize)> = capitals.iter().copied().zip(0..).collect();
         capitals.iter().for_each(|&cell| owners[cell] = true);
         while !growing.is_empty() {
             let (cell, part) = growing.swap_remove(rng.usize(..growing.len()));
-            for &next in map.graph.around(cell as u32).iter().filter(|&&next| !std::mem::replace(&mut owners[next as usize], true)) {
+            for &next in map
+                .graph
+                .around(cell as u32)
+                .iter()
+                .filter(|&&next| !std::mem::replace(&mut owners[next as usize], true))
+            {
                 growing.push((next as usize, part));
                 sizes[part] += 1;
             }
         }
         let free = Request::sizes(sizes);
-        let pinned = capitals.iter().zip(0..).fold(free.clone(), |request, (&cell, part)| request.with_pin(cell, part));
+        let pinned = capitals
+            .iter()
+            .zip(0..)
+            .fold(free.clone(), |request, (&cell, part)| request.with_pin(cell, part));
         for request in [free, pinned] {
             let division = solve(&map, &request, &budget()).unwrap();
             assert!(cut_if_valid(&map, &request, &division.assignment).is_some());

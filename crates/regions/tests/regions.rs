@@ -23,7 +23,8 @@ fn each_kind_of_obstacle_is_named() {
     assert!(reason(".###\n####\n####\n###.\n", &[2; 7]).contains("8 black cells and 6 white"));
     assert!(reason("..#..\n..#..\n#####\n..#..\n..#..\n", &[4, 5]).starts_with("cell 2,2 is a neck"));
     assert!(reason(".#..#.\n######\n.#..#.\n", &[2, 2, 2, 2, 1, 1]).contains("odd size"));
-    assert!(reason("#..#\n####\n####\n#..#\n", &[2, 5, 5]).is_empty() == false);
+    assert!(reason(".#.#.\n#####\n.#.#.\n", &[3, 3, 3]).contains("neck"));
+    assert!(reason(".#..\n###.\n.###\n..#.\n", &[3, 3, 2]).contains("exhaustive"));
 }
 
 #[test]
@@ -37,7 +38,13 @@ fn a_search_that_is_cut_short_is_unknown() {
 
 #[test]
 fn counts_match_the_published_ones() {
-    let counted = |width, height, parts| count(&Map::grid(width, height, |_, _| true).unwrap(), parts, &Budget::default()).unwrap().count.unwrap().to_string();
+    let counted = |width, height, parts| {
+        count(&Map::grid(width, height, |_, _| true).unwrap(), parts, &Budget::default())
+            .unwrap()
+            .count
+            .unwrap()
+            .to_string()
+    };
     assert_eq!([counted(5, 5, 5), counted(6, 6, 2), counted(6, 6, 6)], ["4006", "80518", "451206"]);
     // A Fibonacci number that passes 64 bits.
     assert_eq!(counted(100, 2, 100), "573147844013817084101");
@@ -46,10 +53,16 @@ fn counts_match_the_published_ones() {
 #[test]
 fn one_graph_reads_alike_in_every_form() {
     let forms = [
-        (r#"{"nodes": [{"id": "a", "w": 2, "x": NaN}, {"id": [1, 2], "w": 0.0}, {"id": 7, "w": "2"}],
-            "links": [{"source": "a", "target": [1,2]}, {"source": 7, "target": [1, 2]}]}"#, Some("w")),
-        (r#"{"nodes": [{"id": 5, "w": 2}, {"id": 3, "w": 0}, {"id": 4, "w": 2}],
-            "adjacency": [[{"id": 3}], [{"id": 5}, {"id": 4}], [{"id": 3}]]}"#, Some("w")),
+        (
+            r#"{"nodes": [{"id": "a", "w": 2, "x": NaN}, {"id": [1, 2], "w": 0.0}, {"id": 7, "w": "2"}],
+            "links": [{"source": "a", "target": [1,2]}, {"source": 7, "target": [1, 2]}]}"#,
+            Some("w"),
+        ),
+        (
+            r#"{"nodes": [{"id": 5, "w": 2}, {"id": 3, "w": 0}, {"id": 4, "w": 2}],
+            "adjacency": [[{"id": 3}], [{"id": 5}, {"id": 4}], [{"id": 3}]]}"#,
+            Some("w"),
+        ),
         ("% a path\n3 2 010\n2 2\n\n0 1 3\n2 2", None),
         ("3 2 111 2\n9 5 2 2 1\n9 5 0 1 1 3 1\n9 5 2 2 1\n", Some("2")),
     ];
@@ -83,7 +96,10 @@ fn bad_maps_name_their_line() {
 fn what_is_written_is_read_back() {
     let grid = read("##.#\n####\n", None).unwrap();
     let graph = read(r#"{"nodes": [{"id": "=1+1"}, {"id": "<b>,\"c"}], "links": []}"#, None).unwrap();
-    for (map, formats) in [(&grid, [Format::Csv, Format::Metis, Format::Letters].as_slice()), (&graph, &[Format::Csv, Format::Metis])] {
+    for (map, formats) in [
+        (&grid, [Format::Csv, Format::Metis, Format::Letters].as_slice()),
+        (&graph, &[Format::Csv, Format::Metis]),
+    ] {
         let division = solve(map, &Request::equal(2), &Budget::default()).unwrap().assignment;
         for format in formats {
             let file = Source::decode("out", &format.write(map, &division).unwrap()).unwrap();
@@ -94,14 +110,18 @@ fn what_is_written_is_read_back() {
     assert!(text(Format::Csv).contains("\n'=1+1,0") && !text(Format::Svg).contains("<b>"));
 
     let wide = Map::grid(900, 2, |x, y| (x + y) % 3 != 0).unwrap();
-    let mask = Map::read("mask", &Format::Png.write(&wide, &vec![0; 1200]).unwrap(), &Fields::default()).unwrap();
+    let mask =
+        Map::read("mask", &Format::Png.write(&wide, &vec![0; 1200]).unwrap(), &Fields::default()).unwrap();
     assert!((0..1800).all(|at| mask.cell_at(at % 900, at / 900) == wide.cell_at(at % 900, at / 900)));
 }
 
 #[test]
 fn a_tolerance_includes_its_bounds_exactly() {
     let is_valid = |tolerance: &str| {
-        let (map, request) = (Map::graph(vec![199, 201], &[]).unwrap(), Request::equal(2).with_tolerance(tolerance.parse().unwrap()));
+        let (map, request) = (
+            Map::graph(vec![199, 201], &[]).unwrap(),
+            Request::equal(2).with_tolerance(tolerance.parse().unwrap()),
+        );
         verify(&map, &request, &[0, 1]).unwrap().faults.is_empty()
     };
     assert!(is_valid("0.5%") && is_valid(".005") && !is_valid("0.4999999%"));

@@ -1,4 +1,4 @@
-//! Shortest solutions, censuses and group theory for any permutation puzzle that a file describes.
+//! Shortest and short solutions, censuses and group theory for any permutation puzzle that a file describes.
 //!
 //! A puzzle has *slots* in one or more *sets*. Each slot holds a *piece*, which has a *label* and perhaps a
 //! *twist*. Pieces with one label are identical. A *move* carries pieces between slots, and the

@@ -11,6 +11,11 @@ pub(crate) fn read(text: &str) -> Puzzle {
     Puzzle::read(&Source::new("test", text)).unwrap()
 }
 
+/// More cases can be tried with DEOSIL_TEST_SEED.
+pub(crate) fn rng() -> Rng {
+    Rng::with_seed(std::env::var("DEOSIL_TEST_SEED").map_or(1, |seed| seed.parse().unwrap()))
+}
+
 pub(crate) fn budget(rng: &mut Rng) -> Budget {
     Budget::default().with_threads(rng.usize(1..=2)).with_memory(64 << 20)
 }
@@ -149,8 +154,7 @@ pub(crate) fn for_small_puzzles(
     may_be_bandaged: bool,
     mut check: impl FnMut(&Puzzle, Metric, &HashMap<State, usize>, &mut Rng),
 ) {
-    // More cases can be tried with DEOSIL_TEST_SEED.
-    let mut rng = Rng::with_seed(std::env::var("DEOSIL_TEST_SEED").map_or(1, |seed| seed.parse().unwrap()));
+    let mut rng = rng();
     let mut done = 0;
     while done < cases {
         let (puzzle, metric) = (random_puzzle(&mut rng, 7, may_be_bandaged), random_metric(&mut rng));

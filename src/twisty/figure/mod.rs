@@ -13,7 +13,8 @@ use super::rings::{self, Circle};
 
 /// The most that the marks of all frames may add up to.
 const MAX_MARKS: usize = 1_000_000;
-const FACE_COLOURS: [(&str, &str); 6] = [("U", "white"), ("D", "yellow"), ("F", "green"), ("B", "blue"), ("R", "red"), ("L", "orange")];
+const FACE_COLOURS: [(&str, &str); 6] =
+    [("U", "white"), ("D", "yellow"), ("F", "green"), ("B", "blue"), ("R", "red"), ("L", "orange")];
 const SLOTS_A_ROW: usize = 12;
 
 /// What a mark shows. Its colour only repeats its text.
@@ -59,18 +60,36 @@ impl Figure {
         let (shape, marks) = lay_out(puzzle, start);
         let steps = puzzle.steps(moves)?;
         if (steps.len() + 1) * marks.len() > MAX_MARKS {
-            return Err(Error::new(format!("a picture of this puzzle has a limit of {} moves", MAX_MARKS / marks.len() - 1)));
+            return Err(Error::new(format!(
+                "a picture of this puzzle has a limit of {} moves",
+                MAX_MARKS / marks.len() - 1
+            )));
         }
         let reach = |axis: usize| marks.iter().map(|mark| mark[axis]).fold(0.0, f64::max) + 0.7;
         let size = [reach(0), reach(1)];
-        let mut figure = Self { title: puzzle.name().to_owned(), shape, size, marks, looks: Vec::new(), frames: Vec::new() };
-        let (palette, mut numbers, mut state) = (Palette::new(&puzzle.labels(start)), HashMap::new(), start.clone());
+        let mut figure = Self {
+            title: puzzle.name().to_owned(),
+            shape,
+            size,
+            marks,
+            looks: Vec::new(),
+            frames: Vec::new(),
+        };
+        let (palette, mut numbers, mut state) =
+            (Palette::new(&puzzle.labels(start)), HashMap::new(), start.clone());
         for (turn, sources) in std::iter::once((String::new(), Vec::new())).chain(steps) {
             state = puzzle.apply(&state, &Source::new(moves.name(), &turn))?;
             let labels = puzzle.labels(&state);
             let looks: Vec<Look> = match puzzle.net(&state) {
                 Some(net) => net.into_iter().map(|facelet| face_look(facelet.face)).collect(),
-                None => labels.iter().map(|label| Look { text: palette.text(label), name: label.clone(), colour: palette.shade(label) }).collect(),
+                None => labels
+                    .iter()
+                    .map(|label| Look {
+                        text: palette.text(label),
+                        name: label.clone(),
+                        colour: palette.shade(label),
+                    })
+                    .collect(),
             };
             let number = |look: Look| {
                 *numbers.entry(look).or_insert_with_key(|look| {
@@ -120,14 +139,19 @@ fn lay_out(puzzle: &Puzzle, state: &State) -> (Shape, Vec<[f64; 2]>) {
     }
     if let Some(circles) = puzzle.rings().and_then(|rings| rings::circles(&rings)) {
         let mut marks = vec![[0.0; 2]; puzzle.labels(state).len()];
-        circles.iter().for_each(|circle| (0..circle.slots.len()).for_each(|step| marks[circle.slots[step]] = circle.point(step as f64)));
+        circles.iter().for_each(|circle| {
+            (0..circle.slots.len()).for_each(|step| marks[circle.slots[step]] = circle.point(step as f64))
+        });
         return (Shape::Rings(circles), marks);
     }
     let (mut headings, mut marks, mut top) = (Vec::new(), Vec::new(), 0.0);
     let columns = SLOTS_A_ROW.max(puzzle.labels(state).len().isqrt());
     for (name, slots) in puzzle.sets() {
         headings.push((name.to_owned(), top + 0.5));
-        marks.extend((0..slots.len()).map(|at| [0.7 + 1.1 * (at % columns) as f64, top + 1.2 + 1.1 * (at / columns) as f64]));
+        marks.extend(
+            (0..slots.len())
+                .map(|at| [0.7 + 1.1 * (at % columns) as f64, top + 1.2 + 1.1 * (at / columns) as f64]),
+        );
         top += 0.8 + 1.1 * slots.len().div_ceil(columns) as f64;
     }
     (Shape::Slots(headings), marks)

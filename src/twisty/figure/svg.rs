@@ -32,11 +32,21 @@ impl Figure {
         for (at, frame) in self.frames.iter().enumerate() {
             svg += &if is_animated { self.shown_only_at(at) } else { "<g>".to_owned() };
             if !slides {
-                svg.extend(self.marks.iter().zip(&frame.looks).map(|(&mark, &look)| self.piece(mark, look, "")));
+                svg.extend(
+                    self.marks.iter().zip(&frame.looks).map(|(&mark, &look)| self.piece(mark, look, "")),
+                );
             }
             if is_animated {
-                let caption = if at == 0 { "start".to_owned() } else { format!("{at} of {}: {}", self.frames.len() - 1, markup(&frame.turn)) };
-                svg += &format!("<text x='{:.2}' y='{:.2}' font-size='.45'>{caption}</text>", width / 2.0, height - 0.35);
+                let caption = if at == 0 {
+                    "start".to_owned()
+                } else {
+                    format!("{at} of {}: {}", self.frames.len() - 1, markup(&frame.turn))
+                };
+                svg += &format!(
+                    "<text x='{:.2}' y='{:.2}' font-size='.45'>{caption}</text>",
+                    width / 2.0,
+                    height - 0.35
+                );
             }
             svg += "</g>\n";
         }
@@ -58,7 +68,7 @@ impl Figure {
     fn piece(&self, [x, y]: [f64; 2], look: usize, motion: &str) -> String {
         let look = &self.looks[look];
         let corner = if matches!(self.shape, Shape::Rings(_)) { 0.5 } else { 0.12 };
-        let size = (1.3 / look.text.width() as f64).min(0.46);
+        let size = (1.1 / look.text.width() as f64).min(0.46);
         format!(
             "<g transform='translate({x:.2} {y:.2})'>{motion}<rect x='-.47' y='-.47' width='.94' height='.94' rx='{corner}' fill='#{:06x}' \
              stroke='#1c1f24' stroke-width='.03'/><text y='{:.2}' font-size='{size:.2}'>{}</text></g>\n",
@@ -78,7 +88,8 @@ impl Figure {
 
     /// Opens a group that shows while the move of this frame is made.
     fn shown_only_at(&self, frame: usize) -> String {
-        let start = |frame: usize| if frame == 0 { 0.0 } else { (frame - 1 + PAUSE) as f64 / self.beats() as f64 };
+        let start =
+            |frame: usize| if frame == 0 { 0.0 } else { (frame - 1 + PAUSE) as f64 / self.beats() as f64 };
         let end = if frame + 1 == self.frames.len() { 1.0 } else { start(frame + 1) };
         let (visibility, start) = (if frame == 0 { "visible" } else { "hidden" }, start(frame));
         format!(
@@ -94,7 +105,9 @@ impl Figure {
         let (mut slot, mut places) = (first, vec![self.marks[first]; PAUSE * PLACES_A_MOVE + 1]);
         for frame in &self.frames[1..] {
             let next = frame.sources.iter().position(|&source| source == slot).unwrap_or(slot);
-            let ring = rings.iter().find(|ring| next != slot && ring.slots.iter().all(|&own| frame.sources[own] != own));
+            let ring = rings
+                .iter()
+                .find(|ring| next != slot && ring.slots.iter().all(|&own| frame.sources[own] != own));
             places.extend((1..=PLACES_A_MOVE).map(|part| {
                 // The last quarter of a move's time is a rest.
                 let share = (part as f64 / (0.75 * PLACES_A_MOVE as f64)).min(1.0);
@@ -104,7 +117,11 @@ impl Figure {
         }
         places.extend([self.marks[slot]; PAUSE * PLACES_A_MOVE]);
         let values: Vec<String> = places.iter().map(|[x, y]| format!("{x:.2} {y:.2}")).collect();
-        let motion = format!("<animateTransform attributeName='transform' type='translate' values='{}' {}/>", values.join(";"), self.timing());
+        let motion = format!(
+            "<animateTransform attributeName='transform' type='translate' values='{}' {}/>",
+            values.join(";"),
+            self.timing()
+        );
         self.piece(self.marks[first], self.frames[0].looks[first], &motion)
     }
 }

@@ -46,12 +46,12 @@ export class Board {
     this.#figure = figure;
     this.#pieces = frame.looks.map((look, mark) => this.#piece(figure, figure.looks[look], mark));
     figure.marks.forEach((point, mark) => this.#place(mark, point));
-    const tracks = figure.rings.flatMap(({ centre: [cx, cy], radius }, at) => [
+    const tracks = figure.rings.flatMap(({ centre: [cx, cy], radius, angles }, at) => [
       svg("circle", { class: "track", cx, cy, r: radius }),
       svg(
         "text",
-        { class: "ring-name", x: cx + (at - 0.5) * radius * 0.3, y: cy + 0.2, "font-size": 0.3 + radius / 8 },
-        moves[at],
+        { class: "ring-name", x: cx + (at - 0.5) * radius * 0.3, y: cy + 0.2, "font-size": 0.2 + radius / 9 },
+        `${moves[at]} ${angles[1] > angles[0] ? "↻" : "↺"}`,
       ),
     ]);
     const headings = figure.headings.map(([name, y]) =>
@@ -87,7 +87,7 @@ export class Board {
 
   /** @param {Figure} figure @param {Look} look @param {number} mark */
   #piece(figure, { text, name, colour }, mark) {
-    const size = Math.min(0.46, 1.3 / text.length);
+    const size = Math.min(0.46, 1.1 / text.length);
     const paint = this.onPaint;
     const piece = svg(
       "g",

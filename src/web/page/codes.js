@@ -34,7 +34,9 @@ class View {
   advice = new Task();
   settings = row();
   board = stack();
+  help = faint();
   keys = html("div", { class: "row keys" });
+  /** @type {HTMLInputElement} */
   guess = html("input", {
     class: "mono",
     spellcheck: "false",
@@ -226,8 +228,6 @@ class View {
     );
     fill(this.help, help);
   }
-
-  help = faint();
 
   build() {
     this.choose({});

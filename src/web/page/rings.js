@@ -65,6 +65,8 @@ class View {
   buttons = html("div", { class: "row centred" });
   brushes = html("div", { class: "row centred" });
   news = stack();
+  help = faint();
+  /** @type {HTMLInputElement} */
   stateBox = html("input", {
     class: "mono",
     spellcheck: "false",
@@ -106,6 +108,8 @@ class View {
     const figure = answer.figure;
     if (`${answer.generators}` !== `${this.generators}`)
       this.offerMoves((this.generators = answer.generators));
+    const drag = figure.shape === "rings" ? "Drag a ring, click a move," : "Click a move,";
+    fill(this.help, `${drag} or press its letter. Shift turns it back.`);
     this.paintButton.hidden = figure.shape === "net";
     this.showFrame(figure, figure.frames.length - 1);
     if (glides) this.board.glide(figure.frames[1].sources);
@@ -192,6 +196,8 @@ class View {
       await this.draw([`--state=${this.state.split(" ").with(slot, brush).join(" ")}`]);
       this.address.set({ state: this.state, alg: "", solution: "", step: 0 });
       this.solving.clear();
+      this.player?.pause();
+      this.player = null;
     });
   }
 
@@ -343,7 +349,7 @@ class View {
       this.board.element,
       this.brushes,
       this.buttons,
-      faint("Drag a ring, use the buttons, or press a move's letter. Shift turns it back."),
+      this.help,
       this.news,
       field("State", this.stateBox),
     );

@@ -10,7 +10,13 @@ use crate::model::Problem;
 const SWEEPS: usize = 4;
 
 /// `shares` lists the parts of each island.
-pub(super) fn bisect(problem: &Problem<'_>, mut shares: Vec<Vec<u32>>, sweeper: &mut Sweeper, rng: &mut Rng, go_on: GoOn<'_>) -> Option<Vec<u32>> {
+pub(super) fn bisect(
+    problem: &Problem<'_>,
+    mut shares: Vec<Vec<u32>>,
+    sweeper: &mut Sweeper,
+    rng: &mut Rng,
+    go_on: GoOn<'_>,
+) -> Option<Vec<u32>> {
     let mut assignment = vec![0; problem.graph.cells()];
     let mut islands = problem.islands.clone();
     let mut waiting: Vec<(&mut [u32], &mut [u32])> =
@@ -31,9 +37,11 @@ pub(super) fn bisect(problem: &Problem<'_>, mut shares: Vec<Vec<u32>>, sweeper: 
             }
             sweeper.sweep(problem, region, &[source], None, rng);
             rng.shuffle(parts);
-            let (fits, count, cut) = choose(problem, &sweeper.cuts, parts, Cut { cells: region.len(), weight });
+            let (fits, count, cut) =
+                choose(problem, &sweeper.cuts, parts, Cut { cells: region.len(), weight });
             if fits || sweep == SWEEPS {
-                let ((kept, rest), (their_parts, other_parts)) = (region.split_at_mut(cut.cells), parts.split_at_mut(count));
+                let ((kept, rest), (their_parts, other_parts)) =
+                    (region.split_at_mut(cut.cells), parts.split_at_mut(count));
                 waiting.extend([(kept, their_parts), (rest, other_parts)]);
                 break;
             }
@@ -44,7 +52,8 @@ pub(super) fn bisect(problem: &Problem<'_>, mut shares: Vec<Vec<u32>>, sweeper: 
 
 /// The cut that best suits the first few `parts`, how many they are, and whether it suits them well.
 fn choose(problem: &Problem<'_>, cuts: &[Cut], parts: &[u32], whole: Cut) -> (bool, usize, Cut) {
-    let wanted = |&part: &u32| u128::from(problem.bounds[part as usize].least + problem.bounds[part as usize].most);
+    let wanted =
+        |&part: &u32| u128::from(problem.bounds[part as usize].least + problem.bounds[part as usize].most);
     let all_wanted: u128 = parts.iter().map(wanted).sum();
     // The anchor alone can always be cut off.
     let (mut best, mut least_flaw, mut prefix) = ((1, cuts[0]), (u64::MAX, 0), 0);
@@ -58,7 +67,8 @@ fn choose(problem: &Problem<'_>, cuts: &[Cut], parts: &[u32], whole: Cut) -> (bo
         for &cut in &cuts[at.saturating_sub(1)..cuts.len().min(at + 1)] {
             let lopsidedness = count.abs_diff(parts.len() - count);
             let is_lopsided = lopsidedness > parts.len() / 2 + 2;
-            let flaw = (2 * cut.weight.abs_diff(ideal).saturating_sub(slack) + u64::from(is_lopsided), lopsidedness);
+            let flaw =
+                (2 * cut.weight.abs_diff(ideal).saturating_sub(slack) + u64::from(is_lopsided), lopsidedness);
             if flaw < least_flaw && cut.cells >= count && whole.cells - cut.cells >= parts.len() - count {
                 (best, least_flaw) = ((count, cut), flaw);
             }

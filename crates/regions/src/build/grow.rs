@@ -9,7 +9,12 @@ use super::GoOn;
 use crate::model::{NONE, Problem};
 
 /// `shares` lists the parts of each island. It fails if the paths between one part's pins wall in another's.
-pub(super) fn grow(problem: &Problem<'_>, shares: &[Vec<u32>], rng: &mut Rng, go_on: GoOn<'_>) -> Option<Vec<u32>> {
+pub(super) fn grow(
+    problem: &Problem<'_>,
+    shares: &[Vec<u32>],
+    rng: &mut Rng,
+    go_on: GoOn<'_>,
+) -> Option<Vec<u32>> {
     let graph = problem.graph;
     let mut owners: Vec<u32> = graph.all().map(|cell| problem.pin(cell)).collect();
     let mut order: Vec<usize> = (0..problem.parts()).filter(|&part| problem.pins[part].len() > 1).collect();
@@ -19,7 +24,8 @@ pub(super) fn grow(problem: &Problem<'_>, shares: &[Vec<u32>], rng: &mut Rng, go
         join_pins(problem, part, &mut owners, &mut came_from, rng, go_on)?;
     }
     for (island, parts) in problem.islands.iter().zip(shares) {
-        let mut free: Vec<u32> = island.iter().copied().filter(|&cell| owners[cell as usize] == NONE).collect();
+        let mut free: Vec<u32> =
+            island.iter().copied().filter(|&cell| owners[cell as usize] == NONE).collect();
         for &part in parts.iter().filter(|&&part| problem.pins[part as usize].is_empty()) {
             let seed = (!free.is_empty()).then(|| free.swap_remove(rng.usize(..free.len())))?;
             owners[seed as usize] = part;
@@ -47,7 +53,14 @@ pub(super) fn grow(problem: &Problem<'_>, shares: &[Vec<u32>], rng: &mut Rng, go
 }
 
 /// Claims a path from the first pin of `part` to each of its others. `came_from` is scratch.
-fn join_pins(problem: &Problem<'_>, part: usize, owners: &mut [u32], came_from: &mut [u32], rng: &mut Rng, go_on: GoOn<'_>) -> Option<()> {
+fn join_pins(
+    problem: &Problem<'_>,
+    part: usize,
+    owners: &mut [u32],
+    came_from: &mut [u32],
+    rng: &mut Rng,
+    go_on: GoOn<'_>,
+) -> Option<()> {
     let pins = &problem.pins[part];
     let first = pins[rng.usize(..pins.len())];
     let (mut seen, mut done, mut missing) = (vec![first], 0, pins.len() - 1);

@@ -10,9 +10,9 @@ mod sweep;
 
 use fastrand::Rng;
 use plan::Plan;
+use recombine::Recombiner;
 #[cfg(feature = "unstable-benchmarks")]
 pub use recombine::recombination_chain;
-use recombine::Recombiner;
 pub(crate) use snake::snake;
 use sweep::Sweeper;
 
@@ -50,7 +50,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Brings the weights of connected parts within their bounds.
-    pub(crate) fn repaired(&mut self, parts: Vec<u32>, effort: u64, rng: &mut Rng, go_on: GoOn<'_>) -> Option<Vec<u32>> {
+    pub(crate) fn repaired(
+        &mut self,
+        parts: Vec<u32>,
+        effort: u64,
+        rng: &mut Rng,
+        go_on: GoOn<'_>,
+    ) -> Option<Vec<u32>> {
         let mut plan = Plan::new(self.problem, parts);
         self.repair(&mut plan, effort, rng, go_on).then_some(plan.parts)
     }

@@ -27,7 +27,8 @@ impl<'a> Plan<'a> {
     pub(super) fn neighbours(&mut self, part: u32) -> Vec<u32> {
         let find = || {
             let cells = self.members[part as usize].iter().flat_map(|&cell| self.problem.graph.around(cell));
-            let mut others: Vec<u32> = cells.map(|&cell| self.parts[cell as usize]).filter(|&other| other != part).collect();
+            let mut others: Vec<u32> =
+                cells.map(|&cell| self.parts[cell as usize]).filter(|&other| other != part).collect();
             others.sort_unstable();
             others.dedup();
             others

@@ -30,7 +30,13 @@ pub(super) struct Recombiner {
 
 impl Recombiner {
     /// Takes the tree's best split if the two parts then miss their weights by at most `allowed` in all.
-    pub(super) fn recombine(&mut self, plan: &mut Plan<'_>, pair: [u32; 2], allowed: u64, rng: &mut Rng) -> bool {
+    pub(super) fn recombine(
+        &mut self,
+        plan: &mut Plan<'_>,
+        pair: [u32; 2],
+        allowed: u64,
+        rng: &mut Rng,
+    ) -> bool {
         self.merge(plan, pair);
         self.split(plan, pair, allowed, rng)
     }
@@ -81,7 +87,13 @@ impl Recombiner {
         for (part, is_cut_off) in [(pair[side], true), (pair[1 - side], false)] {
             let mut cells = plan.take(part, 0);
             cells.clear();
-            cells.extend(self.cells.iter().zip(&self.nodes).filter(|(_, node)| node.is_cut_off == is_cut_off).map(|(cell, _)| cell));
+            cells.extend(
+                self.cells
+                    .iter()
+                    .zip(&self.nodes)
+                    .filter(|(_, node)| node.is_cut_off == is_cut_off)
+                    .map(|(cell, _)| cell),
+            );
             plan.add(part, &cells);
         }
         true
@@ -123,7 +135,12 @@ impl Recombiner {
 
 /// Takes `steps` recombinations from a valid division to a valid division, and gives the last one's cut.
 #[cfg(feature = "unstable-benchmarks")]
-pub fn recombination_chain(map: &crate::Map, request: &crate::Request, start: &[usize], steps: usize) -> deosil_base::Result<u64> {
+pub fn recombination_chain(
+    map: &crate::Map,
+    request: &crate::Request,
+    start: &[usize],
+    steps: usize,
+) -> deosil_base::Result<u64> {
     let problem = crate::model::Problem::new(&map.graph, request.bounds(map)?, &request.pins);
     let mut plan = Plan::new(&problem, start.iter().map(|&part| part as u32).collect());
     let (mut recombiner, mut rng, mut done) = (Recombiner::default(), Rng::with_seed(1), 0);

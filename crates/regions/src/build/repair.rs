@@ -11,7 +11,13 @@ use super::{Builder, GoOn, Plan};
 const STEPS_A_PART: u64 = 60;
 
 impl Builder<'_> {
-    pub(super) fn repair(&mut self, plan: &mut Plan<'_>, effort: u64, rng: &mut Rng, go_on: GoOn<'_>) -> bool {
+    pub(super) fn repair(
+        &mut self,
+        plan: &mut Plan<'_>,
+        effort: u64,
+        rng: &mut Rng,
+        go_on: GoOn<'_>,
+    ) -> bool {
         let count = self.problem.parts() as u32;
         let (mut steps, mut least_miss, mut stalls) = (0, u64::MAX, 0);
         loop {
@@ -60,7 +66,8 @@ impl Builder<'_> {
             let mut neighbours = plan.neighbours(queue[done]);
             rng.shuffle(&mut neighbours);
             for next in neighbours {
-                if !came_from.contains_key(&next) && !(is_choosy && rng.u32(..3) == 0) {
+                let is_passed_over = is_choosy && rng.u32(..3) == 0;
+ if !is_passed_over && !came_from.contains_key(&next) {
                     came_from.insert(next, queue[done]);
                     queue.push(next);
                 }
@@ -70,7 +77,8 @@ impl Builder<'_> {
                 return;
             }
         }
-        let mut chain: Vec<u32> = std::iter::successors(Some(queue[done]), |at| (*at != part).then(|| came_from[at])).collect();
+        let mut chain: Vec<u32> =
+            std::iter::successors(Some(queue[done]), |at| (*at != part).then(|| came_from[at])).collect();
         let mut amount = weight.abs_diff(bounds.middle()).min(room(plan, chain[0]));
         if is_heavy {
             chain.reverse();
@@ -85,8 +93,11 @@ impl Builder<'_> {
         let mut moved = 0;
         for attempt in 0..4 {
             let region = &mut plan.members[from as usize];
-            let touches = |&cell: &u32| self.problem.graph.around(cell).iter().any(|&next| plan.parts[next as usize] == to);
-            let mut border: Vec<u32> = if moved < amount { region.iter().copied().filter(touches).collect() } else { break };
+            let touches = |&cell: &u32| {
+                self.problem.graph.around(cell).iter().any(|&next| plan.parts[next as usize] == to)
+            };
+            let mut border: Vec<u32> =
+                if moved < amount { region.iter().copied().filter(touches).collect() } else { break };
             if border.is_empty() {
                 break;
             }
@@ -119,7 +130,10 @@ fn trade_sizes(plan: &mut Plan<'_>, a: u32, b: u32, rng: &mut Rng) {
     let problem = plan.problem;
     let miss_as = |part: u32, other: u32| problem.bounds[other as usize].miss(plan.weights[part as usize]);
     let is_free = [a, b].iter().all(|&part| problem.pins[part as usize].is_empty());
-    if is_free && problem.bounds[a as usize] != problem.bounds[b as usize] && miss_as(a, b) + miss_as(b, a) <= allowance(plan, a, b, rng) {
+    if is_free
+        && problem.bounds[a as usize] != problem.bounds[b as usize]
+        && miss_as(a, b) + miss_as(b, a) <= allowance(plan, a, b, rng)
+    {
         let (cells_a, cells_b) = (plan.take(a, 0), plan.take(b, 0));
         plan.add(a, &cells_b);
         plan.add(b, &cells_a);

@@ -30,7 +30,10 @@ fn column_path(map: &Map, upward_parity: usize) -> Option<Vec<u32>> {
         if x % 2 == upward_parity {
             path[start..].reverse();
         }
-        if !path[start.saturating_sub(1)..].windows(2).all(|step| map.graph.around(step[0]).contains(&step[1])) {
+        if !path[start.saturating_sub(1)..]
+            .windows(2)
+            .all(|step| map.graph.around(step[0]).contains(&step[1]))
+        {
             return None;
         }
     }

@@ -33,7 +33,13 @@ impl Sweeper {
     }
 
     /// The cell of a connected `region` that lies farthest from `start`.
-    pub(super) fn far_cell(&mut self, problem: &Problem<'_>, region: &[u32], start: u32, rng: &mut Rng) -> u32 {
+    pub(super) fn far_cell(
+        &mut self,
+        problem: &Problem<'_>,
+        region: &[u32],
+        start: u32,
+        rng: &mut Rng,
+    ) -> u32 {
         self.spread(problem, region, &[start], rng);
         region.iter().for_each(|&cell| self.marks[cell as usize] = OUTSIDE);
         self.wave[self.wave.len() - 1]
@@ -41,7 +47,14 @@ impl Sweeper {
 
     /// Lists the cuts of a connected `region`, and reorders it so that each keeps a prefix. Without an `anchor`,
     /// the cell that the wave reaches last serves.
-    pub(super) fn sweep(&mut self, problem: &Problem<'_>, region: &mut [u32], sources: &[u32], anchor: Option<u32>, rng: &mut Rng) {
+    pub(super) fn sweep(
+        &mut self,
+        problem: &Problem<'_>,
+        region: &mut [u32],
+        sources: &[u32],
+        anchor: Option<u32>,
+        rng: &mut Rng,
+    ) {
         self.spread(problem, region, sources, rng);
         let (graph, marks) = (problem.graph, &mut self.marks);
         let anchor = anchor.unwrap_or(self.wave[self.wave.len() - 1]);
@@ -51,7 +64,9 @@ impl Sweeper {
         self.cuts.clear();
         for &uncovered in self.wave.iter().rev() {
             marks[uncovered as usize] = DRY;
-            if uncovered != anchor && !graph.around(uncovered).iter().any(|&next| marks[next as usize] == KEPT) {
+            if uncovered != anchor
+                && !graph.around(uncovered).iter().any(|&next| marks[next as usize] == KEPT)
+            {
                 continue;
             }
             let mut done = kept;

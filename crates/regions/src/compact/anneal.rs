@@ -39,7 +39,12 @@ pub(super) struct Annealer<'a> {
 }
 
 impl<'a> Annealer<'a> {
-    pub(super) fn new(graph: &'a Graph, bounds: &'a [Bounds], is_pinned: &'a [bool], parts: Vec<u32>) -> Self {
+    pub(super) fn new(
+        graph: &'a Graph,
+        bounds: &'a [Bounds],
+        is_pinned: &'a [bool],
+        parts: Vec<u32>,
+    ) -> Self {
         let mut weights = vec![0; bounds.len()];
         graph.all().for_each(|cell| weights[parts[cell as usize] as usize] += graph.weight(cell));
         let mut annealer = Self {
@@ -62,15 +67,24 @@ impl<'a> Annealer<'a> {
     }
 
     /// `observe` hears of each move: the cell, and the part that it left.
-    pub(super) fn run(&mut self, schedule: Schedule, rng: &mut Rng, go_on: GoOn<'_>, mut observe: impl FnMut(&Self, u32, u32)) {
+    pub(super) fn run(
+        &mut self,
+        schedule: Schedule,
+        rng: &mut Rng,
+        go_on: GoOn<'_>,
+        mut observe: impl FnMut(&Self, u32, u32),
+    ) {
         let graph = self.graph;
-        let (edges, costs) = graph.edges().fold((0.0, 0.0), |(count, sum), edge| (count + 1.0, sum + edge.2 as f64));
+        let (edges, costs) =
+            graph.edges().fold((0.0, 0.0), |(count, sum), edge| (count + 1.0, sum + edge.2 as f64));
         let typical_cost = costs / f64::max(edges, 1.0);
         let typical_weight = self.weights.iter().sum::<u64>().max(1) as f64 / graph.cells() as f64;
         // What Metropolis' rule lets a move cost at temperature 1, for evenly spread draws.
         let leeway: [f64; 1024] = std::array::from_fn(|at| -((at as f64 + 0.5) / 1024.0).ln());
         for stage in 0..STAGES {
-            let glide = |[from, to]: [f64; 2]| typical_cost * from * (to / from).powf(stage as f64 / (STAGES - 1) as f64);
+            let glide = |[from, to]: [f64; 2]| {
+                typical_cost * from * (to / from).powf(stage as f64 / (STAGES - 1) as f64)
+            };
             let (heat, fine) = (glide(schedule.heat), glide(schedule.fine) / typical_weight);
             for step in 0..self.border.len() * schedule.sweeps / STAGES {
                 if step % (1 << 14) == 0 && !go_on() {
@@ -91,9 +105,14 @@ impl<'a> Annealer<'a> {
                 let ([from, to], weight) = ([from as usize, to as usize], graph.weight(cell));
                 let (old_from, old_to) = (self.weights[from], self.weights[to]);
                 let old_miss = self.bounds[from].miss(old_from) + self.bounds[to].miss(old_to);
-                let new_miss = self.bounds[from].miss(old_from - weight) + self.bounds[to].miss(old_to + weight);
-                let change = (lost as i64 - won as i64) as f64 + fine * (new_miss as i64 - old_miss as i64) as f64;
-                if change <= heat * leeway[draw as usize % 1024] && !self.is_pinned[cell as usize] && self.is_spare(cell) {
+                let new_miss =
+                    self.bounds[from].miss(old_from - weight) + self.bounds[to].miss(old_to + weight);
+                let change =
+                    (lost as i64 - won as i64) as f64 + fine * (new_miss as i64 - old_miss as i64) as f64;
+                if change <= heat * leeway[draw as usize % 1024]
+                    && !self.is_pinned[cell as usize]
+                    && self.is_spare(cell)
+                {
                     (self.weights[from], self.weights[to]) = (old_from - weight, old_to + weight);
                     (self.cut, self.miss) = (self.cut + lost - won, self.miss + new_miss - old_miss);
                     self.shift(cell, to as u32);

@@ -13,11 +13,17 @@ pub(super) struct Level {
 
 impl Level {
     /// Pairs cells that share much of their borders. Only cells for which `are_alike` holds are merged.
-    pub(super) fn new(fine: &Graph, heaviest: u64, are_alike: impl Fn(usize, usize) -> bool, rng: &mut Rng) -> Self {
+    pub(super) fn new(
+        fine: &Graph,
+        heaviest: u64,
+        are_alike: impl Fn(usize, usize) -> bool,
+        rng: &mut Rng,
+    ) -> Self {
         let mut order: Vec<u32> = fine.all().collect();
         // Shuffling within blocks keeps a large map's memory accesses close together.
         order.chunks_mut(4096).for_each(|block| rng.shuffle(block));
-        let borders: Vec<f32> = fine.all().map(|cell| fine.links(cell).map(|link| link.1 as f32).sum()).collect();
+        let borders: Vec<f32> =
+            fine.all().map(|cell| fine.links(cell).map(|link| link.1 as f32).sum()).collect();
         let (mut clusters, mut weights) = (vec![NONE; fine.cells()], Vec::new());
         for cell in order {
             if clusters[cell as usize] != NONE {
@@ -28,9 +34,14 @@ impl Level {
                     && fine.weight(cell) + fine.weight(next) <= heaviest
                     && are_alike(cell as usize, next as usize)
             });
-            let mate = mates.max_by_key(|&(next, cost)| ((cost as f32).powi(2) / borders[next as usize] * (1.0 + rng.f32())).to_bits());
+            let mate = mates.max_by_key(|&(next, cost)| {
+                ((cost as f32).powi(2) / borders[next as usize] * (1.0 + rng.f32())).to_bits()
+            });
             let members = [Some(cell), mate.map(|link| link.0)].into_iter().flatten();
-            let weight = members.inspect(|&member| clusters[member as usize] = weights.len() as u32).map(|member| fine.weight(member)).sum();
+            let weight = members
+                .inspect(|&member| clusters[member as usize] = weights.len() as u32)
+                .map(|member| fine.weight(member))
+                .sum();
             weights.push(weight);
         }
         let edges = fine.edges().map(|(a, b, cost)| (clusters[a as usize], clusters[b as usize], cost));

@@ -23,14 +23,26 @@ impl<'a> Explorer<'a> {
     }
 
     /// One try at a valid division, for weights that are too coarse to be repaired.
-    pub(crate) fn find_any(&mut self, builder: &mut Builder<'_>, rng: &mut Rng, go_on: GoOn<'_>) -> Option<Vec<u32>> {
+    pub(crate) fn find_any(
+        &mut self,
+        builder: &mut Builder<'_>,
+        rng: &mut Rng,
+        go_on: GoOn<'_>,
+    ) -> Option<Vec<u32>> {
         self.fit_together(u64::MAX, go_on).or_else(|| {
             let start = builder.rough(rng, go_on)?;
             self.refine(start, None, builder, rng, go_on)
         })
     }
 
-    pub(super) fn breed(&mut self, population: &Population, best_cut: u64, builder: &mut Builder<'_>, rng: &mut Rng, go_on: GoOn<'_>) -> Option<Vec<u32>> {
+    pub(super) fn breed(
+        &mut self,
+        population: &Population,
+        best_cut: u64,
+        builder: &mut Builder<'_>,
+        rng: &mut Rng,
+        go_on: GoOn<'_>,
+    ) -> Option<Vec<u32>> {
         if let Some(child) = self.fit_together(best_cut, go_on) {
             return Some(child);
         }
@@ -50,19 +62,39 @@ impl<'a> Explorer<'a> {
     /// Now and then, looks in the stock for parts that beat `best_cut` together.
     fn fit_together(&mut self, best_cut: u64, go_on: GoOn<'_>) -> Option<Vec<u32>> {
         self.children += 1;
-        let is_due = self.children.is_multiple_of(128) || (self.children >= 16 && self.children.is_power_of_two());
+        let is_due =
+            self.children.is_multiple_of(128) || (self.children >= 16 && self.children.is_power_of_two());
         self.stock.as_mut().filter(|_| is_due)?.assemble(best_cut, go_on)
     }
 
     /// Anneals `start` on ever finer clusters. No cluster crosses a border of `start` or of `mate`, so the
     /// borders of both are within easy reach.
-    fn refine(&mut self, start: Vec<u32>, mate: Option<&[u32]>, builder: &mut Builder<'_>, rng: &mut Rng, go_on: GoOn<'_>) -> Option<Vec<u32>> {
+    fn refine(
+        &mut self,
+        start: Vec<u32>,
+        mate: Option<&[u32]>,
+        builder: &mut Builder<'_>,
+        rng: &mut Rng,
+        go_on: GoOn<'_>,
+    ) -> Option<Vec<u32>> {
         let problem = self.problem;
         let mut between = |low: f64, high: f64| low * (high / low).powf(rng.f64());
-        let schedule = Schedule { heat: [between(0.4, 1.1), 0.25], fine: [between(0.1, 1.0), between(1.0, 8.0)], sweeps: 0 };
+        let schedule = Schedule {
+            heat: [between(0.4, 1.1), 0.25],
+            fine: [between(0.1, 1.0), between(1.0, 8.0)],
+            sweeps: 0,
+        };
         let coarsest = (problem.parts() as f64 * between(8.0, 40.0)) as usize;
         // The stock gains most from a division that is held near its weights while it is still hot.
-        let schedule = if self.stock.is_some() && between(1.0, 4.0) > 2.0 { Schedule { heat: [between(0.6, 1.2), 0.5], fine: [between(0.7, 2.0), between(1.0, 4.0)], sweeps: 0 } } else { schedule };
+        let schedule = if self.stock.is_some() && between(1.0, 4.0) > 2.0 {
+            Schedule {
+                heat: [between(0.6, 1.2), 0.5],
+                fine: [between(0.7, 2.0), between(1.0, 4.0)],
+                sweeps: 0,
+            }
+        } else {
+            schedule
+        };
         let total: u64 = problem.bounds.iter().map(|bounds| bounds.middle()).sum();
         let (mut parts, mut mate) = (start, mate.map(<[u32]>::to_vec));
         let mut pins = vec![problem.graph.all().map(|cell| problem.pin(cell) != NONE).collect::<Vec<bool>>()];
@@ -72,7 +104,9 @@ impl<'a> Explorer<'a> {
             if fine.cells() <= coarsest || !go_on() {
                 break;
             }
-            let are_alike = |a: usize, b: usize| parts[a] == parts[b] && mate.as_ref().is_none_or(|mate| mate[a] == mate[b]);
+            let are_alike = |a: usize, b: usize| {
+                parts[a] == parts[b] && mate.as_ref().is_none_or(|mate| mate[a] == mate[b])
+            };
             let level = Level::new(fine, 3 * total / coarsest as u64, are_alike, rng);
             if level.graph.cells() * 10 > fine.cells() * 9 {
                 break;
@@ -89,11 +123,24 @@ impl<'a> Explorer<'a> {
             parts = level.scatter(&annealer.parts);
             schedule.heat[0] = schedule.heat[0].min(0.5);
         }
-        self.finish(Annealer::new(problem.graph, &problem.bounds, &pins[0], parts), schedule, builder, rng, go_on)
+        self.finish(
+            Annealer::new(problem.graph, &problem.bounds, &pins[0], parts),
+            schedule,
+            builder,
+            rng,
+            go_on,
+        )
     }
 
     /// Anneals the cells themselves, and gives the best valid division that came up.
-    fn finish(&mut self, mut annealer: Annealer<'_>, schedule: Schedule, builder: &mut Builder<'_>, rng: &mut Rng, go_on: GoOn<'_>) -> Option<Vec<u32>> {
+    fn finish(
+        &mut self,
+        mut annealer: Annealer<'_>,
+        schedule: Schedule,
+        builder: &mut Builder<'_>,
+        rng: &mut Rng,
+        go_on: GoOn<'_>,
+    ) -> Option<Vec<u32>> {
         let mut best = annealer.parts.clone();
         let mut best_cut = if annealer.miss == 0 { annealer.cut } else { u64::MAX };
         // The cells in which the present division may differ from the best.
@@ -111,7 +158,9 @@ impl<'a> Explorer<'a> {
         });
         let is_worth_repair = annealer.cut < best_cut && self.stock.is_none();
         let repaired = is_worth_repair.then(|| builder.repaired(annealer.parts, 1, rng, go_on)).flatten();
-        repaired.filter(|parts| self.problem.graph.cut(parts) < best_cut).or((best_cut < u64::MAX).then_some(best))
+        repaired
+            .filter(|parts| self.problem.graph.cut(parts) < best_cut)
+            .or((best_cut < u64::MAX).then_some(best))
     }
 }
 

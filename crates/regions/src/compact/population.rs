@@ -35,7 +35,11 @@ impl Population {
             .iter()
             .map(|(_, other)| {
                 let is_cut = |parts: &[u32], a: u32, b: u32| parts[a as usize] != parts[b as usize];
-                graph.edges().filter(|&(a, b, _)| is_cut(&child, a, b) != is_cut(other, a, b)).map(|edge| edge.2).sum()
+                graph
+                    .edges()
+                    .filter(|&(a, b, _)| is_cut(&child, a, b) != is_cut(other, a, b))
+                    .map(|edge| edge.2)
+                    .sum()
             })
             .collect();
         let is_kin = |at: usize| differences[at] <= cut / 4;

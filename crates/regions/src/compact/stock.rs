@@ -38,12 +38,14 @@ impl<'a> Stock<'a> {
     /// `None` unless the map is small and the parts are interchangeable.
     pub(super) fn new(problem: &'a Problem<'a>, budget: &Budget) -> Option<Self> {
         let cells = problem.graph.cells();
-        (cells <= Cells::CAPACITY && problem.graph.has_weights() && problem.kinds().len() == 1).then(|| Self {
-            problem,
-            present: Vec::new(),
-            borders: HashMap::default(),
-            capacity: (budget.memory() / budget.threads() / 512).min(200_000),
-            prices: vec![0.0; cells],
+        (cells <= Cells::CAPACITY && problem.graph.has_weights() && problem.kinds().len() == 1).then(|| {
+            Self {
+                problem,
+                present: Vec::new(),
+                borders: HashMap::default(),
+                capacity: (budget.memory() / budget.threads() / 512).min(200_000),
+                prices: vec![0.0; cells],
+            }
         })
     }
 
@@ -68,7 +70,8 @@ impl<'a> Stock<'a> {
 
     /// A division from the stock whose cut is below `best_cut`.
     pub(super) fn assemble(&mut self, best_cut: u64, go_on: GoOn<'_>) -> Option<Vec<u32>> {
-        let mut list: Vec<Candidate> = self.borders.iter().map(|(&cells, &border)| Candidate { cells, border, excess: 0.0 }).collect();
+        let mut list: Vec<Candidate> =
+            self.borders.iter().map(|(&cells, &border)| Candidate { cells, border, excess: 0.0 }).collect();
         for _ in 0..2 {
             self.appraise(&mut list);
             self.adjust_prices(&list[..list.len().min(SHORTLIST / 2)], go_on);
@@ -76,32 +79,47 @@ impl<'a> Stock<'a> {
         self.appraise(&mut list);
         list.drain(list.len().min(self.capacity / 3)..).for_each(|dear| _ = self.borders.remove(&dear.cells));
         list.truncate(SHORTLIST);
-        let mut cover = Cover { borders: best_cut.saturating_mul(2), chosen: Vec::new(), best: None, work: 0, prices: &self.prices };
+        let mut cover = Cover {
+            borders: best_cut.saturating_mul(2),
+            chosen: Vec::new(),
+            best: None,
+            work: 0,
+            prices: &self.prices,
+        };
         cover.extend(&list, Cells::of(0..self.prices.len()), self.problem.parts(), 0);
         let mut parts = vec![0; self.prices.len()];
-        (0..).zip(cover.best?).for_each(|(part, cells): (u32, Cells)| cells.cells().for_each(|cell| parts[cell] = part));
+        (0..)
+            .zip(cover.best?)
+            .for_each(|(part, cells): (u32, Cells)| cells.cells().for_each(|cell| parts[cell] = part));
         Some(parts)
     }
 
     /// Sorts by excess. Ties go by the cells, so that the order of the hash table does not show.
     fn appraise(&self, list: &mut [Candidate]) {
         list.iter_mut().for_each(|part| part.excess = part.border as f64 - price(&self.prices, part.cells));
-        list.sort_unstable_by(|a, b| a.excess.total_cmp(&b.excess).then_with(|| a.cells.cells().cmp(b.cells.cells())));
+        list.sort_unstable_by(|a, b| {
+            a.excess.total_cmp(&b.excess).then_with(|| a.cells.cells().cmp(b.cells.cells()))
+        });
     }
 
     /// Raises the price of cells that the cheapest parts avoid, and lowers that of those which they share.
     fn adjust_prices(&mut self, list: &[Candidate], go_on: GoOn<'_>) {
-        let members: Vec<Vec<u8>> = list.iter().map(|part| part.cells.cells().map(|cell| cell as u8).collect()).collect();
+        let members: Vec<Vec<u8>> =
+            list.iter().map(|part| part.cells.cells().map(|cell| cell as u8).collect()).collect();
         let scale = list.iter().map(|part| part.border as f64).sum::<f64>() / list.len().max(1) as f64 / 20.0;
         for step in (0..PRICING_STEPS).take_while(|_| go_on()) {
             let excesses: Vec<f64> = (list.iter().zip(&members))
-                .map(|(part, cells)| part.border as f64 - cells.iter().map(|&cell| self.prices[usize::from(cell)]).sum::<f64>())
+                .map(|(part, cells)| {
+                    part.border as f64 - cells.iter().map(|&cell| self.prices[usize::from(cell)]).sum::<f64>()
+                })
                 .collect();
             let least = excesses.iter().copied().fold(f64::INFINITY, f64::min);
             // A soft minimum, which hardens as the steps shrink.
             let softness = scale * 0.02f64.powf(step as f64 / PRICING_STEPS as f64) * 4.0;
             let (mut demand, mut total) = (vec![0.0; self.prices.len()], 0.0);
-            for (excess, cells) in excesses.iter().zip(&members).filter(|(excess, _)| **excess < least + 10.0 * softness) {
+            for (excess, cells) in
+                excesses.iter().zip(&members).filter(|(excess, _)| **excess < least + 10.0 * softness)
+            {
                 let share = ((least - excess) / softness).exp();
                 total += share;
                 cells.iter().for_each(|&cell| demand[usize::from(cell)] += share);
@@ -149,7 +167,8 @@ impl Cover<'_> {
                 return;
             }
             self.work += list.len();
-            let rest: Vec<Candidate> = list.iter().filter(|other| !other.cells.meets(part.cells)).copied().collect();
+            let rest: Vec<Candidate> =
+                list.iter().filter(|other| !other.cells.meets(part.cells)).copied().collect();
             self.chosen.push(part.cells);
             self.extend(&rest, free - part.cells, count - 1, borders + part.border);
             self.chosen.pop();

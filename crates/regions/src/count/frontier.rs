@@ -29,9 +29,12 @@ pub(super) fn steps(map: &Map) -> Option<Vec<Step>> {
             orders.push(orders[0].clone());
             orders[1].sort_by_key(|&cell| grid.place(cell as usize));
         }
-        None => orders.extend(graph.all().step_by(graph.cells().div_ceil(32)).filter_map(|start| greedy_order(graph, start))),
+        None => orders.extend(
+            graph.all().step_by(graph.cells().div_ceil(32)).filter_map(|start| greedy_order(graph, start)),
+        ),
     }
-    let cost = |frontiers: &Vec<Vec<u32>>| frontiers.iter().map(|cells| 1u64 << (2 * cells.len())).sum::<u64>();
+    let cost =
+        |frontiers: &Vec<Vec<u32>>| frontiers.iter().map(|cells| 1u64 << (2 * cells.len())).sum::<u64>();
     let (order, frontiers) = (orders.into_iter())
         .filter_map(|order| frontiers(map, &order).map(|frontiers| (order, frontiers)))
         .min_by_key(|(_, frontiers)| cost(frontiers))?;
@@ -56,10 +59,17 @@ fn frontiers(map: &Map, order: &[u32]) -> Option<Vec<Vec<u32>>> {
     let mut all = vec![Vec::new()];
     for &cell in order {
         graph.around(cell).iter().for_each(|&next| unplaced[next as usize] -= 1);
-        let mut frontier: Vec<u32> = all[all.len() - 1].iter().copied().chain([cell]).filter(|&cell| unplaced[cell as usize] > 0).collect();
+        let mut frontier: Vec<u32> = all[all.len() - 1]
+            .iter()
+            .copied()
+            .chain([cell])
+            .filter(|&cell| unplaced[cell as usize] > 0)
+            .collect();
         if let Some(grid) = &map.grid {
             let is_by_rows = order.is_sorted();
-            frontier.sort_by_key(|&cell| if is_by_rows { grid.place(cell as usize).0 } else { grid.place(cell as usize).1 });
+            frontier.sort_by_key(|&cell| {
+                if is_by_rows { grid.place(cell as usize).0 } else { grid.place(cell as usize).1 }
+            });
         }
         all.push(Some(frontier).filter(|frontier| frontier.len() <= MAX_WIDTH)?);
     }
@@ -81,11 +91,15 @@ fn greedy_order(graph: &Graph, start: u32) -> Option<Vec<u32>> {
             return None;
         }
         let growth = |&cell: &u32| {
-            let freed = graph.around(cell).iter().filter(|&&other| is_placed[other as usize] && unplaced[other as usize] == 1);
+            let freed = graph
+                .around(cell)
+                .iter()
+                .filter(|&&other| is_placed[other as usize] && unplaced[other as usize] == 1);
             (i64::from(unplaced[cell as usize] > 0) - freed.count() as i64, unplaced[cell as usize])
         };
         let is_open = |cell: &u32| !is_placed[*cell as usize];
-        let near = frontier.iter().flat_map(|&cell| graph.around(cell)).copied().filter(is_open).min_by_key(growth);
+        let near =
+            frontier.iter().flat_map(|&cell| graph.around(cell)).copied().filter(is_open).min_by_key(growth);
         next = near.or_else(|| graph.all().find(is_open));
     }
     Some(order)
@@ -101,7 +115,11 @@ fn gaps(graph: &Graph, start: u32, frontier: &[u32], is_placed: &[bool]) -> [u16
             if !is_placed[next as usize] && distances[next as usize] == NONE {
                 distances[next as usize] = distances[cell as usize] + 1;
                 queue.push(next);
-            } else if let Some(slot) = frontier.iter().position(|&known| known == next).filter(|&slot| cell != start && gaps[slot] == FAR) {
+            } else if let Some(slot) = frontier
+                .iter()
+                .position(|&known| known == next)
+                .filter(|&slot| cell != start && gaps[slot] == FAR)
+            {
                 (gaps[slot], missing) = (distances[cell as usize] as u16, missing - 1);
             }
         }

@@ -39,12 +39,17 @@ pub struct Count {
 /// images count apart.
 pub fn count(map: &Map, parts: usize, budget: &Budget) -> Result<Count> {
     Request::equal(parts).validate(map)?;
-    let none = |reason| Count { status: Status::Impossible, count: Some(BigUint::ZERO), reason: Some(reason) };
+    let none =
+        |reason| Count { status: Status::Impossible, count: Some(BigUint::ZERO), reason: Some(reason) };
     if map.graph.has_weights() {
         return Err(Error::new("divisions are counted by cells, but this map has weights"));
     }
     if !map.cells().is_multiple_of(parts) || map.cells() == 0 {
-        return Ok(none(format!("{} cannot make {} of equal size", counted(map.cells(), "cell"), counted(parts, "part"))));
+        return Ok(none(format!(
+            "{} cannot make {} of equal size",
+            counted(map.cells(), "cell"),
+            counted(parts, "part")
+        )));
     }
     if map.cells() > MAX_COUNTED_CELLS {
         return Err(Error::new(format!("counting has a limit of {} cells", grouped(MAX_COUNTED_CELLS))));
@@ -97,7 +102,9 @@ impl Number for BigUint {
 
 fn tally<N: Number>(steps: &[Step], rules: &Rules, budget: &Budget) -> Result<BigUint, Halt> {
     let empty = || (0..SHARDS).map(|_| Mutex::default()).collect::<Vec<Mutex<HashMap<Key, N>>>>();
-    let take = |shard: &Mutex<HashMap<Key, N>>| std::mem::take(&mut *shard.lock().unwrap_or_else(PoisonError::into_inner));
+    let take = |shard: &Mutex<HashMap<Key, N>>| {
+        std::mem::take(&mut *shard.lock().unwrap_or_else(PoisonError::into_inner))
+    };
     let bytes = |table: &HashMap<Key, N>| table.capacity() * (size_of::<(Key, N)>() * 8 / 7 + 2 + N::HEAP);
     let mut layer = vec![Mutex::new(HashMap::from_iter([(Key::default(), N::from(1))]))];
     let held = AtomicUsize::new(layer.iter_mut().flat_map(Mutex::get_mut).map(|table| bytes(table)).sum());
@@ -111,7 +118,8 @@ fn tally<N: Number>(steps: &[Step], rules: &Rules, budget: &Budget) -> Result<Bi
             batch.drain(..).try_for_each(|(key, ways)| table.entry(key).or_default().add(&ways))?;
             // The allocator needs some room of its own.
             let is_full = held.fetch_add(bytes(&table) - before, Ordering::Relaxed) > budget.memory() / 4 * 3;
-            if is_full { Err(Stop::Memory) } else { budget.check() }.map_err(|stop| Halt::Stopped(stop, placed))
+            if is_full { Err(Stop::Memory) } else { budget.check() }
+                .map_err(|stop| Halt::Stopped(stop, placed))
         };
         let taken = AtomicUsize::new(0);
         let work = || {
@@ -126,7 +134,11 @@ fn tally<N: Number>(steps: &[Step], rules: &Rules, budget: &Budget) -> Result<Bi
                 }
                 held.fetch_sub(bytes(&table), Ordering::Relaxed);
             }
-            batches.iter_mut().enumerate().filter(|(_, batch)| !batch.is_empty()).try_for_each(|(shard, batch)| flush(shard, batch))
+            batches
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, batch)| !batch.is_empty())
+                .try_for_each(|(shard, batch)| flush(shard, batch))
         };
         if states < 2000 { work() } else { budget.on_every_thread(work) }?;
         layer = next;

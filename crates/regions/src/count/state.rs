@@ -51,11 +51,19 @@ impl Rules {
     }
 
     /// Shows `found` the state after each way to place the cell of `step`, when `placed` cells have gone before.
-    pub(super) fn successors<E>(&self, key: Key, step: &Step, placed: usize, mut found: impl FnMut(Key) -> Result<(), E>) -> Result<(), E> {
+    pub(super) fn successors<E>(
+        &self,
+        key: Key,
+        step: &Step,
+        placed: usize,
+        mut found: impl FnMut(Key) -> Result<(), E>,
+    ) -> Result<(), E> {
         let state = self.decode(key, step.width);
         let open_cells: usize = state.sizes[..state.part_count].iter().map(|&size| usize::from(size)).sum();
         let may_open = (placed - open_cells) / usize::from(self.size) + state.part_count < self.parts;
-        for part in (0..state.part_count + usize::from(may_open)).filter(|&part| state.sizes[part] < self.size) {
+        for part in
+            (0..state.part_count + usize::from(may_open)).filter(|&part| state.sizes[part] < self.size)
+        {
             let (mut next, piece) = (state, state.piece_count as u8);
             (next.pieces[step.width], next.parts[state.piece_count]) = (piece, part as u8);
             next.sizes[part] += 1;
@@ -125,18 +133,22 @@ impl Rules {
             let part = state.parts[usize::from(piece)];
             let is_sibling = |&other: &u8| other != piece && state.parts[usize::from(other)] == part;
             if piece_names[usize::from(piece)] == UNNAMED
-                && (state.sizes[usize::from(part)] < self.size || state.pieces[..=step.width].iter().any(is_sibling))
+                && (state.sizes[usize::from(part)] < self.size
+                    || state.pieces[..=step.width].iter().any(is_sibling))
             {
                 return None;
             }
         }
-        (split_parts == 0 || self.can_join_up(state, step, split_parts)).then_some(Key([bits as u64, (bits >> 64) as u64]))
+        (split_parts == 0 || self.can_join_up(state, step, split_parts))
+            .then_some(Key([bits as u64, (bits >> 64) as u64]))
     }
 
     /// Whether the parts that are in pieces may still join up within their size, and without crossing.
     fn can_join_up(&self, state: &State, step: &Step, mut split_parts: u32) -> bool {
         let piece_at = |slot: usize| state.pieces[step.kept[slot]];
-        let slots_where = |holds: &dyn Fn(u8) -> bool| (0..step.kept.len()).fold(0u32, |set, slot| set | u32::from(holds(piece_at(slot))) << slot);
+        let slots_where = |holds: &dyn Fn(u8) -> bool| {
+            (0..step.kept.len()).fold(0u32, |set, slot| set | u32::from(holds(piece_at(slot))) << slot)
+        };
         // For each piece that has been judged: its slots, and those of the rest of its part.
         let (mut bridges, mut count) = ([(0, 0); SLOTS], 0);
         while split_parts != 0 {
@@ -146,11 +158,15 @@ impl Rules {
             let mut left = whole;
             while left != 0 {
                 let piece = piece_at(left.trailing_zeros() as usize);
-                let (own, room) = (slots_where(&|other| other == piece), self.size - state.sizes[usize::from(part)]);
+                let (own, room) =
+                    (slots_where(&|other| other == piece), self.size - state.sizes[usize::from(part)]);
                 let rest = whole & !own;
                 left &= !own;
                 let is_near = slots(own).any(|a| slots(rest).any(|b| step.gaps[a][b] <= room));
-                if !is_near || (self.is_planar && bridges[..earlier].iter().any(|&other| must_cross((own, rest), other))) {
+                if !is_near
+                    || (self.is_planar
+                        && bridges[..earlier].iter().any(|&other| must_cross((own, rest), other)))
+                {
                     return false;
                 }
                 (bridges[count], count) = ((own, rest), count + 1);
@@ -169,7 +185,8 @@ fn must_cross(one: (u32, u32), other: (u32, u32)) -> bool {
     slots(one.0).all(|a| {
         slots(one.1).all(|b| {
             let between = (1u32 << a.max(b)) - (1 << a.min(b));
-            (other.0 & !between == 0 && other.1 & between == 0) || (other.1 & !between == 0 && other.0 & between == 0)
+            (other.0 & !between == 0 && other.1 & between == 0)
+                || (other.1 & !between == 0 && other.0 & between == 0)
         })
     })
 }

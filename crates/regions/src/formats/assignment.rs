@@ -35,40 +35,52 @@ impl Assignment {
         } else if map.size().is_some_and(|(width, _)| first.chars().count() == width) {
             from_letters(map, source)?
         } else {
-            let message = format!("the map has {}, but this has {}", counted(map.cells(), "cell"), counted(words().count(), "word"));
-            return Err(source.error_at_end(message).with_help("give a part's number for each cell, a CSV table, or a lettered map"));
+            let message = format!(
+                "the map has {}, but this has {}",
+                counted(map.cells(), "cell"),
+                counted(words().count(), "word")
+            );
+            return Err(source
+                .error_at_end(message)
+                .with_help("give a part's number for each cell, a CSV table, or a lettered map"));
         };
         Ok(Self::numbered(&labels, expected))
     }
 
     fn numbered(cells: &[Option<String>], expected: Option<usize>) -> Self {
-        let mut used: Vec<&String> = cells.iter().flatten().collect::<foldhash::HashSet<_>>().into_iter().collect();
+        let mut used: Vec<&String> =
+            cells.iter().flatten().collect::<foldhash::HashSet<_>>().into_iter().collect();
         used.sort_by_key(|label| (label.parse::<u64>().ok(), label.to_owned()));
         let counts_from_first = |name: &dyn Fn(usize) -> String, limit: usize| {
             let labels: Vec<String> = (0..expected.unwrap_or(cells.len()).min(limit)).map(name).collect();
             let known: foldhash::HashSet<&String> = labels.iter().collect();
-            let fits = used.iter().all(|label| known.contains(label)) && (expected.is_some() || used.first() == labels.first().as_ref());
+            let fits = used.iter().all(|label| known.contains(label))
+                && (expected.is_some() || used.first() == labels.first().as_ref());
             fits.then_some(labels)
         };
         let mut labels = counts_from_first(&|part| part.to_string(), cells.len())
             .or_else(|| counts_from_first(&|part| letter(part).to_string(), 62))
             .unwrap_or_else(|| used.iter().map(|label| label.to_string()).collect());
         let numbers: HashMap<&String, usize> = labels.iter().zip(0..).collect();
-        let parts: Vec<Option<usize>> = cells.iter().map(|label| label.as_ref().map(|label| numbers[label])).collect();
+        let parts: Vec<Option<usize>> =
+            cells.iter().map(|label| label.as_ref().map(|label| numbers[label])).collect();
         labels.truncate(expected.unwrap_or(0).max(parts.iter().flatten().max().map_or(0, |last| last + 1)));
         Self { parts, labels }
     }
 
     /// The part of every cell, or else a sentence that names one without.
     pub fn complete(&self, map: &Map) -> Result<Vec<usize>, String> {
-        let part = |(cell, part): (u32, &Option<usize>)| part.ok_or_else(|| format!("{} is in no part", map.mention(cell)));
+        let part = |(cell, part): (u32, &Option<usize>)| {
+            part.ok_or_else(|| format!("{} is in no part", map.mention(cell)))
+        };
         (0..).zip(&self.parts).map(part).collect()
     }
 }
 
 fn from_json(map: &Map, source: &Source) -> Result<Vec<Option<String>>> {
     let fail = |message: String| source.error(source.text().trim_start(), message);
-    let value: Value = serde_json::from_str(source.text()).map_err(|error| fail(format!("this is not valid JSON: {error}")))?;
+    let value: Value = serde_json::from_str(source.text())
+        .map_err(|error| fail(format!("this is not valid JSON: {error}")))?;
     let label = |part: &Value| match part {
         Value::Null => None,
         Value::String(label) => Some(label.clone()),
@@ -76,7 +88,11 @@ fn from_json(map: &Map, source: &Source) -> Result<Vec<Option<String>>> {
     };
     match value.get("assignment").unwrap_or(&value) {
         Value::Array(parts) if parts.len() == map.cells() => Ok(parts.iter().map(label).collect()),
-        Value::Array(parts) => Err(fail(format!("the map has {}, but the list has {}", counted(map.cells(), "cell"), parts.len()))),
+        Value::Array(parts) => Err(fail(format!(
+            "the map has {}, but the list has {}",
+            counted(map.cells(), "cell"),
+            parts.len()
+        ))),
         Value::Object(parts) if !parts.contains_key("status") => {
             let (finder, mut labels) = (Finder::new(map), vec![None; map.cells()]);
             for (name, part) in parts {
@@ -90,14 +106,19 @@ fn from_json(map: &Map, source: &Source) -> Result<Vec<Option<String>>> {
 
 /// Rows of a node and its part, or on a grid of x, y and part. A heading is skipped.
 fn from_table(map: &Map, source: &Source, first: &str) -> Result<Vec<Option<String>>> {
-    let delimiter = [b'\t', b';', b','].into_iter().find(|&byte| first.trim().contains(char::from(byte))).unwrap_or(b',');
+    let delimiter =
+        [b'\t', b';', b','].into_iter().find(|&byte| first.trim().contains(char::from(byte))).unwrap_or(b',');
     let mut reader = csv::ReaderBuilder::new();
     reader.has_headers(false).flexible(true).delimiter(delimiter).trim(csv::Trim::All);
     let (finder, mut labels) = (Finder::new(map), vec![None; map.cells()]);
     let columns = if map.grid.is_some() { ["x", "y", "part"].as_slice() } else { &["node", "part"] };
     let records = reader.from_reader(source.text().as_bytes()).into_records().flatten();
     for (row, record) in records.filter(|record| record.iter().any(|field| !field.is_empty())).enumerate() {
-        let rest = source.text().get(record.position().map_or(0, |at| at.byte() as usize)..).unwrap_or("").trim_start();
+        let rest = source
+            .text()
+            .get(record.position().map_or(0, |at| at.byte() as usize)..)
+            .unwrap_or("")
+            .trim_start();
         let line = rest.lines().next().unwrap_or(rest);
         let mut fields: Vec<&str> = record.iter().collect();
         if fields.len() < columns.len() || fields.drain(columns.len()..).any(|extra| !extra.is_empty()) {
@@ -106,8 +127,12 @@ fn from_table(map: &Map, source: &Source, first: &str) -> Result<Vec<Option<Stri
         let label = fields.pop().filter(|label| !label.is_empty());
         let name = fields.join(",");
         match finder.cell(&name) {
-            Ok(cell) if labels[cell].is_some() => return Err(source.error(line, format!("{} is listed twice", quoted(&name)))),
-            Ok(cell) => labels[cell] = label.map(|label| label.strip_suffix(".0").unwrap_or(label).to_owned()),
+            Ok(cell) if labels[cell].is_some() => {
+                return Err(source.error(line, format!("{} is listed twice", quoted(&name))));
+            }
+            Ok(cell) => {
+                labels[cell] = label.map(|label| label.strip_suffix(".0").unwrap_or(label).to_owned())
+            }
             Err(_) if row == 0 && label.is_none_or(|label| label.parse::<f64>().is_err()) => {}
             Err(error) => return Err(source.locate(line, error)),
         }
@@ -120,7 +145,11 @@ fn from_letters(map: &Map, source: &Source) -> Result<Vec<Option<String>>> {
     let ((width, height), mut labels) = (map.size().unwrap_or_default(), Vec::new());
     let rows: Vec<&str> = filled_lines(source).collect();
     if rows.len() != height {
-        return Err(source.error_at_end(format!("the map has {}, but this has {}", counted(height, "row"), rows.len())));
+        return Err(source.error_at_end(format!(
+            "the map has {}, but this has {}",
+            counted(height, "row"),
+            rows.len()
+        )));
     }
     for (y, row) in rows.into_iter().enumerate() {
         if row.chars().count() != width {
@@ -146,7 +175,9 @@ struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     fn new(map: &'a Map) -> Self {
-        let spelt = |spell: fn(&str) -> String| map.names.iter().map(move |name| spell(name).trim().to_owned()).zip(0..);
+        let spelt = |spell: fn(&str) -> String| {
+            map.names.iter().map(move |name| spell(name).trim().to_owned()).zip(0..)
+        };
         Self { map, cells: spelt(defused).chain(spelt(str::to_owned)).collect() }
     }
 

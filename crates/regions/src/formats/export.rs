@@ -32,7 +32,10 @@ impl Format {
     /// Fails if this format cannot hold a division of `map` into so many `parts`.
     pub fn suits(self, map: &Map, parts: usize) -> Result<()> {
         if self == Self::Letters && (map.grid.is_none() || parts > LETTERS.len()) {
-            return Err(Error::new(format!("a lettered map needs a grid, and has a limit of {} parts", LETTERS.len())));
+            return Err(Error::new(format!(
+                "a lettered map needs a grid, and has a limit of {} parts",
+                LETTERS.len()
+            )));
         }
         Ok(())
     }
@@ -44,7 +47,8 @@ impl Format {
             return Err(Error::new(crate::Fault::Malformed.to_string()));
         }
         self.suits(map, parts)?;
-        let failed = |error: &dyn std::fmt::Display| Error::new(format!("cannot write the division: {error}"));
+        let failed =
+            |error: &dyn std::fmt::Display| Error::new(format!("cannot write the division: {error}"));
         match self {
             Self::Letters => Ok(letters(map, assignment).into_bytes()),
             Self::Csv => table(map, assignment).map_err(|error| failed(&error)),
@@ -57,7 +61,9 @@ impl Format {
 
 fn letters(map: &Map, assignment: &[usize]) -> String {
     let (width, height) = map.size().unwrap_or_default();
-    let row = |y| (0..width).map(move |x| map.cell_at(x, y).map_or('.', |cell| letter(assignment[cell]))).chain(['\n']);
+    let row = |y| {
+        (0..width).map(move |x| map.cell_at(x, y).map_or('.', |cell| letter(assignment[cell]))).chain(['\n'])
+    };
     (0..height).flat_map(row).collect()
 }
 

@@ -13,7 +13,9 @@ pub(super) fn read_text(source: &Source) -> Result<Map> {
     let width = rows.first().map_or(0, |row| row.len());
     for row in &rows {
         if let Some(stray) = row.matches(|c| !matches!(c, '#' | '.')).next() {
-            return Err(source.error(stray, format!("expected `#` for land or `.` for sea, found {}", quoted(stray))));
+            return Err(
+                source.error(stray, format!("expected `#` for land or `.` for sea, found {}", quoted(stray)))
+            );
         }
         if row.len() != width {
             let message = format!("this row has {}, but the first has {width}", counted(row.len(), "square"));

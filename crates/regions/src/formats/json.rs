@@ -13,8 +13,15 @@ use crate::Map;
 use crate::model::MAX_WEIGHT;
 
 /// The attributes that may hold a node's east and north.
-const COORDINATES: [[&str; 2]; 7] =
-    [["x", "y"], ["C_X", "C_Y"], ["lon", "lat"], ["longitude", "latitude"], ["INTPTLON", "INTPTLAT"], ["INTPTLON10", "INTPTLAT10"], ["INTPTLON20", "INTPTLAT20"]];
+const COORDINATES: [[&str; 2]; 7] = [
+    ["x", "y"],
+    ["C_X", "C_Y"],
+    ["lon", "lat"],
+    ["longitude", "latitude"],
+    ["INTPTLON", "INTPTLAT"],
+    ["INTPTLON10", "INTPTLAT10"],
+    ["INTPTLON20", "INTPTLAT20"],
+];
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 
@@ -31,7 +38,10 @@ pub(super) fn read(source: &Source, fields: &Fields) -> Result<Map> {
         let line = source.text().split('\n').nth(error.line().saturating_sub(1)).unwrap_or("");
         let column = (0..error.column()).rfind(|&at| line.is_char_boundary(at)).unwrap_or(0);
         let cause = error.to_string();
-        source.error(&line[column..], format!("this is not valid JSON: {}", cause.split(" at line").next().unwrap_or("")))
+        source.error(
+            &line[column..],
+            format!("this is not valid JSON: {}", cause.split(" at line").next().unwrap_or("")),
+        )
     })?;
     let top = document.object(whole, "a graph")?;
     let nodes = document.list(document.field(&top, whole, "nodes")?, "the nodes")?;
@@ -41,14 +51,19 @@ pub(super) fn read(source: &Source, fields: &Fields) -> Result<Map> {
         let node = document.object(raw, "a node")?;
         let id = node.get("id").map_or(Ok(number.to_string()), |id| document.key(id))?;
         if numbers.insert(id.clone(), number).is_some() {
-            return Err(document.error(node.get("id").unwrap_or(&raw), format!("two nodes have the id {}", quoted(&id))));
+            return Err(document
+                .error(node.get("id").unwrap_or(&raw), format!("two nodes have the id {}", quoted(&id))));
         }
-        let label = fields.id.as_ref().map_or(Ok(id), |field| document.key(document.field(&node, raw, field)?))?;
+        let label =
+            fields.id.as_ref().map_or(Ok(id), |field| document.key(document.field(&node, raw, field)?))?;
         let name = serde_json::from_str::<String>(&label).unwrap_or(label);
         if !known_names.insert(name.clone()) {
             return Err(document.error(raw, format!("two nodes are called {}", quoted(&name))));
         }
-        let weight = fields.weight.as_ref().map_or(Ok(1), |field| document.weight(document.field(&node, raw, field)?))?;
+        let weight = fields
+            .weight
+            .as_ref()
+            .map_or(Ok(1), |field| document.weight(document.field(&node, raw, field)?))?;
         total += weight;
         if total > MAX_WEIGHT {
             return Err(document.error(raw, format!("the weights pass the limit of {}", grouped(MAX_WEIGHT))));
@@ -70,55 +85,94 @@ impl<'a> Document<'a> {
     }
 
     fn object(&self, value: &'a RawValue, what: &str) -> Result<Object<'a>> {
-        serde_json::from_str(value.get()).map_err(|_| self.error(value, format!("expected {what}, as an object in braces")))
+        serde_json::from_str(value.get())
+            .map_err(|_| self.error(value, format!("expected {what}, as an object in braces")))
     }
 
     fn list(&self, value: &'a RawValue, what: &str) -> Result<Vec<&'a RawValue>> {
-        serde_json::from_str(value.get()).map_err(|_| self.error(value, format!("expected {what}, as a list")))
+        serde_json::from_str(value.get())
+            .map_err(|_| self.error(value, format!("expected {what}, as a list")))
     }
 
     fn field(&self, object: &Object<'a>, whole: &RawValue, name: &str) -> Result<&'a RawValue> {
         object.get(name).copied().ok_or_else(|| {
             let mut others: Vec<&String> = object.keys().collect();
             let wanted = name.to_lowercase();
-            let shared = |other: &str| wanted.as_bytes().windows(2).filter(|pair| other.to_lowercase().as_bytes().windows(2).any(|own| own == *pair)).count();
+            let shared = |other: &str| {
+                wanted
+                    .as_bytes()
+                    .windows(2)
+                    .filter(|pair| other.to_lowercase().as_bytes().windows(2).any(|own| own == *pair))
+                    .count()
+            };
             others.sort_by_key(|other| (std::cmp::Reverse(shared(other)), other.len()));
             let shown: Vec<String> = others.iter().take(12).map(|other| quoted(other)).collect();
-            let help = format!("it has {}: {}{}", counted(others.len(), "field"), shown.join(", "), if others.len() > 12 { ", …" } else { "" });
+            let help = format!(
+                "it has {}: {}{}",
+                counted(others.len(), "field"),
+                shown.join(", "),
+                if others.len() > 12 { ", …" } else { "" }
+            );
             self.error(whole, format!("this has no field {}", quoted(name))).with_help(help)
         })
     }
 
     /// An id in one spelling, however the file spaces or escapes it.
     fn key(&self, id: &RawValue) -> Result<String> {
-        let value: Value = serde_json::from_str(id.get()).map_err(|error| self.error(id, format!("this is no usable id: {error}")))?;
+        let value: Value = serde_json::from_str(id.get())
+            .map_err(|error| self.error(id, format!("this is no usable id: {error}")))?;
         Ok(if value.is_number() { id.get().to_owned() } else { value.to_string() })
     }
 
     fn weight(&self, value: &RawValue) -> Result<u64> {
         let text = value.get().trim_matches('"').trim();
         let whole = text.parse::<u64>().ok().or_else(|| {
-            text.parse::<f64>().ok().filter(|weight| *weight >= 0.0 && weight.fract() == 0.0).map(|weight| weight as u64)
+            text.parse::<f64>()
+                .ok()
+                .filter(|weight| *weight >= 0.0 && weight.fract() == 0.0)
+                .map(|weight| weight as u64)
         });
         whole.map(|weight| weight.min(MAX_WEIGHT + 1)).ok_or_else(|| {
-            self.error(value, "a weight must be a whole number, 0 or more".to_owned()).with_help("round it, or use a smaller unit")
+            self.error(value, "a weight must be a whole number, 0 or more".to_owned())
+                .with_help("round it, or use a smaller unit")
         })
     }
 
-    fn edges(&self, top: &Object<'a>, whole: &RawValue, numbers: &HashMap<String, usize>) -> Result<Vec<(usize, usize)>> {
+    fn edges(
+        &self,
+        top: &Object<'a>,
+        whole: &RawValue,
+        numbers: &HashMap<String, usize>,
+    ) -> Result<Vec<(usize, usize)>> {
         let end = |edge: &'a RawValue, field: &str| {
-            let id = if edge.get().starts_with('{') { self.field(&self.object(edge, "an edge")?, edge, field)? } else { edge };
+            let id = if edge.get().starts_with('{') {
+                self.field(&self.object(edge, "an edge")?, edge, field)?
+            } else {
+                edge
+            };
             let key = self.key(id)?;
-            numbers.get(&key).copied().ok_or_else(|| self.error(id, format!("no node has the id {}", quoted(&key))))
+            numbers
+                .get(&key)
+                .copied()
+                .ok_or_else(|| self.error(id, format!("no node has the id {}", quoted(&key))))
         };
         if let Some(links) = top.get("links").or(top.get("edges")) {
-            let link = |link| self.object(link, "an edge").and_then(|_| Ok((end(link, "source")?, end(link, "target")?)));
+            let link = |link| {
+                self.object(link, "an edge").and_then(|_| Ok((end(link, "source")?, end(link, "target")?)))
+            };
             return self.list(links, "the edges")?.into_iter().map(link).collect();
         }
         let adjacency = self.field(top, whole, "adjacency")?;
         let rows = self.list(adjacency, "each node's neighbours")?;
         if rows.len() != numbers.len() {
-            return Err(self.error(adjacency, format!("there are {} of neighbours for {}", counted(rows.len(), "list"), counted(numbers.len(), "node"))));
+            return Err(self.error(
+                adjacency,
+                format!(
+                    "there are {} of neighbours for {}",
+                    counted(rows.len(), "list"),
+                    counted(numbers.len(), "node")
+                ),
+            ));
         }
         let mut edges = Vec::new();
         for (node, row) in rows.into_iter().enumerate() {
@@ -139,7 +193,8 @@ fn point(node: &Object<'_>) -> Option<[f64; 2]> {
 
 /// Python writes `NaN` and `Infinity`, which JSON lacks. Each becomes an empty list of the same length.
 fn without_nan(text: &str) -> String {
-    let (mut mended, mut rest, mut in_string, mut is_escaped) = (String::with_capacity(text.len()), text, false, false);
+    let (mut mended, mut rest, mut in_string, mut is_escaped) =
+        (String::with_capacity(text.len()), text, false, false);
     while let Some(c) = rest.chars().next() {
         let mut length = c.len_utf8();
         match ["NaN", "Infinity", "-Infinity"].into_iter().find(|word| !in_string && rest.starts_with(word)) {

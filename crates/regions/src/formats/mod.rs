@@ -54,7 +54,9 @@ impl Map {
     fn usable(self, name: &str, fields: &Fields) -> Result<Self> {
         match fields.weight.as_ref().or(fields.id.as_ref()) {
             _ if self.cells() == 0 => Err(Error::new(format!("{name} has no land to divide"))),
-            Some(field) if self.grid.is_some() => Err(Error::new(format!("{name} is a grid, whose cells have no field {}", quoted(field)))),
+            Some(field) if self.grid.is_some() => {
+                Err(Error::new(format!("{name} is a grid, whose cells have no field {}", quoted(field))))
+            }
             _ => Ok(self),
         }
     }

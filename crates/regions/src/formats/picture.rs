@@ -7,19 +7,28 @@ use crate::Map;
 use crate::model::{Graph, Grid, NONE};
 
 /// Paul Tol's light and muted schemes, which stay apart for colour-blind readers.
-const COLOURS: [u32; 12] = [0x77aadd, 0xee8866, 0xeedd88, 0x44bb99, 0xffaabb, 0x99ddff, 0xbbcc33, 0xaa4499, 0xdddddd, 0xcc6677, 0x999933, 0x117733];
+const COLOURS: [u32; 12] = [
+    0x77aadd, 0xee8866, 0xeedd88, 0x44bb99, 0xffaabb, 0x99ddff, 0xbbcc33, 0xaa4499, 0xdddddd, 0xcc6677,
+    0x999933, 0x117733,
+];
 const SIDE: f64 = 800.0;
 const MARGIN: f64 = 20.0;
 
 impl Map {
     /// A colour for each of the `parts` of a division, as `0xRRGGBB`. Neighbours differ wherever they can.
     pub fn colours(&self, assignment: &[usize], parts: usize) -> Vec<u32> {
-        let part = |cell: u32| assignment.get(cell as usize).filter(|&&part| part < parts).map(|&part| part as u32);
-        let contacts = Graph::from_edges(parts, self.graph.edges().filter_map(|(a, b, _)| Some((part(a)?, part(b)?, 1))));
+        let part =
+            |cell: u32| assignment.get(cell as usize).filter(|&&part| part < parts).map(|&part| part as u32);
+        let contacts = Graph::from_edges(
+            parts,
+            self.graph.edges().filter_map(|(a, b, _)| Some((part(a)?, part(b)?, 1))),
+        );
         let mut colours = vec![NONE; parts];
         for part in 0..parts {
             let mut choices = (0..COLOURS.len()).map(|step| COLOURS[(part + step) % COLOURS.len()]);
-            let is_free = |colour: &u32| contacts.around(part as u32).iter().all(|&other| colours[other as usize] != *colour);
+            let is_free = |colour: &u32| {
+                contacts.around(part as u32).iter().all(|&other| colours[other as usize] != *colour)
+            };
             colours[part] = choices.find(is_free).unwrap_or(COLOURS[0]);
         }
         colours
@@ -36,7 +45,8 @@ pub(super) fn svg(map: &Map, assignment: &[usize], parts: usize) -> String {
     let size = (map.cells() as f64 / parts as f64).sqrt().min(18.0 / scale).max(0.7);
     let mut labels = String::new();
     for (part, [x, y]) in middles(&points, assignment, parts).into_iter().enumerate().take(500) {
-        let name = if map.grid.is_some() && parts <= 62 { letter(part).to_string() } else { part.to_string() };
+        let name =
+            if map.grid.is_some() && parts <= 62 { letter(part).to_string() } else { part.to_string() };
         labels += &format!("<text x='{x:.1}' y='{:.2}'>{name}</text>", y + size * 0.33);
     }
     format!(
@@ -69,10 +79,13 @@ fn grid_shapes(map: &Map, grid: &Grid, assignment: &[usize], colours: &[u32]) ->
             }
         }
     }
-    let fill = |(path, colour)| format!("<path fill='#{colour:06x}' shape-rendering='crispEdges' d='{path}'/>\n");
+    let fill =
+        |(path, colour)| format!("<path fill='#{colour:06x}' shape-rendering='crispEdges' d='{path}'/>\n");
     let line = (grid.width.max(grid.height) as f64 / 400.0).min(0.2);
     let body = fills.iter().zip(colours).map(fill).collect::<String>()
-        + &format!("<path fill='none' stroke='#222' stroke-width='{line:.3}' stroke-linecap='square' d='{borders}'/>");
+        + &format!(
+            "<path fill='none' stroke='#222' stroke-width='{line:.3}' stroke-linecap='square' d='{borders}'/>"
+        );
     let points = (0..map.cells()).map(|cell| grid.place(cell)).map(|(x, y)| [x as f64 + 0.5, y as f64 + 0.5]);
     (points.collect(), [grid.width as f64, grid.height as f64], body)
 }
@@ -82,7 +95,8 @@ fn graph_shapes(map: &Map, assignment: &[usize], colours: &[u32]) -> Shapes {
     let mut paths = vec![String::new(); colours.len() + 1];
     for (a, b, _) in map.graph.edges() {
         let ([ax, ay], [bx, by], part) = (points[a as usize], points[b as usize], assignment[a as usize]);
-        paths[if part == assignment[b as usize] { part } else { colours.len() }] += &format!("M{ax:.1} {ay:.1}L{bx:.1} {by:.1}");
+        paths[if part == assignment[b as usize] { part } else { colours.len() }] +=
+            &format!("M{ax:.1} {ay:.1}L{bx:.1} {by:.1}");
     }
     let mut body = format!("<path stroke='#888' stroke-dasharray='2 3' d='{}'/>\n", paths[colours.len()]);
     for (path, colour) in paths.iter().zip(colours) {
@@ -122,8 +136,16 @@ fn middles(points: &[[f64; 2]], assignment: &[usize], parts: usize) -> Vec<[f64;
 
 /// A graph's nodes in a picture, and its size.
 fn laid_out(map: &Map) -> (Vec<[f64; 2]>, [f64; 2]) {
-    let points = if map.points.is_empty() { by_distances(&map.graph) } else { map.points.iter().map(|&[x, y]| [x, -y]).collect() };
-    let range = |axis: usize| points.iter().fold([f64::MAX, f64::MIN], |[low, high], point| [low.min(point[axis]), high.max(point[axis])]);
+    let points = if map.points.is_empty() {
+        by_distances(&map.graph)
+    } else {
+        map.points.iter().map(|&[x, y]| [x, -y]).collect()
+    };
+    let range = |axis: usize| {
+        points
+            .iter()
+            .fold([f64::MAX, f64::MIN], |[low, high], point| [low.min(point[axis]), high.max(point[axis])])
+    };
     let ([left, right], [top, bottom]) = (range(0), range(1));
     let scale = (SIDE - 2.0 * MARGIN) / (right - left).max(bottom - top).max(1e-9);
     let place = |[x, y]: [f64; 2]| [MARGIN + (x - left) * scale, MARGIN + (y - top) * scale];
@@ -140,7 +162,8 @@ fn by_distances(graph: &Graph) -> Vec<[f64; 2]> {
             let start = island.iter().copied().max_by_key(remoteness).unwrap_or(0);
             graph.measure(start, &mut distances[pole]);
         }
-        let reach = island.iter().map(|&cell| f64::from(distances[0][cell as usize])).fold(0.0, f64::max) + 1.0;
+        let reach =
+            island.iter().map(|&cell| f64::from(distances[0][cell as usize])).fold(0.0, f64::max) + 1.0;
         for &cell in &island {
             let [a, b, c, d] = [0, 1, 2, 3].map(|pole| f64::from(distances[pole][cell as usize]));
             // The golden angle parts nodes that have the same distances.
@@ -159,7 +182,9 @@ pub(super) fn png(map: &Map, assignment: &[usize], parts: usize) -> Result<Vec<u
     let (width, pixels): (usize, Vec<[u8; 4]>) = match map.size() {
         Some((width, height)) => {
             let zoom = (SIDE as usize / width.max(height)).max(1);
-            let pixel = |at: usize| map.cell_at(at % (width * zoom) / zoom, at / (width * zoom) / zoom).map_or([0; 4], paint);
+            let pixel = |at: usize| {
+                map.cell_at(at % (width * zoom) / zoom, at / (width * zoom) / zoom).map_or([0; 4], paint)
+            };
             (width * zoom, (0..width * height * zoom * zoom).map(pixel).collect())
         }
         None => graph_pixels(map, assignment, paint),
@@ -177,7 +202,9 @@ fn graph_pixels(map: &Map, assignment: &[usize], paint: impl Fn(usize) -> [u8; 4
     let mut pixels = vec![[0xff; 4]; width * height];
     let mut dot = |[x, y]: [f64; 2], radius: f64, cell: usize| {
         let reach = radius as i32;
-        for (dx, dy) in (-reach..=reach).flat_map(|dx| (-reach..=reach).map(move |dy| (f64::from(dx), f64::from(dy)))) {
+        for (dx, dy) in
+            (-reach..=reach).flat_map(|dx| (-reach..=reach).map(move |dy| (f64::from(dx), f64::from(dy))))
+        {
             if dx.hypot(dy) <= radius {
                 pixels[(y + dy) as usize * width + (x + dx) as usize] = paint(cell);
             }

@@ -81,12 +81,16 @@ impl Graph {
     #[inline]
     pub(crate) fn links(&self, cell: u32) -> impl Iterator<Item = (u32, u64)> {
         let costs = self.costs.get(self.starts[cell as usize] as usize..).unwrap_or(&[]);
-        self.around(cell).iter().enumerate().map(move |(at, &next)| (next, costs.get(at).copied().unwrap_or(1)))
+        self.around(cell)
+            .iter()
+            .enumerate()
+            .map(move |(at, &next)| (next, costs.get(at).copied().unwrap_or(1)))
     }
 
     /// Each edge once, with its cost.
     pub(crate) fn edges(&self) -> impl Iterator<Item = (u32, u32, u64)> {
-        self.all().flat_map(|a| self.links(a).filter(move |link| a < link.0).map(move |(b, cost)| (a, b, cost)))
+        self.all()
+            .flat_map(|a| self.links(a).filter(move |link| a < link.0).map(move |(b, cost)| (a, b, cost)))
     }
 
     pub(crate) fn cut(&self, parts: &[u32]) -> u64 {
@@ -112,7 +116,8 @@ impl Graph {
     /// The connected components.
     pub(crate) fn islands(&self) -> Vec<Vec<u32>> {
         let mut distances = vec![NONE; self.cells()];
-        let island = |cell: u32| (distances[cell as usize] == NONE).then(|| self.measure(cell, &mut distances));
+        let island =
+            |cell: u32| (distances[cell as usize] == NONE).then(|| self.measure(cell, &mut distances));
         self.all().filter_map(island).collect()
     }
 }

@@ -40,7 +40,9 @@ impl Grid {
     }
 
     fn cell_at(&self, x: usize, y: usize) -> Option<u32> {
-        (x < self.width && y < self.height).then(|| self.squares[y * self.width + x]).filter(|&cell| cell != NONE)
+        (x < self.width && y < self.height)
+            .then(|| self.squares[y * self.width + x])
+            .filter(|&cell| cell != NONE)
     }
 
     pub(crate) fn place(&self, cell: usize) -> (usize, usize) {
@@ -75,7 +77,10 @@ impl Map {
             return Err(Error::new(format!("the graph is beyond the limit of {MAX_CELLS} nodes or edges")));
         }
         if weights.iter().fold(0u64, |sum, &weight| sum.saturating_add(weight)) > MAX_WEIGHT {
-            return Err(Error::new(format!("the weights add up to more than the limit of {}", grouped(MAX_WEIGHT))));
+            return Err(Error::new(format!(
+                "the weights add up to more than the limit of {}",
+                grouped(MAX_WEIGHT)
+            )));
         }
         if let Some((a, b)) = edges.iter().find(|&&(a, b)| a.max(b) >= cells) {
             return Err(Error::new(format!("an edge joins {a} and {b}, but the graph has {cells} nodes")));

@@ -77,7 +77,8 @@ impl<'a> Problem<'a> {
 
     /// The parts, grouped with those that could take their place. The heaviest come first.
     pub(crate) fn kinds(&self) -> Vec<Vec<u32>> {
-        let kind = |&part: &u32| std::cmp::Reverse((self.bounds[part as usize], self.pins[part as usize].first()));
+        let kind =
+            |&part: &u32| std::cmp::Reverse((self.bounds[part as usize], self.pins[part as usize].first()));
         let mut parts: Vec<u32> = (0..self.parts() as u32).collect();
         parts.sort_by_key(kind);
         parts.chunk_by(|a, b| kind(a) == kind(b)).map(<[u32]>::to_vec).collect()

@@ -26,9 +26,9 @@ impl FromStr for Tolerance {
         let (whole, decimals) = number.split_once('.').unwrap_or((number, ""));
         let is_plain = number.bytes().any(|byte| byte.is_ascii_digit()) && !number.starts_with('+');
         match format!("{whole}{decimals:0<places$}").parse::<u64>().map(u128::from) {
-            Ok(billionths) if is_plain && percentage.is_none() && billionths >= BILLION => {
-                Err(Error::new(format!("the tolerance {} is ambiguous: write {number}% for a percentage", quoted(text))))
-            }
+            Ok(billionths) if is_plain && percentage.is_none() && billionths >= BILLION => Err(Error::new(
+                format!("the tolerance {} is ambiguous: write {number}% for a percentage", quoted(text)),
+            )),
             Ok(billionths) if is_plain && decimals.len() <= places => Ok(Self { billionths }),
             _ => Err(Error::new(format!("{} is no tolerance such as 0.5% or 0.005", quoted(text)))),
         }
@@ -151,7 +151,10 @@ impl Request {
         pins.sort_unstable();
         for (at, &(cell, part)) in pins.iter().enumerate() {
             if cell >= map.cells() {
-                return Err(Error::new(format!("cell {cell} is pinned, but the map has {} cells", map.cells())));
+                return Err(Error::new(format!(
+                    "cell {cell} is pinned, but the map has {} cells",
+                    map.cells()
+                )));
             }
             let pinned = || format!("{} is pinned to part {part}", map.mention(cell as u32));
             if part >= self.parts() {

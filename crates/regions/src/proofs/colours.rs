@@ -16,11 +16,24 @@ pub(super) fn imbalance(map: &Map, problem: &Problem<'_>) -> Option<String> {
     }
     // A tree with `few` cells of one colour has at most `(degree - 1) * few + 1` of the other.
     let excess = |size: u64| size - 2 * size.saturating_sub(1).div_ceil(degree);
-    let allowed: u64 = problem.bounds.iter().map(|bounds| (bounds.least.max(bounds.most.saturating_sub(degree))..=bounds.most).map(excess).max().unwrap_or(0)).sum();
+    let allowed: u64 = problem
+        .bounds
+        .iter()
+        .map(|bounds| {
+            (bounds.least.max(bounds.most.saturating_sub(degree))..=bounds.most)
+                .map(excess)
+                .max()
+                .unwrap_or(0)
+        })
+        .sum();
     let mut distances = vec![NONE; graph.cells()];
     let (mut many, mut few) = (0, 0);
     for island in &problem.islands {
-        let odd = graph.measure(island[0], &mut distances).iter().filter(|&&cell| distances[cell as usize] % 2 == 1).count();
+        let odd = graph
+            .measure(island[0], &mut distances)
+            .iter()
+            .filter(|&&cell| distances[cell as usize] % 2 == 1)
+            .count();
         (many, few) = (many + odd.max(island.len() - odd), few + odd.min(island.len() - odd));
     }
     let is_chequered = || graph.edges().all(|(a, b, _)| distances[a as usize] != distances[b as usize]);
@@ -29,8 +42,15 @@ pub(super) fn imbalance(map: &Map, problem: &Problem<'_>) -> Option<String> {
         let each = if problem.islands.len() > 1 { ", with each island's commoner colour black" } else { "" };
         let limit = match allowed {
             0 => "each part has as many of one as of the other".to_owned(),
-            _ => format!("connected parts of these sizes have at most {} more of one colour in all", grouped(allowed)),
+            _ => format!(
+                "connected parts of these sizes have at most {} more of one colour in all",
+                grouped(allowed)
+            ),
         };
-        format!("coloured {board}{each}, the map has {} black cells and {} white, but {limit}", grouped(many), grouped(few))
+        format!(
+            "coloured {board}{each}, the map has {} black cells and {} white, but {limit}",
+            grouped(many),
+            grouped(few)
+        )
     })
 }

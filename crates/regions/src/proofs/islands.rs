@@ -42,7 +42,8 @@ pub(crate) fn share_islands(problem: &Problem<'_>, rng: &mut Rng, go_on: GoOn<'_
     if problem.islands.len() == 1 {
         return Sharing::Found(vec![(0..problem.parts() as u32).collect()]);
     }
-    let Some(mut islands) = with_pinned_parts(problem).filter(|islands| islands.len() <= problem.parts()) else {
+    let Some(mut islands) = with_pinned_parts(problem).filter(|islands| islands.len() <= problem.parts())
+    else {
         return Sharing::Impossible;
     };
     // The largest island takes what is left, so it needs no search.
@@ -75,8 +76,11 @@ pub(crate) fn share_islands(problem: &Problem<'_>, rng: &mut Rng, go_on: GoOn<'_
             }
         } else if island.filled.least <= island.weight && !dead_ends[at].contains(&key(island, kind)) {
             let left = kinds[kind].len();
-            let most = (island.weight - island.filled.least).checked_div(bounds[kind].least).map_or(left, |fit| left.min(fit as usize));
-            let mut untried: Vec<usize> = if at + 1 == islands.len() { vec![left] } else { (0..=most).collect() };
+            let most = (island.weight - island.filled.least)
+                .checked_div(bounds[kind].least)
+                .map_or(left, |fit| left.min(fit as usize));
+            let mut untried: Vec<usize> =
+                if at + 1 == islands.len() { vec![left] } else { (0..=most).collect() };
             if kind + 1 == kinds.len() {
                 untried.retain(|&count| island.filled.plus(bounds[kind], count).miss(island.weight) == 0);
             }
@@ -88,7 +92,10 @@ pub(crate) fn share_islands(problem: &Problem<'_>, rng: &mut Rng, go_on: GoOn<'_
             let (island, spare) = (&mut islands[choice.island], &mut kinds[choice.kind]);
             spare.extend(island.parts.drain(island.parts.len() - choice.count..));
             let (each, given) = (bounds[choice.kind], choice.count as u64);
-            island.filled = Bounds { least: island.filled.least - each.least * given, most: island.filled.most - each.most * given };
+            island.filled = Bounds {
+                least: island.filled.least - each.least * given,
+                most: island.filled.most - each.most * given,
+            };
             if let Some(count) = choice.untried.pop() {
                 choice.count = count;
                 island.parts.extend(spare.drain(spare.len() - count..));
@@ -111,7 +118,8 @@ fn with_pinned_parts(problem: &Problem<'_>) -> Option<Vec<Island>> {
     let mut homes = vec![None; problem.parts()];
     let island = |(number, cells): (usize, &Vec<u32>)| {
         let weight = problem.graph.weight_of(cells);
-        let mut island = Island { number, weight, cells: cells.len(), parts: Vec::new(), filled: Bounds::default() };
+        let mut island =
+            Island { number, weight, cells: cells.len(), parts: Vec::new(), filled: Bounds::default() };
         for part in cells.iter().map(|&cell| problem.pin(cell)).filter(|&part| part != NONE) {
             match homes[part as usize].replace(number) {
                 None => {

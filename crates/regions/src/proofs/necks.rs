@@ -14,7 +14,9 @@ const MAX_PACKED_PARTS: usize = 16;
 
 pub(super) fn tight_neck(map: &Map, problem: &Problem<'_>, go_on: GoOn<'_>) -> Option<String> {
     let (fillable, most) = (fillable_weights(problem, go_on)?, problem.extremes().most);
-    let leftover = |side: &u64| side.saturating_sub(fillable[fillable.partition_point(|run| run.least <= *side) - 1].most);
+    let leftover = |side: &u64| {
+        side.saturating_sub(fillable[fillable.partition_point(|run| run.least <= *side) - 1].most)
+    };
     let mut sizes: Vec<u64> = problem.bounds.iter().map(|bounds| bounds.least).collect();
     sizes.sort_unstable_by(|a, b| b.cmp(a));
     let mut steps = 1 << 20;
@@ -27,8 +29,14 @@ pub(super) fn tight_neck(map: &Map, problem: &Problem<'_>, go_on: GoOn<'_>) -> O
                 grouped(taken),
                 grouped(most)
             )
-        } else if problem.islands.len() == 1 && sizes.len() <= MAX_PACKED_PARTS && !packs(&sizes[1..], sides, &mut steps) {
-            format!("Only one part can cross it, and not even the smallest {} parts fit within the sides", sizes.len() - 1)
+        } else if problem.islands.len() == 1
+            && sizes.len() <= MAX_PACKED_PARTS
+            && !packs(&sizes[1..], sides, &mut steps)
+        {
+            format!(
+                "Only one part can cross it, and not even the smallest {} parts fit within the sides",
+                sizes.len() - 1
+            )
         } else {
             return None;
         };
@@ -52,7 +60,9 @@ fn fillable_weights(problem: &Problem<'_>, go_on: GoOn<'_>) -> Option<Vec<Bounds
             for run in all {
                 let is_full = runs.len() >= MAX_RUNS;
                 match runs.last_mut() {
-                    Some(last) if is_full || run.least <= last.most.saturating_add(1) => last.most = last.most.max(run.most),
+                    Some(last) if is_full || run.least <= last.most.saturating_add(1) => {
+                        last.most = last.most.max(run.most)
+                    }
                     _ => runs.push(run),
                 }
             }
@@ -77,7 +87,10 @@ fn packs(sizes: &[u64], rooms: &mut [u64], steps: &mut usize) -> bool {
 }
 
 /// Shows `judge` each neck and the weights of its sides, by Tarjan's depth-first search, until it has a verdict.
-fn find_neck(problem: &Problem<'_>, judge: &mut dyn FnMut(u32, &mut [u64]) -> Option<String>) -> Option<String> {
+fn find_neck(
+    problem: &Problem<'_>,
+    judge: &mut dyn FnMut(u32, &mut [u64]) -> Option<String>,
+) -> Option<String> {
     struct Visit {
         cell: u32,
         done: u32,
@@ -91,7 +104,8 @@ fn find_neck(problem: &Problem<'_>, judge: &mut dyn FnMut(u32, &mut [u64]) -> Op
     let (mut depths, mut sides) = (vec![NONE; graph.cells()], Vec::new());
     for island in &problem.islands {
         let total = graph.weight_of(island);
-        let mut path = vec![Visit { cell: island[0], done: 0, low: 0, first_side: 0, weight: graph.weight(island[0]) }];
+        let mut path =
+            vec![Visit { cell: island[0], done: 0, low: 0, first_side: 0, weight: graph.weight(island[0]) }];
         depths[island[0] as usize] = 0;
         while let (depth, Some(visit)) = (path.len() as u32, path.last_mut()) {
             if let Some(&next) = graph.around(visit.cell).get(visit.done as usize) {
@@ -99,7 +113,13 @@ fn find_neck(problem: &Problem<'_>, judge: &mut dyn FnMut(u32, &mut [u64]) -> Op
                 visit.low = visit.low.min(depths[next as usize]);
                 if depths[next as usize] == NONE {
                     depths[next as usize] = depth;
-                    path.push(Visit { cell: next, done: 0, low: depth, first_side: sides.len() as u32, weight: graph.weight(next) });
+                    path.push(Visit {
+                        cell: next,
+                        done: 0,
+                        low: depth,
+                        first_side: sides.len() as u32,
+                        weight: graph.weight(next),
+                    });
                 }
                 continue;
             }

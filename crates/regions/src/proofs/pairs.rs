@@ -62,14 +62,18 @@ pub(crate) fn pair_up(map: &Map, problem: &Problem<'_>, budget: &Budget) -> Opti
                 ),
             };
             let (left, singles) = (counted(unmatched, "cell"), grouped(singles));
-            return Some(Pairing::Impossible(format!("{cause}, so {left} cannot be paired, but the parts of size 1 number {singles}")));
+            return Some(Pairing::Impossible(format!(
+                "{cause}, so {left} cannot be paired, but the parts of size 1 number {singles}"
+            )));
         }
     }
     // Parts that must have two cells take pairs first, then those that may.
     let mut order: Vec<u32> = (0..problem.parts() as u32).collect();
     order.sort_by_key(|&part| std::cmp::Reverse(problem.bounds[part as usize]));
     let (mut parts, mut order) = (vec![NONE; cells], order.into_iter());
-    let pairs = graph.all().filter(|&cell| cell < matching.mates[cell as usize] && matching.mates[cell as usize] != NONE);
+    let pairs = graph
+        .all()
+        .filter(|&cell| cell < matching.mates[cell as usize] && matching.mates[cell as usize] != NONE);
     for (cell, part) in pairs.take(cells - problem.parts()).zip(&mut order) {
         (parts[cell as usize], parts[matching.mates[cell as usize] as usize]) = (part, part);
     }

@@ -41,8 +41,10 @@ impl Net {
                 faces.swap(0, 1);
             }
             let sticker = |normal: Vector| {
-                let (&(face, _), &([column, row], right, down)) = FACES.iter().zip(&UNFOLDED).find(|(face, _)| face.1 == normal)?;
-                let along = |direction: Vector| ((dot(part.centre, direction) + size as f64 - 1.0) / 2.0) as usize;
+                let (&(face, _), &([column, row], right, down)) =
+                    FACES.iter().zip(&UNFOLDED).find(|(face, _)| face.1 == normal)?;
+                let along =
+                    |direction: Vector| ((dot(part.centre, direction) + size as f64 - 1.0) / 2.0) as usize;
                 Some(Facelet { column: column * size + along(right), row: row * size + along(down), face })
             };
             faces.into_iter().filter_map(sticker).collect()
@@ -55,12 +57,15 @@ impl Puzzle {
     /// The stickers of `state`, always in the same order, if this is a built-in cube with its own pieces.
     pub fn net(&self, state: &State) -> Option<Vec<Facelet>> {
         let Net(slots) = self.net.as_deref()?;
-        let homes: HashMap<Label, &Vec<Facelet>> = self.home.0.iter().map(|piece| piece.label).zip(slots).collect();
+        let homes: HashMap<Label, &Vec<Facelet>> =
+            self.home.0.iter().map(|piece| piece.label).zip(slots).collect();
         let mut facelets = Vec::new();
         for (places, piece) in slots.iter().zip(&state.0) {
-            let (own, count) = (homes.get(&piece.label).filter(|own| own.len() == places.len())?, places.len());
+            let (own, count) =
+                (homes.get(&piece.label).filter(|own| own.len() == places.len())?, places.len());
             let shown = |at: usize| own[(at + count - usize::from(piece.twist)) % count].face;
-            facelets.extend(places.iter().enumerate().map(|(at, place)| Facelet { face: shown(at), ..*place }));
+            facelets
+                .extend(places.iter().enumerate().map(|(at, place)| Facelet { face: shown(at), ..*place }));
         }
         Some(facelets)
     }
@@ -76,12 +81,17 @@ mod tests {
         let cube = Puzzle::builtin(name).unwrap();
         let mut net = cube.net(&cube.apply(cube.goal(), &Source::new("moves", moves)).unwrap()).unwrap();
         net.sort_by_key(|facelet| (facelet.row, facelet.column));
-        net.chunk_by(|a, b| a.row == b.row).map(|row| row.iter().map(|facelet| facelet.face).collect()).collect()
+        net.chunk_by(|a, b| a.row == b.row)
+            .map(|row| row.iter().map(|facelet| facelet.face).collect())
+            .collect()
     }
 
     #[test]
     fn a_turn_carries_the_stickers_as_on_a_real_cube() {
-        assert_eq!(rows("3x3x3", "R U"), ["UUU", "UUU", "FFF", "FFDRRRUBBLLL", "LLLFFDRRRUBB", "LLLFFDRRRUBB", "DDB", "DDB", "DDB"]);
+        assert_eq!(
+            rows("3x3x3", "R U"),
+            ["UUU", "UUU", "FFF", "FFDRRRUBBLLL", "LLLFFDRRRUBB", "LLLFFDRRRUBB", "DDB", "DDB", "DDB"]
+        );
     }
 
     #[test]

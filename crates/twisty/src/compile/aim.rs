@@ -19,7 +19,10 @@ pub(crate) enum Goals {
     Exact(Vec<State>),
     /// Too many to list. The search tests each state against these patterns, and has no tables.
     /// It may differ from one in `wildcards` slots.
-    Open { patterns: Vec<State>, wildcards: usize },
+    Open {
+        patterns: Vec<State>,
+        wildcards: usize,
+    },
 }
 
 pub(crate) struct Aim {
@@ -37,7 +40,10 @@ impl Aim {
         // Only Santa's files have wildcards, and those have one plain goal and no twists.
         let orbits: Vec<Vec<usize>> = slot_orbits(puzzle).into_iter().map(|orbit| orbit.slots).collect();
         let goals = wildcards::near(start, &patterns[0], &orbits, wildcards, MAX_GOAL_SLOTS / puzzle.slots());
-        Self { start: start.clone(), goals: goals.map_or_else(|| Goals::Open { patterns: patterns.to_vec(), wildcards }, Goals::Exact) }
+        Self {
+            start: start.clone(),
+            goals: goals.map_or_else(|| Goals::Open { patterns: patterns.to_vec(), wildcards }, Goals::Exact),
+        }
     }
 
     pub(crate) fn new(puzzle: &Puzzle, start: &State, patterns: &[State]) -> Self {
@@ -49,7 +55,9 @@ impl Aim {
             let room = (MAX_GOAL_SLOTS / puzzle.slots()).max(patterns.len()).saturating_sub(goals.len());
             match spelled_out(&start, pattern, &orbits, room) {
                 Some(exact) => goals.extend(exact),
-                None => return Self { start, goals: Goals::Open { patterns: patterns.to_vec(), wildcards: 0 } },
+                None => {
+                    return Self { start, goals: Goals::Open { patterns: patterns.to_vec(), wildcards: 0 } };
+                }
             }
         }
         Self { start, goals: Goals::Exact(goals) }

@@ -21,7 +21,13 @@ struct Lister<'a> {
 
 /// The states of `start`'s pieces that differ from `goal` in at most `wildcards` slots, with the nearest first.
 /// `None` if they are more than `room`.
-pub(super) fn near(start: &State, goal: &State, orbits: &[Vec<usize>], wildcards: usize, room: usize) -> Option<Vec<State>> {
+pub(super) fn near(
+    start: &State,
+    goal: &State,
+    orbits: &[Vec<usize>],
+    wildcards: usize,
+    room: usize,
+) -> Option<Vec<State>> {
     let (mut choices, mut spare) = (vec![Vec::new(); goal.0.len()], Vec::new());
     for slots in orbits {
         let mut counts: BTreeMap<Label, isize> = BTreeMap::new();
@@ -38,7 +44,8 @@ pub(super) fn near(start: &State, goal: &State, orbits: &[Vec<usize>], wildcards
     }
     let (mut found, owed) = (Vec::new(), spare.iter().map(|&count: &isize| count.max(0) as usize).sum());
     (wildcards <= MAX_WILDCARDS).then_some(())?;
-    Lister { state: goal.clone(), choices, spare, owed, found: &mut found, room, steps: 0 }.list(0, wildcards)?;
+    Lister { state: goal.clone(), choices, spare, owed, found: &mut found, room, steps: 0 }
+        .list(0, wildcards)?;
     // A goal with the wrong pieces shows why there is no solution.
     Some(if found.is_empty() { vec![goal.clone()] } else { found })
 }

@@ -19,9 +19,16 @@ pub struct Santa<'a> {
 
 /// The rows of a table, without its heading. Santa's fields hold no quotes and no line ends.
 fn rows<'a, const N: usize>(source: &'a Source, columns: [&str; N]) -> Result<Vec<[&'a str; N]>> {
-    let mut lines = source.text().lines().map(str::trim).filter(|line| !line.trim_matches([',', ';']).is_empty());
+    let mut lines =
+        source.text().lines().map(str::trim).filter(|line| !line.trim_matches([',', ';']).is_empty());
     let heading = lines.next().unwrap_or_default();
-    let delimiter = if heading.contains(',') { ',' } else if heading.contains('\t') { '\t' } else { ';' };
+    let delimiter = if heading.contains(',') {
+        ','
+    } else if heading.contains('\t') {
+        '\t'
+    } else {
+        ';'
+    };
     let fields = |line: &'a str| {
         let mut is_quoted = false;
         let split = line.split(move |c| (is_quoted ^= c == '"', c == delimiter && !is_quoted).1);
@@ -30,10 +37,15 @@ fn rows<'a, const N: usize>(source: &'a Source, columns: [&str; N]) -> Result<Ve
     let names = fields(heading);
     let place = |column: &&str| names.iter().position(|name| name.eq_ignore_ascii_case(column));
     let places: Option<Vec<usize>> = columns.iter().map(place).collect();
-    let places = places.ok_or_else(|| source.error(heading, format!("expected a heading with the columns {}", listed(columns))))?;
+    let places = places.ok_or_else(|| {
+        source.error(heading, format!("expected a heading with the columns {}", listed(columns)))
+    })?;
     let row = |line: &'a str| match fields(line) {
         fields if fields.len() == names.len() => Ok(std::array::from_fn(|column| fields[places[column]])),
-        fields => Err(source.error(line, format!("this row has {}, but the heading has {}", counted(fields.len(), "field"), names.len()))),
+        fields => Err(source.error(
+            line,
+            format!("this row has {}, but the heading has {}", counted(fields.len(), "field"), names.len()),
+        )),
     };
     lines.map(row).collect()
 }
@@ -48,7 +60,8 @@ impl<'a> Santa<'a> {
 
     /// Reads a `puzzle_info.csv`. A type's moves are read only when it is used.
     pub fn read(source: &'a Source) -> Result<Self> {
-        let types: Vec<(&str, &str)> = rows(source, ["puzzle_type", "allowed_moves"])?.into_iter().map(<_>::from).collect();
+        let types: Vec<(&str, &str)> =
+            rows(source, ["puzzle_type", "allowed_moves"])?.into_iter().map(<_>::from).collect();
         let mut seen = HashSet::new();
         match types.iter().find(|(name, _)| !seen.insert(name)) {
             Some((name, _)) => Err(source.error(name, format!("the type {} is defined twice", quoted(name)))),
@@ -60,7 +73,12 @@ impl<'a> Santa<'a> {
     pub fn puzzle(&self, name: Option<&str>) -> Result<Puzzle> {
         match (name, &self.types[..]) {
             (Some(name), _) | (None, &[(name, _)]) => self.draft(name)?.finish(),
-            (None, _) => Err(Error::new(format!("{} holds {} of puzzle", self.source.name(), counted(self.types.len(), "type"))).with_help(format!("choose one with --type: {}", self.names()))),
+            (None, _) => Err(Error::new(format!(
+                "{} holds {} of puzzle",
+                self.source.name(),
+                counted(self.types.len(), "type")
+            ))
+            .with_help(format!("choose one with --type: {}", self.names()))),
         }
     }
 
@@ -70,26 +88,55 @@ impl<'a> Santa<'a> {
 
     fn draft(&self, name: &str) -> Result<Draft> {
         let source = self.source;
-        let unknown = || Error::new(format!("{} has no type {}", source.name(), quoted(name))).with_help(format!("it has {}", self.names()));
+        let unknown = || {
+            Error::new(format!("{} has no type {}", source.name(), quoted(name)))
+                .with_help(format!("it has {}", self.names()))
+        };
         let &(_, text) = self.types.iter().find(|known| known.0 == name).ok_or_else(unknown)?;
-        let malformed = |part: &str| source.error(part, "expected moves in the form {'l': [1, 2, 0], 'r': [2, 0, 1]}");
-        let body = text.strip_prefix('{').and_then(|text| text.strip_suffix('}')?.trim().strip_suffix(']')).ok_or_else(|| malformed(text))?;
+        let malformed =
+            |part: &str| source.error(part, "expected moves in the form {'l': [1, 2, 0], 'r': [2, 0, 1]}");
+        let body = text
+            .strip_prefix('{')
+            .and_then(|text| text.strip_suffix('}')?.trim().strip_suffix(']'))
+            .ok_or_else(|| malformed(text))?;
         let mut draft = Draft::new(name);
         for entry in body.split(']') {
-            let (key, list) = entry.split_once('[').and_then(|(key, list)| Some((key.trim_end().strip_suffix(':')?, list))).ok_or_else(|| malformed(entry))?;
-            let (key, words) = (key.trim_matches([',', ' ', '\'', '"']), list.split(',').map(str::trim).collect::<Vec<&str>>());
+            let (key, list) = entry
+                .split_once('[')
+                .and_then(|(key, list)| Some((key.trim_end().strip_suffix(':')?, list)))
+                .ok_or_else(|| malformed(entry))?;
+            let (key, words) = (
+                key.trim_matches([',', ' ', '\'', '"']),
+                list.split(',').map(str::trim).collect::<Vec<&str>>(),
+            );
             if draft.slots() == 0 {
-                draft.add_set("SLOTS", words.len().min(MAX_STICKERS + 1), 1).map_err(|error| source.locate(key, error))?;
+                draft
+                    .add_set("SLOTS", words.len().min(MAX_STICKERS + 1), 1)
+                    .map_err(|error| source.locate(key, error))?;
             }
             if words.len() != draft.slots() {
-                return Err(source.error(key, format!("the move {} has {}, but the first has {}", quoted(key), counted(words.len(), "slot"), draft.slots())));
+                return Err(source.error(
+                    key,
+                    format!(
+                        "the move {} has {}, but the first has {}",
+                        quoted(key),
+                        counted(words.len(), "slot"),
+                        draft.slots()
+                    ),
+                ));
             }
             if key.starts_with('-') || key.contains('.') {
-                return Err(source.error(key, format!("a submission could not name the move {}", quoted(key))));
+                return Err(
+                    source.error(key, format!("a submission could not name the move {}", quoted(key)))
+                );
             }
-            let sources = words.iter().map(|word| source.number(word, "a slot", 0..=words.len() - 1)).collect::<Result<Vec<usize>>>()?;
+            let sources = words
+                .iter()
+                .map(|word| source.number(word, "a slot", 0..=words.len() - 1))
+                .collect::<Result<Vec<usize>>>()?;
             if let Some(at) = repeated_source(&sources) {
-                return Err(source.error(words[at], format!("the move {} lists slot {} twice", quoted(key), sources[at])));
+                return Err(source
+                    .error(words[at], format!("the move {} lists slot {} twice", quoted(key), sources[at])));
             }
             let mut transform = draft.identity();
             sources.into_iter().enumerate().for_each(|(slot, from)| transform.set(slot, from, 0));
@@ -106,13 +153,22 @@ impl<'a> Santa<'a> {
         let (mut runs, mut ids) = (Vec::new(), HashSet::new());
         for rows in rows.chunk_by(|a, b| a[1..3] == b[1..3]) {
             let [_, name, goal, ..] = rows[0];
-            let mut draft = self.draft(name).map_err(|error| if error.place().is_some() { error } else { source.locate(name, error) })?;
+            let mut draft = self
+                .draft(name)
+                .map_err(|error| if error.place().is_some() { error } else { source.locate(name, error) })?;
             let slots = draft.slots();
             let labels = |state: &str, label: &mut dyn FnMut(&str) -> Option<_>| {
-                let piece = |word: &str| label(word.trim()).map(|label| Piece::new(label, 0, 1)).ok_or_else(|| source.error(word, format!("the goal has no label {}", quoted(word))));
+                let piece = |word: &str| {
+                    label(word.trim())
+                        .map(|label| Piece::new(label, 0, 1))
+                        .ok_or_else(|| source.error(word, format!("the goal has no label {}", quoted(word))))
+                };
                 match state.split(';').count() {
                     count if count == slots => state.split(';').map(piece).collect::<Result<_>>().map(State),
-                    count => Err(source.error(state, format!("this state has {}, but {name} has {slots}", counted(count, "slot")))),
+                    count => Err(source.error(
+                        state,
+                        format!("this state has {}, but {name} has {slots}", counted(count, "slot")),
+                    )),
                 }
             };
             let goal = labels(goal, &mut |word| Some(draft.puzzle.labels.intern(word)))?;
@@ -125,8 +181,11 @@ impl<'a> Santa<'a> {
                 }
                 let wildcards = source.number(wildcards, "the number of wildcards", 0..=MAX_STICKERS)?;
                 let position = puzzle.position(id, labels(start, &mut |word| puzzle.labels.find(word))?);
-                let position = position.map(|position| Position { metric: Some(Metric::Step), wildcards, ..position });
-                position.and_then(|position| push_position(&mut positions, position)).map_err(|error| source.locate(start, error))?;
+                let position =
+                    position.map(|position| Position { metric: Some(Metric::Step), wildcards, ..position });
+                position
+                    .and_then(|position| push_position(&mut positions, position))
+                    .map_err(|error| source.locate(start, error))?;
             }
             runs.push((puzzle, positions));
         }
@@ -138,7 +197,9 @@ impl<'a> Santa<'a> {
 
     /// The line of a submission for a position and its solution.
     pub fn submission_line(position: &Position, moves: &[String]) -> String {
-        let steps = moves.iter().map(|step| step.strip_suffix('\'').map_or_else(|| step.clone(), |name| format!("-{name}")));
+        let steps = moves
+            .iter()
+            .map(|step| step.strip_suffix('\'').map_or_else(|| step.clone(), |name| format!("-{name}")));
         format!("{},{}\n", position.name(), steps.collect::<Vec<String>>().join("."))
     }
 
@@ -146,7 +207,9 @@ impl<'a> Santa<'a> {
     pub fn submission(source: &Source) -> Result<HashMap<String, String>> {
         let mut solutions = HashMap::new();
         for [id, moves] in rows(source, ["id", "moves"])? {
-            let steps = moves.split('.').map(|step| step.strip_prefix('-').map_or_else(|| step.to_owned(), |name| format!("{name}'")));
+            let steps = moves.split('.').map(|step| {
+                step.strip_prefix('-').map_or_else(|| step.to_owned(), |name| format!("{name}'"))
+            });
             if solutions.insert(id.to_owned(), steps.collect::<Vec<String>>().join(" ")).is_some() {
                 return Err(source.error(id, format!("the id {} is used twice", quoted(id))));
             }

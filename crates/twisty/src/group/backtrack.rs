@@ -74,7 +74,12 @@ impl Stabiliser {
     }
 
     /// An element that turns `from` into the colouring.
-    pub(super) fn way_from(&self, chain: &Chain, from: &[u16], effort: &mut Effort<'_>) -> Result<Option<Perm>, Stop> {
+    pub(super) fn way_from(
+        &self,
+        chain: &Chain,
+        from: &[u16],
+        effort: &mut Effort<'_>,
+    ) -> Result<Option<Perm>, Stop> {
         let agrees = self.fixed.iter().all(|&point| from[point] == self.colouring[point]);
         if agrees { self.complete(chain, 0, &identity(chain.points), from, effort) } else { Ok(None) }
     }

@@ -126,7 +126,10 @@ impl Giants {
                 order.sort_by_key(|&at| colouring[giant[usize::from(at)]]);
                 order
             });
-            let alike = targets.windows(2).map(|pair| [pair[0], pair[1]]).find(|&[a, b]| to[giant[usize::from(a)]] == to[giant[usize::from(b)]]);
+            let alike = targets
+                .windows(2)
+                .map(|pair| [pair[0], pair[1]])
+                .find(|&[a, b]| to[giant[usize::from(a)]] == to[giant[usize::from(b)]]);
             (compose(&sources, &inverse(&targets)), alike.map_or([0, 1], |pair| pair.map(usize::from)))
         })
     }
@@ -134,13 +137,19 @@ impl Giants {
     /// `arrange` gives a permutation of a giant, and two places to swap if its parity is wrong.
     fn expand(&self, shrunk: &[u16], mut arrange: impl FnMut(&[usize]) -> (Perm, [usize; 2])) -> Perm {
         let mut element = vec![0; self.rest.len() + self.giants.iter().map(Vec::len).sum::<usize>()];
-        self.rest.iter().zip(shrunk).for_each(|(&point, &image)| element[point] = self.rest[usize::from(image)] as u16);
+        self.rest
+            .iter()
+            .zip(shrunk)
+            .for_each(|(&point, &image)| element[point] = self.rest[usize::from(image)] as u16);
         for (giant, pair) in self.giants.iter().zip(shrunk[self.rest.len()..].chunks(2)) {
             let (mut order, [a, b]) = arrange(giant);
             if is_odd(&order) != (pair[0] > pair[1]) {
                 order.swap(a, b);
             }
-            giant.iter().zip(order).for_each(|(&point, image)| element[point] = giant[usize::from(image)] as u16);
+            giant
+                .iter()
+                .zip(order)
+                .for_each(|(&point, image)| element[point] = giant[usize::from(image)] as u16);
         }
         element
     }

@@ -46,12 +46,12 @@ fn the_short_cut_for_giants_equals_the_whole_chain() {
         assert_eq!((group.order(), group.states()), (chain.order(), chain.order() / stabiliser.order()));
         for _ in 0..5 {
             let drawn = group.random_state(&mut rng);
-            assert!(stabiliser.is_reached_from(&chain, &drawn, effort).unwrap());
+            assert!(stabiliser.way_from(&chain, &drawn, effort).unwrap().is_some());
             let other = reassembled(&puzzle, &layout.decode(&drawn), &mut rng);
             if layout.mismatch(&other).is_none() {
                 assert_eq!(
                     group.reaches(&layout.encode(&other), effort),
-                    stabiliser.is_reached_from(&chain, &layout.encode(&other), effort)
+                    stabiliser.way_from(&chain, &layout.encode(&other), effort).map(|way| way.is_some())
                 );
             }
         }

@@ -170,8 +170,13 @@ impl Kernel {
         let bytes = number * self.width..(number + 1) * self.width;
         match (shuffles, self.level) {
             (Shuffles::Narrow(all), Some(level)) => vector::pick(level, state, &all[bytes], child),
-            (Shuffles::Narrow(all), None) => child.iter_mut().zip(&all[bytes]).for_each(|(byte, &source)| *byte = state[usize::from(source)]),
-            (Shuffles::Wide(all), _) => child.iter_mut().zip(&all[bytes]).for_each(|(byte, &source)| *byte = state[source as usize]),
+            (Shuffles::Narrow(all), None) => child
+                .iter_mut()
+                .zip(&all[bytes])
+                .for_each(|(byte, &source)| *byte = state[usize::from(source)]),
+            (Shuffles::Wide(all), _) => {
+                child.iter_mut().zip(&all[bytes]).for_each(|(byte, &source)| *byte = state[source as usize])
+            }
         }
     }
 

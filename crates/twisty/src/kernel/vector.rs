@@ -116,7 +116,12 @@ pub(super) fn run(
 #[inline]
 pub(super) fn pick(level: Level, from: &[u8], indices: &[u8], picked: &mut [u8]) {
     #[inline(always)]
-    fn pick_in<S: Simd, R: Register<S, WIDTH>, const WIDTH: usize>(simd: S, from: &[u8], indices: &[u8], picked: &mut [u8]) {
+    fn pick_in<S: Simd, R: Register<S, WIDTH>, const WIDTH: usize>(
+        simd: S,
+        from: &[u8],
+        indices: &[u8],
+        picked: &mut [u8],
+    ) {
         picked.copy_from_slice(&R::load(simd, from).pick(R::load(simd, indices)).store());
     }
     dispatch!(level, simd => match from.len() {

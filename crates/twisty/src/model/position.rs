@@ -65,7 +65,15 @@ impl Puzzle {
             return Err(Error::new("the state belongs to another puzzle"));
         }
         let state = self.admit(state, goals.as_ref().unwrap_or(&self.goals))?;
-        Ok(Position { name: name.to_owned(), state, goals, wildcards: 0, metric: None, slack: None, max_length: None })
+        Ok(Position {
+            name: name.to_owned(),
+            state,
+            goals,
+            wildcards: 0,
+            metric: None,
+            slack: None,
+            max_length: None,
+        })
     }
 
     pub(crate) fn goals_of<'a>(&'a self, position: &'a Position) -> &'a [State] {

@@ -33,12 +33,20 @@ impl Puzzle {
         const MAX_SLOTS: usize = 10_000_000;
         let tokens = self.tokens_of(moves, moves.text())?;
         if tokens.len() * self.slots() > MAX_SLOTS {
-            return Err(moves.error_at_end(format!("the sequence is beyond the limit of {} moves", MAX_SLOTS / self.slots())));
+            return Err(moves.error_at_end(format!(
+                "the sequence is beyond the limit of {} moves",
+                MAX_SLOTS / self.slots()
+            )));
         }
         let step = |token: Token<'_>| {
-            let power = i32::try_from(&token.power).map_err(|_| moves.error(token.written, format!("this power is beyond the limit of {}", i32::MAX)))?;
+            let power = i32::try_from(&token.power).map_err(|_| {
+                moves.error(token.written, format!("this power is beyond the limit of {}", i32::MAX))
+            })?;
             let transform = self.moves[token.base].transform.power(&token.power);
-            Ok((self.spell(Generator { base: token.base, power: 1 }, power), (0..self.slots()).map(|slot| transform.source(slot)).collect()))
+            Ok((
+                self.spell(Generator { base: token.base, power: 1 }, power),
+                (0..self.slots()).map(|slot| transform.source(slot)).collect(),
+            ))
         };
         tokens.into_iter().map(step).collect()
     }

@@ -14,7 +14,7 @@ use crate::short::{Race, Stage};
 /// The time for a budget that sets none, since a proof might never come.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// What the exact search gets before anything else is set up, in nanoseconds.
-const HEAD_START: f64 = 3e7;
+const HEAD_START: f64 = if cfg!(test) { 0.0 } else { 3e7 };
 
 /// The best solution of the race, unless the exact search collected one of its own, and how the proof ended.
 pub(super) fn search(
@@ -36,18 +36,35 @@ pub(super) fn search(
     let (mut work, mut may_stop_for_time) = (HEAD_START, true);
     let ending = loop {
         let shorter = race.as_ref().and_then(Race::length).map(|length| length - 1);
-        let options = SolveOptions { max_length: shorter.into_iter().chain(request.options.max_length).min(), ..request.options };
+        let options = SolveOptions {
+            max_length: shorter.into_iter().chain(request.options.max_length).min(),
+            ..request.options
+        };
         // The estimate of the work can be far out, so the others are always left some time.
-        let slice = if may_stop_for_time { budget.clone().within(budget.time_left().unwrap_or(time) / 3) } else { budget.clone() };
-        let work_left = work.min(slice.time_left().unwrap_or(time).as_secs_f64() * if may_stop_for_time { 1e9 } else { f64::INFINITY });
-        let exact = tables.resume(start, &Request { options, budget: &slice, work: work_left, ..*request }, bound, stride);
+        let slice = if may_stop_for_time {
+            budget.clone().within(budget.time_left().unwrap_or(time) / 3)
+        } else {
+            budget.clone()
+        };
+        let work_left = work.min(
+            slice.time_left().unwrap_or(time).as_secs_f64()
+                * if may_stop_for_time { 1e9 } else { f64::INFINITY },
+        );
+        let exact = tables.resume(
+            start,
+            &Request { options, budget: &slice, work: work_left, ..*request },
+            bound,
+            stride,
+        );
         match exact {
             _ if shorter.is_some_and(|shorter| *bound > shorter) => break Ok(()),
             Ok(()) => {
                 race.iter_mut().for_each(|race| race.best = None);
                 break exact;
             }
-            Err(Failure::Unknown(_)) if request.options.max_length.is_some_and(|most| *bound > most) => break exact,
+            Err(Failure::Unknown(_)) if request.options.max_length.is_some_and(|most| *bound > most) => {
+                break exact;
+            }
             Err(Failure::Unknown(_)) => {}
             Err(Failure::Impossible(_)) => break exact,
         }
@@ -64,7 +81,13 @@ pub(super) fn search(
     (best, ending)
 }
 
-fn begin_race(tables: &mut Tables<'_>, puzzle: &Puzzle, start: &State, patterns: &[State], budget: &Budget) -> Race {
+fn begin_race(
+    tables: &mut Tables<'_>,
+    puzzle: &Puzzle,
+    start: &State,
+    patterns: &[State],
+    budget: &Budget,
+) -> Race {
     let layout = &tables.space.layout;
     let mut race = tables.race.take().unwrap_or_else(|| {
         // Where the goals are too many to list, the puzzle's own solved state is aimed at, if it is one of them.
@@ -74,12 +97,20 @@ fn begin_race(tables: &mut Tables<'_>, puzzle: &Puzzle, start: &State, patterns:
             Goals::Open { .. } if patterns.iter().any(|pattern| puzzle.start.satisfies(pattern)) => &[own],
             Goals::Open { .. } => &[],
         };
-        let goals = goals.iter().filter(|goal| layout.mismatch(goal).is_none()).map(|goal| layout.encode(goal));
+        let goals =
+            goals.iter().filter(|goal| layout.mismatch(goal).is_none()).map(|goal| layout.encode(goal));
         Race::new(&tables.space, goals.collect(), tables.metric)
     });
     let (start, mut effort) = (layout.encode(start), Effort::brief(budget));
-    let mut is_out_of_reach = |goal: &[u16]| Group::new(&layout.generators, goal, &mut effort).and_then(|group| group.reaches(&start, &mut effort)) == Ok(false);
-    let goal = if race.goals().len() == 1 { 0 } else { race.goals().iter().take_while(|goal| is_out_of_reach(goal)).count() };
+    let mut is_out_of_reach = |goal: &[u16]| {
+        Group::new(&layout.generators, goal, &mut effort).and_then(|group| group.reaches(&start, &mut effort))
+            == Ok(false)
+    };
+    let goal = if race.goals().len() == 1 {
+        0
+    } else {
+        race.goals().iter().take_while(|goal| is_out_of_reach(goal)).count()
+    };
     race.begin(&tables.space, start, goal, budget.seed());
     race
 }

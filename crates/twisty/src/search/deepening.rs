@@ -73,8 +73,15 @@ impl<'a> Tables<'a> {
         let mut space = Space::new(puzzle, Layout::new(puzzle, start), metric)?;
         let target = match &goals {
             &Goals::Open { ref patterns, wildcards } => match &patterns[..] {
-                [goal] if wildcards > 0 && space.layout.mismatch(goal).is_none() && !space.kernel.has_wide_colours() => {
-                    Target::Near(space.kernel.pack(&space.layout.encode(goal))[..space.layout.keys].to_vec(), wildcards)
+                [goal]
+                    if wildcards > 0
+                        && space.layout.mismatch(goal).is_none()
+                        && !space.kernel.has_wide_colours() =>
+                {
+                    Target::Near(
+                        space.kernel.pack(&space.layout.encode(goal))[..space.layout.keys].to_vec(),
+                        wildcards,
+                    )
                 }
                 _ => Target::Open(patterns.clone(), wildcards),
             },
@@ -93,7 +100,16 @@ impl<'a> Tables<'a> {
         let centres = if let Target::Exact(goals) = &target { &goals[..] } else { &[] };
         let ball = Ball::new(&space, centres)
             .map_err(|_| deosil_base::Error::new("the system gives no memory for the first table"))?;
-        Ok(Self { metric, goals, space, race: None, obstacles: Obstacles::new(puzzle), target, ball, tried: Vec::new() })
+        Ok(Self {
+            metric,
+            goals,
+            space,
+            race: None,
+            obstacles: Obstacles::new(puzzle),
+            target,
+            ball,
+            tried: Vec::new(),
+        })
     }
 
     pub(super) fn serve(&self, start: &State, goals: &Goals, metric: Metric) -> bool {
@@ -105,7 +121,12 @@ impl<'a> Tables<'a> {
     }
 
     /// Applies the laws to a new start. It sets the first `length` to try, and gives the step to the next.
-    pub(super) fn begin(&mut self, start: &State, request: &Request<'_>, length: &mut usize) -> Result<usize, Failure> {
+    pub(super) fn begin(
+        &mut self,
+        start: &State,
+        request: &Request<'_>,
+        length: &mut usize,
+    ) -> Result<usize, Failure> {
         if let Goals::Exact(goals) = &self.goals {
             if let Some(reason) = self.obstacles.find(&self.space.layout, start, goals, request.budget) {
                 return Err(Failure::Impossible(reason));
@@ -121,7 +142,13 @@ impl<'a> Tables<'a> {
     }
 
     /// Raises `length` until it is that of a shortest solution.
-    pub(super) fn resume(&mut self, start: &State, request: &Request<'_>, length: &mut usize, stride: usize) -> Result<(), Failure> {
+    pub(super) fn resume(
+        &mut self,
+        start: &State,
+        request: &Request<'_>,
+        length: &mut usize,
+        stride: usize,
+    ) -> Result<(), Failure> {
         self.find_shortest(&self.space.kernel.pack(&self.space.layout.encode(start)), request, length, stride)
     }
 
@@ -132,7 +159,12 @@ impl<'a> Tables<'a> {
     }
 
     /// Raises `length` until it is that of a shortest solution, and collects what was asked for.
-    pub(super) fn search(&mut self, start: &State, request: &Request<'_>, length: &mut usize) -> Result<(), Failure> {
+    pub(super) fn search(
+        &mut self,
+        start: &State,
+        request: &Request<'_>,
+        length: &mut usize,
+    ) -> Result<(), Failure> {
         let stride = self.begin(start, request, length)?;
         let ending = self.resume(start, request, length, stride);
         self.record(*length);
@@ -155,7 +187,9 @@ impl<'a> Tables<'a> {
         let mut side = Side::new(&self.space, &centre);
         loop {
             // A search that resumes must first learn how its side grows.
-            if let Some(distance) = length.checked_sub(self.ball.radius()).filter(|_| side.sphere.depth() == 0 && *length > 1) {
+            if let Some(distance) =
+                length.checked_sub(self.ball.radius()).filter(|_| side.sphere.depth() == 0 && *length > 1)
+            {
                 side.prepare(&self.space, distance, request.side_bytes(), request.budget)?;
             }
             self.prepare_ball(request, *length, |space, distance| side.work(space, distance))?;
@@ -228,9 +262,14 @@ impl<'a> Tables<'a> {
     }
 
     fn afford(&self, work: f64, request: &Request<'_>) -> Result<(), Stop> {
-        let by_width = (self.space.kernel.width as f64 / 32.0).max(1.0) * if self.space.kernel.fits_vectors() { 1.0 } else { 2.0 };
+        let by_width = (self.space.kernel.width as f64 / 32.0).max(1.0)
+            * if self.space.kernel.fits_vectors() { 1.0 } else { 2.0 };
         let by_symmetry = if self.space.symmetries.is_empty() { 1.0 } else { 2.0 };
-        if work * by_width * by_symmetry > request.work * request.budget.threads() as f64 { Err(Stop::Time) } else { Ok(()) }
+        if work * by_width * by_symmetry > request.work * request.budget.threads() as f64 {
+            Err(Stop::Time)
+        } else {
+            Ok(())
+        }
     }
 
     /// Grows the ball while that costs less than the sweeps that it spares. `work` gives the size of a sweep

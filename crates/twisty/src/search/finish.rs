@@ -38,11 +38,12 @@ impl Finish<'_> {
         }
         self.ball.filters[length].view().may_hold(key).then_some(())?;
         let (Self { space, ball, target }, way) = (*self, OnceLock::new());
-        let meeting = Meeting { space, ball, target, budget, start: state, length, slack: 0, is_over: false.into() };
+        let meeting =
+            Meeting { space, ball, target, budget, start: state, length, slack: 0, is_over: false.into() };
         let _ = meeting.descend_from_start(&|turns| {
- way.get_or_init(|| turns.to_vec());
- Err(End::Satisfied)
-});
+            way.get_or_init(|| turns.to_vec());
+            Err(End::Satisfied)
+        });
         way.into_inner()
     }
 

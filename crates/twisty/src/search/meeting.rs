@@ -27,7 +27,9 @@ impl Target {
     pub(super) fn holds(&self, space: &Space, state: &[u8]) -> bool {
         match self {
             Self::Exact(goals) => goals.binary_search_by(|goal| goal[..].cmp(state)).is_ok(),
-            Self::Near(goal, wildcards) => goal.iter().zip(state).map(|(a, b)| u32::from(a != b)).sum::<u32>() as usize <= *wildcards,
+            Self::Near(goal, wildcards) => {
+                goal.iter().zip(state).map(|(a, b)| u32::from(a != b)).sum::<u32>() as usize <= *wildcards
+            }
             Self::Open(patterns, wildcards) => {
                 let state = space.decode(state);
                 patterns.iter().any(|pattern| state.misses(pattern) <= *wildcards)

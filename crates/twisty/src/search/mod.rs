@@ -10,12 +10,14 @@ mod ball;
 mod deepening;
 mod finish;
 mod meeting;
+mod phases;
 mod side;
 mod solver;
 mod sweep;
 
 pub(crate) use finish::Finish;
-pub use solver::{Answer, Phase, SolveOptions, Solver};
+pub use phases::Phase;
+pub use solver::{Answer, SolveOptions, Solver};
 
 /// The longest solution that is looked for. Searches recurse this deep.
 pub(crate) const MAX_LENGTH: usize = 1000;

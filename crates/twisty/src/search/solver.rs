@@ -7,9 +7,9 @@ use deosil_base::{Budget, Result, Source, Status};
 
 use super::anytime;
 use super::deepening::{Failure, Request, Tables};
+use super::phases::{Phase, describe};
 use crate::compile::{Aim, Space};
 use crate::model::{Metric, Position, Puzzle};
-use crate::short::Stage;
 
 /// What to look for. A position's own file can override the metric, the slack and the length.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,18 +26,6 @@ pub struct SolveOptions {
     /// Finds any solution quickly, and shortens it until it is proved shortest or the time ends: 10 s, if the budget
     /// sets none. It has no effect on a list of solutions.
     pub is_anytime: bool,
-}
-
-/// Part of a solution that is not proved shortest.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Phase {
-    /// How many of the moves it has.
-    pub length: usize,
-    /// What they are for.
-    pub purpose: String,
-    /// How many slots are as the goal asks after them.
-    pub solved: usize,
 }
 
 /// The answer for one position.
@@ -135,10 +123,19 @@ impl<'a> Solver<'a> {
         let ending = match puzzle.illegal_piece(&position.state) {
             Some(fault) => Err(Failure::Impossible(fault)),
             None if options.is_anytime => {
-                let (best, ending) = anytime::search(tables, puzzle, &start, puzzle.goals_of(position), &request, &mut lower_bound);
+                let (best, ending) = anytime::search(
+                    tables,
+                    puzzle,
+                    &start,
+                    puzzle.goals_of(position),
+                    &request,
+                    &mut lower_bound,
+                );
                 tables.record(lower_bound);
                 let turns: Vec<u16> = best.iter().flatten().flat_map(|stage| &stage.turns).copied().collect();
-                if let Some(stages) = best.filter(|_| options.max_length.is_none_or(|most| turns.len() <= most)) {
+                if let Some(stages) =
+                    best.filter(|_| options.max_length.is_none_or(|most| turns.len() <= most))
+                {
                     let _ = collect(&tables.space, &turns);
                     lower_bound = lower_bound.min(turns.len());
                     if lower_bound < turns.len() {
@@ -159,22 +156,6 @@ impl<'a> Solver<'a> {
         };
         Ok(Answer { status, reason, lower_bound, phases, ..answer })
     }
-}
-
-fn describe(puzzle: &Puzzle, position: &Position, space: &Space, stages: &[Stage]) -> Vec<Phase> {
-    let (transforms, mut state) = (puzzle.generator_transforms(), position.state.clone());
-    let phase = |stage: &Stage| {
-        let turns = || stage.turns.iter().map(|&turn| &space.turns.all[usize::from(turn)]);
-        turns().for_each(|turn| state = transforms[turn.generator].power(&turn.power.into()).apply(&state));
-        let misses = puzzle.goals_of(position).iter().map(|goal| state.misses(goal)).min().unwrap_or(0);
-        let purpose = match &stage.purpose[..] {
-            "" if misses <= position.wildcards => "the rest".to_owned(),
-            "" => "a coarser goal, which the later phases keep".to_owned(),
-            purpose => purpose.to_owned(),
-        };
-        Phase { length: stage.turns.len(), purpose, solved: puzzle.slots() - misses }
-    };
-    stages.iter().map(phase).collect()
 }
 
 /// Spells a solution, and has the plain model replay it.

@@ -22,9 +22,17 @@ use deosil_base::{Budget, Stop};
 pub(crate) use race::{Race, Stage};
 
 /// The results of `count` tasks, in order.
-fn in_parallel<T: Send>(count: usize, budget: &Budget, task: impl Fn(usize) -> Result<T, Stop> + Sync) -> Result<Vec<T>, Stop> {
+fn in_parallel<T: Send>(
+    count: usize,
+    budget: &Budget,
+    task: impl Fn(usize) -> Result<T, Stop> + Sync,
+) -> Result<Vec<T>, Stop> {
     let results: Vec<Mutex<Option<T>>> = (0..count).map(|_| Mutex::new(None)).collect();
-    budget.share(count, |at| task(at).map(|result| *results[at].lock().unwrap_or_else(PoisonError::into_inner) = Some(result)))?;
-    Ok(results.into_iter().filter_map(|result| result.into_inner().unwrap_or_else(PoisonError::into_inner)).collect())
+    budget.share(count, |at| {
+        task(at).map(|result| *results[at].lock().unwrap_or_else(PoisonError::into_inner) = Some(result))
+    })?;
+    Ok(results
+        .into_iter()
+        .filter_map(|result| result.into_inner().unwrap_or_else(PoisonError::into_inner))
+        .collect())
 }
-

@@ -49,8 +49,16 @@ pub(crate) struct Race {
 
 impl Race {
     pub(crate) fn new(space: &Space, goals: Vec<Colouring>, metric: Metric) -> Self {
-        let runners = Method::ALL.map(|method| Runner { method, best: None, earlier: None, work: 0.0, slowness: 1.0 });
-        Self { methods: Methods::new(space, goals, metric), runners, work: 0.0, rng: Rng::with_seed(0), start: Vec::new(), best: None }
+        let runners =
+            Method::ALL.map(|method| Runner { method, best: None, earlier: None, work: 0.0, slowness: 1.0 });
+        Self {
+            methods: Methods::new(space, goals, metric),
+            runners,
+            work: 0.0,
+            rng: Rng::with_seed(0),
+            start: Vec::new(),
+            best: None,
+        }
     }
 
     pub(crate) fn goals(&self) -> &[Colouring] {
@@ -61,7 +69,8 @@ impl Race {
     pub(crate) fn begin(&mut self, space: &Space, start: Colouring, goal: usize, seed: u64) {
         self.methods.aim_at(space, goal);
         self.runners.iter_mut().for_each(|runner| (runner.earlier, runner.work) = (runner.best.take(), 0.0));
-        (self.work, self.rng, self.start, self.best) = (FIRST_WORK / GROWTH, Rng::with_seed(seed), start, None);
+        (self.work, self.rng, self.start, self.best) =
+            (FIRST_WORK / GROWTH, Rng::with_seed(seed), start, None);
     }
 
     pub(crate) fn length(&self) -> Option<usize> {
@@ -70,7 +79,8 @@ impl Race {
 
     /// The work that the exact search should get before the next round, if it has reached `bound`.
     pub(crate) fn exact_work(&self, bound: usize) -> f64 {
-        let is_in_reach = self.methods.bits().is_none_or(|bits| bits < 52.0) || self.length().is_some_and(|length| length <= bound + 3);
+        let is_in_reach = self.methods.bits().is_none_or(|bits| bits < 52.0)
+            || self.length().is_some_and(|length| length <= bound + 3);
         self.work * GROWTH * if is_in_reach { 4.0 } else { 0.25 }
     }
 
@@ -82,15 +92,21 @@ impl Race {
         order.sort_by(|&a, &b| self.share(a).total_cmp(&self.share(b)));
         for at in order {
             let (runner, share) = (self.runners[at], self.share(at));
-            let left = budget.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64() * 1e9) / runner.slowness;
+            let left =
+                budget.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64() * 1e9) / runner.slowness;
             let planned = self.work * share;
             // The leader's last turn takes nearly all that is left.
-            let work = if share == 1.0 && self.best.is_some() && left < 3.5 * planned { 0.8 * left } else { planned.min(left * share / 2.0) };
-            let is_worthwhile = work > if share == 1.0 && self.best.is_some() { runner.work / 8.0 } else { 2.0 * runner.work };
+            let work = if share == 1.0 && self.best.is_some() && left < 3.5 * planned {
+                0.8 * left
+            } else {
+                planned.min(left * share / 2.0)
+            };
+            // The leader may be luckier next time, and the 3-cycles must go on until there is some solution.
+            let may_repeat = if self.best.is_some() { share == 1.0 } else { runner.method == Method::Cycles };
+            let is_worthwhile = work > if may_repeat { runner.work / 8.0 } else { 2.0 * runner.work };
             if !is_worthwhile || work < FIRST_WORK / 4.0 || self.length() == Some(bound) {
                 continue;
             }
-            if std::env::var("ONLY").is_ok_and(|only| only != format!("{:?}", runner.method)) { has_run |= work > 2.0 * runner.work; self.runners[at].work = work.max(runner.work); continue; }
             let attempt = Attempt { finish, start: &self.start, work, best: self.length(), budget };
             let began = Instant::now();
             let route = match self.methods.run(runner.method, &attempt, &mut self.rng) {
@@ -100,15 +116,20 @@ impl Race {
             let slowness = began.elapsed().as_secs_f64() * 1e9 / work;
             has_run = true;
             let length = route.map(|route| self.consider(finish, route));
-            if std::env::var("TRACE").is_ok() && slowness * work > 2e7 { eprintln!("{:?} {:.0}ms x{slowness:.1} {length:?} b{bound}", runner.method, work / 1e6); }
             self.runners[at] = Runner {
                 best: length.into_iter().chain(runner.best).min(),
                 work: work.max(runner.work),
-                slowness: if slowness > 0.2 && work >= runner.work { slowness.min(4.0) } else { runner.slowness },
+                slowness: if slowness > 0.2 && work >= runner.work {
+                    slowness.min(4.0)
+                } else {
+                    runner.slowness
+                },
                 ..runner
             };
             budget.report(|| match self.length() {
-                Some(length) => format!("best so far: {}, and at least {bound} are needed", counted(length, "move")),
+                Some(length) => {
+                    format!("best so far: {}, and at least {bound} are needed", counted(length, "move"))
+                }
                 None => "looking for a first solution".to_owned(),
             });
         }
@@ -118,7 +139,8 @@ impl Race {
     /// The share of a round's work that a runner has earned, here or on the position before.
     fn share(&self, at: usize) -> f64 {
         let by = |length: fn(&Runner) -> Option<usize>| {
-            let (best, leader) = self.runners.iter().zip(0..).filter_map(|(runner, at)| Some((length(runner)?, at))).min()?;
+            let (best, leader) =
+                self.runners.iter().zip(0..).filter_map(|(runner, at)| Some((length(runner)?, at))).min()?;
             Some(match length(&self.runners[at]) {
                 _ if at == leader => 1.0,
                 Some(own) if own <= best + best / 10 => 0.2,
@@ -126,19 +148,29 @@ impl Race {
                 _ => 0.025,
             })
         };
-        if std::env::var("ONLY").is_ok_and(|only| only == format!("{:?}", self.runners[at].method)) { return 1.0; }
         let unproven: f64 = if matches!(self.runners[at].method, Method::Beam(_)) { 0.1 } else { 1.0 };
         // What a method does with little work says little about what it does with more.
-        let trial = (TRIAL_WORK / self.work).min(if self.best.is_some() { 0.3 } else { 0.0 }) * if matches!(self.runners[at].method, Method::Beam(0..2)) { 0.3 } else { 1.0 };
+        let trial = (TRIAL_WORK / self.work).min(if self.best.is_some() { 0.3 } else { 0.0 })
+            * if matches!(self.runners[at].method, Method::Beam(0..2)) { 0.3 } else { 1.0 };
         let is_early = self.work < 100.0 * FIRST_WORK && self.best.is_some();
-        by(|runner| runner.best).unwrap_or(unproven).max(trial).max(by(|runner| runner.earlier).filter(|_| is_early).unwrap_or(0.0))
+        by(|runner| runner.best)
+            .unwrap_or(unproven)
+            .max(trial)
+            .max(by(|runner| runner.earlier).filter(|_| is_early).unwrap_or(0.0))
     }
 
     /// Tidies a route, ends it at the first goal that it meets, and keeps it if it is the best. It gives the length.
     fn consider(&mut self, finish: &Finish<'_>, route: Route) -> usize {
         let space = finish.space;
-        let marked = route.iter().enumerate().flat_map(|(stage, (_, word))| word.iter().map(move |&turn| (turn, stage)));
-        let mut turns: Vec<(u16, usize)> = if space.is_bandaged() { marked.collect() } else { self.methods.algebra.tidy_marked(marked).collect() };
+        let marked = route
+            .iter()
+            .enumerate()
+            .flat_map(|(stage, (_, word))| word.iter().map(move |&turn| (turn, stage)));
+        let mut turns: Vec<(u16, usize)> = if space.is_bandaged() {
+            marked.collect()
+        } else {
+            self.methods.algebra.tidy_marked(marked).collect()
+        };
         let mut state = self.start.clone();
         let arrival = turns.iter().position(|&(turn, _)| {
             state = compose(&state, &space.turns.all[usize::from(turn)].shuffle);
@@ -147,7 +179,10 @@ impl Race {
         let Some(length) = arrival.map(|last| last + 1) else { return usize::MAX / 4 };
         turns.truncate(length);
         if self.length().is_none_or(|best| length < best) {
-            let stage = |turns: &[(u16, usize)]| Stage { purpose: route[turns[0].1].0.clone(), turns: turns.iter().map(|turn| turn.0).collect() };
+            let stage = |turns: &[(u16, usize)]| Stage {
+                purpose: route[turns[0].1].0.clone(),
+                turns: turns.iter().map(|turn| turn.0).collect(),
+            };
             self.best = Some(turns.chunk_by(|a, b| a.1 == b.1).map(stage).collect());
         }
         length

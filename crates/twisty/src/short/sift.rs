@@ -31,7 +31,15 @@ impl Table {
     }
 
     /// Fills the table until it solves `start`, or for about `work` nanoseconds.
-    pub(super) fn solve(&mut self, board: &Board, algebra: &Algebra, start: &[u16], work: f64, rng: &mut Rng, budget: &Budget) -> Result<Option<Word>, Stop> {
+    pub(super) fn solve(
+        &mut self,
+        board: &Board,
+        algebra: &Algebra,
+        start: &[u16],
+        work: f64,
+        rng: &mut Rng,
+        budget: &Budget,
+    ) -> Result<Option<Word>, Stop> {
         let mut effort = Effort::full(budget);
         let group = match &self.group {
             Some(group) => group,
@@ -48,15 +56,32 @@ impl Table {
                 budget.check().and(if self.bytes > budget.memory() { Err(Stop::Memory) } else { Ok(()) })?;
                 let (element, level) = match known.len() {
                     count if count == 0 || rng.u32(..4) == 0 => {
-                        let word = algebra.tidy((0..rng.usize(1..=self.limit.ilog2() as usize * 2)).map(|_| rng.u16(..algebra.turns() as u16)).collect::<Word>());
+                        let word = algebra.tidy(
+                            (0..rng.usize(1..=self.limit.ilog2() as usize * 2))
+                                .map(|_| rng.u16(..algebra.turns() as u16))
+                                .collect::<Word>(),
+                        );
                         (Element { perm: product(&board.turns, &word), word }, 0)
                     }
                     count => {
                         // The product of two keeps the points that both keep.
                         let first = rng.usize(..count);
-                        let (a, b) = (known[first], known[rng.usize(known.partition_point(|place| place.0 < known[first].0)..count)]);
-                        let [Some(one), Some(other)] = [b, a].map(|(level, image)| self.levels[level][image].as_ref()) else { continue };
-                        (Element { perm: compose(&one.perm, &other.perm), word: algebra.tidy([&one.word[..], &other.word].concat()) }, a.0)
+                        let (a, b) = (
+                            known[first],
+                            known[rng.usize(known.partition_point(|place| place.0 < known[first].0)..count)],
+                        );
+                        let [Some(one), Some(other)] =
+                            [b, a].map(|(level, image)| self.levels[level][image].as_ref())
+                        else {
+                            continue;
+                        };
+                        (
+                            Element {
+                                perm: compose(&one.perm, &other.perm),
+                                word: algebra.tidy([&one.word[..], &other.word].concat()),
+                            },
+                            a.0,
+                        )
                     }
                 };
                 spent += self.sift(algebra, element, level);
@@ -69,7 +94,9 @@ impl Table {
     }
 
     fn places(&self) -> impl Iterator<Item = (usize, usize)> {
-        let filled = self.levels.iter().enumerate().flat_map(|(level, elements)| elements.iter().enumerate().map(move |(image, element)| element.as_ref().map(|_| (level, image))));
+        let filled = self.levels.iter().enumerate().flat_map(|(level, elements)| {
+            elements.iter().enumerate().map(move |(image, element)| element.as_ref().map(|_| (level, image)))
+        });
         filled.flatten()
     }
 

@@ -1,1 +1,225 @@
+//! Each method alone must solve what the plain model then replays, and the race must agree with a plain search.
 
+use std::time::Duration;
+
+use deosil_base::{Budget, Source, Status};
+use fastrand::Rng;
+
+use super::board::Board;
+use super::cycles::{Cycler, Job};
+use super::ladder::{Ladder, Plan};
+use super::sift::Table;
+use super::words::{Algebra, Word, after, product};
+use crate::compile::{Layout, Space};
+use crate::kernel::Picker;
+use crate::model::{Metric, Puzzle, State};
+use crate::testing::{for_small_puzzles, random_metric, random_puzzle, rng, sorted};
+use crate::{Santa, SolveOptions, Solver};
+
+struct Case {
+    puzzle: Puzzle,
+    metric: Metric,
+    space: Space,
+    algebra: Algebra,
+    board: Board,
+    state: State,
+    start: Vec<u16>,
+}
+
+impl Case {
+    fn new(puzzle: Puzzle, metric: Metric, rng: &mut Rng) -> Option<Self> {
+        let space = Space::new(&puzzle, Layout::new(&puzzle, puzzle.goal()), metric)
+            .ok()
+            .filter(|space| space.turns.len() > 0)?;
+        let algebra = Algebra::new(&space, metric);
+        let turns: Vec<_> = space.turns.all.iter().map(|turn| &turn.shuffle).collect();
+        let board = Board::new(&algebra, &turns, &space.layout.encode(puzzle.goal()));
+        let moves = puzzle.generator_transforms();
+        let state = (0..rng.usize(2000..2002))
+            .fold(puzzle.goal().clone(), |state, _| moves[rng.usize(..moves.len())].apply(&state));
+        let start = board.encode(&space.layout.encode(&state)).unwrap();
+        Some(Self { puzzle, metric, space, algebra, board, state, start })
+    }
+
+    fn assert_solved_by(&self, word: &[u16]) {
+        let turns = word.iter().map(|&turn| &self.space.turns.all[usize::from(turn)]);
+        let moves: Vec<String> =
+            turns.map(|turn| self.puzzle.spell(self.puzzle.generators[turn.generator], turn.power)).collect();
+        let position = self.puzzle.position("case", self.state.clone()).unwrap();
+        let replay =
+            self.puzzle.check(&position, &Source::new("moves", moves.join(" ")), self.metric).unwrap();
+        assert_eq!(replay.fault, None);
+    }
+
+    fn mended(&self, rng: &mut Rng) -> Word {
+        let (budget, mut cycler) = (Budget::default().with_threads(1), Cycler::default());
+        let mut attempt = |round| {
+            let job = Job {
+                board: &self.board,
+                algebra: &self.algebra,
+                start: &self.start,
+                work: 2e6 * 3f64.powi(round),
+                budget: &budget,
+            };
+            cycler.solve(job, rng).unwrap()
+        };
+        (0..8).find_map(&mut attempt).unwrap().0
+    }
+}
+
+fn random_cases(count: usize, most_slots: usize, mut check: impl FnMut(&Case, &mut Rng)) {
+    let mut rng = rng();
+    for _ in 0..count {
+        let (puzzle, metric) = (random_puzzle(&mut rng, most_slots, false), random_metric(&mut rng));
+        println!("by {metric}:\n{}", puzzle.write(crate::Format::Toml).unwrap().text);
+        Case::new(puzzle, metric, &mut rng).iter().for_each(|case| check(case, &mut rng));
+    }
+}
+
+#[test]
+fn cycles_and_their_core_solve_any_puzzle() {
+    random_cases(80, 12, |case, rng| case.assert_solved_by(&case.mended(rng)));
+}
+
+#[test]
+fn the_last_resort_solves_any_puzzle() {
+    random_cases(80, 8, |case, rng| {
+        let word = Table::new(&case.board).solve(
+            &case.board,
+            &case.algebra,
+            &case.start,
+            1e11,
+            rng,
+            &Budget::default(),
+        );
+        case.assert_solved_by(&word.unwrap().unwrap());
+    });
+}
+
+#[test]
+fn tidying_keeps_the_effect_and_never_lengthens() {
+    random_cases(60, 8, |case, rng| {
+        let word: Word = (0..40).map(|_| rng.u16(..case.algebra.turns() as u16)).collect();
+        let tidy = case.algebra.tidy(word.clone());
+        assert!(
+            tidy.len() <= word.len()
+                && product(&case.board.turns, &tidy) == product(&case.board.turns, &word)
+        );
+        assert_eq!(case.algebra.tidy([word.clone(), case.algebra.inverse(&word)].concat()), Word::new());
+    });
+}
+
+#[test]
+fn a_ladder_finds_a_short_way_for_the_cube() {
+    let (mut rng, budget) = (Rng::with_seed(1), Budget::default());
+    let case = Case::new(Puzzle::builtin("3x3x3").unwrap(), Metric::Turn, &mut rng).unwrap();
+    let plan = Plan::new(&case.board, &case.algebra, &mut rng, &budget);
+    let ladder = Ladder::new(&case.board, &case.algebra, &plan, 1 << 16, 0.9, &budget).unwrap();
+    let word = ladder.climb(&case.board, &case.algebra, &case.start, 1, &budget).unwrap()[0].concat();
+    case.assert_solved_by(&word);
+    assert!(word.len() <= 30 && after(&case.start, &case.board.turns, &word) == case.board.goal);
+}
+
+#[test]
+fn large_puzzles_get_solutions_of_a_fair_length() {
+    let mut rng = Rng::with_seed(1);
+    for (name, most) in [("5x5x5", 400), ("megaminx", 300)] {
+        let case = Case::new(Puzzle::builtin(name).unwrap(), Metric::Turn, &mut rng).unwrap();
+        let word = case.mended(&mut rng);
+        case.assert_solved_by(&word);
+        assert!(word.len() <= most, "{name}: {}", word.len());
+    }
+}
+
+#[test]
+fn the_picker_is_a_plain_shuffle() {
+    let mut rng = rng();
+    for points in [3, 16, 17, 48, 100, 256] {
+        let picker = Picker::new(points).unwrap();
+        let [from, indices]: [Vec<u8>; 2] =
+            [0; 2].map(|_| (0..picker.width()).map(|_| rng.usize(..picker.width()) as u8).collect());
+        let mut picked = vec![0; picker.width()];
+        picker.pick(&from, &indices, &mut picked);
+        assert_eq!(picked, indices.iter().map(|&index| from[usize::from(index)]).collect::<Vec<u8>>());
+    }
+}
+
+fn anytime(metric: Metric) -> SolveOptions {
+    SolveOptions { metric, is_anytime: true, ..SolveOptions::default() }
+}
+
+fn patient() -> Budget {
+    Budget::default().with_threads(1).with_memory(64 << 20).with_time(Duration::from_secs(600))
+}
+
+/// In tests the exact search has no head start, so the other methods run on small puzzles too.
+#[test]
+fn the_race_ends_at_the_true_distance() {
+    for_small_puzzles(40, 20_000, true, |puzzle, metric, distances, rng| {
+        let (mut solver, states) = (Solver::new(puzzle, anytime(metric)), sorted(distances));
+        for &(state, distance) in rng.choose_multiple(&states, 3) {
+            let answer = solver.solve(&puzzle.position("state", state.clone()).unwrap(), &patient()).unwrap();
+            assert_eq!(
+                (answer.status, answer.moves.unwrap().len(), answer.lower_bound),
+                (Status::Exact, distance, distance)
+            );
+        }
+    });
+}
+
+const WREATH: &str =
+    "puzzle_type,allowed_moves\nwreath,\"{'l': [1, 2, 3, 4, 0, 5, 6, 7], 'r': [5, 1, 7, 3, 4, 6, 2, 0]}\"\n";
+
+#[test]
+fn wildcards_end_at_the_nearest_state_that_is_close_enough() {
+    let (info, mut rng) = (Source::new("info", WREATH), rng());
+    for _ in 0..40 {
+        let goal = ["C;A;C;A;A;B;B;B", "a;b;c;d;e;f;g;h"][rng.usize(..2)];
+        let mut start: Vec<&str> = goal.split(';').collect();
+        rng.shuffle(&mut start);
+        let wildcards = [2, 3, 5, 20][rng.usize(..4)];
+        let rows = format!(
+            "id,puzzle_type,solution_state,initial_state,num_wildcards\n7,wreath,{goal},{},{wildcards}",
+            start.join(";")
+        );
+        let (puzzle, positions) =
+            Santa::read(&info).unwrap().positions(&Source::new("rows", rows)).unwrap().remove(0);
+        let walker = crate::testing::Walker::new(&puzzle, Metric::Step);
+        let distances = walker.distances(&[positions[0].state.clone()], usize::MAX).unwrap();
+        let nearest = distances
+            .iter()
+            .filter(|(state, _)| state.misses(puzzle.goal()) <= wildcards)
+            .map(|(_, &distance)| distance)
+            .min();
+        let answer = Solver::new(&puzzle, anytime(Metric::Turn)).solve(&positions[0], &patient()).unwrap();
+        assert_eq!(answer.moves.as_ref().map(Vec::len), nearest);
+
+        let submission = Santa::SUBMISSION_HEADING.to_owned()
+            + &Santa::submission_line(&positions[0], answer.moves.as_ref().unwrap());
+        assert_eq!(
+            Santa::submission(&Source::new("submission", submission)).unwrap()["7"],
+            answer.moves.unwrap().join(" ")
+        );
+    }
+}
+
+#[test]
+fn faults_in_santas_files_name_their_line() {
+    let info = Source::new("info", WREATH);
+    let rows =
+        ["1,globe,A,A,0", "1,wreath,A;B,A;B,0", "1,wreath,A;A;A;A;B;B;B;B,A;A;A;A;B;B;B;C,0", "1,wreath,A"];
+    for (row, cause) in rows.into_iter().zip(["no type `globe`", "2 slots", "no label `C`", "3 fields"]) {
+        let rows = Source::new(
+            "rows",
+            format!("id,puzzle_type,solution_state,initial_state,num_wildcards\n\n{row}\n"),
+        );
+        let error = Santa::read(&info).unwrap().positions(&rows).unwrap_err();
+        assert!(error.message().contains(cause) && error.place().unwrap().line == 3, "{error}");
+    }
+    assert!(
+        Puzzle::read(&Source::new("info", WREATH.replace("[1, 2,", "[2, 2,")))
+            .unwrap_err()
+            .message()
+            .contains("twice")
+    );
+}

@@ -30,15 +30,19 @@ impl Algebra {
         let firsts: Vec<usize> = (0..all.len()).filter(|&turn| all[turn].power == 1).collect();
         let axis = |&turn: &usize| {
             let own = &all[turn].shuffle;
-            let commutes = |other: &Perm| own.iter().zip(other).all(|(&a, &b)| other[usize::from(a)] == own[usize::from(b)]);
+            let commutes = |other: &Perm| {
+                own.iter().zip(other).all(|(&a, &b)| other[usize::from(a)] == own[usize::from(b)])
+            };
             Axis {
                 turn: turn as u16,
                 // An order beyond this is never reached, so it need not be exact.
-                order: cycle_lengths(own).fold(1, |order, length| num_integer::lcm(order, length as i64).min(1 << 40)),
+                order: cycle_lengths(own)
+                    .fold(1, |order, length| num_integer::lcm(order, length as i64).min(1 << 40)),
                 commutes: firsts.iter().map(|&other| commutes(&all[other].shuffle)).collect(),
             }
         };
-        let place = |turn: usize| (firsts.partition_point(|&first| first <= turn) as u16 - 1, all[turn].power.into());
+        let place =
+            |turn: usize| (firsts.partition_point(|&first| first <= turn) as u16 - 1, all[turn].power.into());
         Self {
             axes: firsts.iter().map(axis).collect(),
             turns: (0..all.len()).map(place).collect(),
@@ -53,6 +57,10 @@ impl Algebra {
 
     pub(super) fn axis_of(&self, turn: u16) -> usize {
         self.turns[usize::from(turn)].0.into()
+    }
+
+    pub(super) fn power_of(&self, turn: u16) -> i64 {
+        self.turns[usize::from(turn)].1
     }
 
     pub(super) fn commute(&self, a: u16, b: u16) -> bool {
@@ -98,18 +106,25 @@ impl Algebra {
     }
 
     /// As [`Algebra::tidy`], for turns that carry marks. Merged turns keep the earliest's.
-    pub(super) fn tidy_marked<M: Copy>(&self, word: impl Iterator<Item = (u16, M)>) -> impl Iterator<Item = (u16, M)> {
+    pub(super) fn tidy_marked<M: Copy>(
+        &self,
+        word: impl Iterator<Item = (u16, M)>,
+    ) -> impl Iterator<Item = (u16, M)> {
         let mut powers: Vec<(u16, i64, M)> = Vec::with_capacity(word.size_hint().0);
         for (turn, mark) in word {
             let (axis, power) = self.turns[usize::from(turn)];
             let Axis { order, commutes, .. } = &self.axes[usize::from(axis)];
             match powers.iter().rposition(|other| other.0 == axis || !commutes[usize::from(other.0)]) {
-                Some(at) if powers[at].0 == axis && (powers[at].1 + power) % order == 0 => drop(powers.remove(at)),
+                Some(at) if powers[at].0 == axis && (powers[at].1 + power) % order == 0 => {
+                    powers.remove(at);
+                }
                 Some(at) if powers[at].0 == axis => powers[at].1 += power,
                 _ => powers.push((axis, power, mark)),
             }
         }
-        powers.into_iter().flat_map(|(axis, power, mark)| self.power(axis.into(), power).map(move |turn| (turn, mark)))
+        powers
+            .into_iter()
+            .flat_map(|(axis, power, mark)| self.power(axis.into(), power).map(move |turn| (turn, mark)))
     }
 
     /// `outer inner outer'`.

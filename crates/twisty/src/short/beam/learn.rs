@@ -21,7 +21,6 @@ const FADING: f32 = 2.5;
 /// With more colours than this a pair is seldom seen, and single slots learn sooner.
 const MANY_COLOURS: usize = 50;
 
-
 pub(crate) struct Learner {
     pub(crate) guide: Guide,
     weights: Vec<f32>,
@@ -34,26 +33,41 @@ impl Learner {
     /// Most positions need `least` turns or more. `None` if the puzzle is too large to learn.
     pub(crate) fn new(space: &Space, goals: &[Colouring], least: f64, rng: &mut Rng) -> Option<Self> {
         let depth = (REACH * least) as usize + 2;
-        let is_learnable = (2..=MAX_KEYS).contains(&space.layout.keys) && space.kernel.fits_vectors() && !space.kernel.has_wide_colours();
-        let guide = Guide::over(space, is_learnable.then(|| kindred_pairs(space, goals, depth, rng))?.into_iter())?;
+        let is_learnable = (2..=MAX_KEYS).contains(&space.layout.keys)
+            && space.kernel.fits_vectors()
+            && !space.kernel.has_wide_colours();
+        let guide =
+            Guide::over(space, is_learnable.then(|| kindred_pairs(space, goals, depth, rng))?.into_iter())?;
         Some(Self { weights: vec![0.0; guide.weights.len()], guide, depth, lesson: 0.0 })
     }
 
     /// Goes on learning for about `work` nanoseconds, unless that would add little.
-    pub(crate) fn study(&mut self, space: &Space, goals: &[Colouring], work: f64, rng: &mut Rng, budget: &Budget) -> Result<(), Stop> {
+    pub(crate) fn study(
+        &mut self,
+        space: &Space,
+        goals: &[Colouring],
+        work: f64,
+        rng: &mut Rng,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         if work < self.lesson / 8.0 {
             return Ok(());
         }
         let (terms, weights, depth) = (&self.guide.terms, &mut self.weights, self.depth);
         let walks = (work / (depth * (60 + 3 * terms.len())) as f64) as usize + 1;
         let top = (0.1 * work / (work + self.lesson) * (1e7 / work).powf(0.25).min(1.0)) as f32;
-        let targets: Vec<f32> = (0..=depth).map(|length| (-FADING).exp() - (-FADING * length as f32 / depth as f32).exp()).collect();
+        let targets: Vec<f32> = (0..=depth)
+            .map(|length| (-FADING).exp() - (-FADING * length as f32 / depth as f32).exp())
+            .collect();
         let mut indices = vec![0; terms.len()];
         for done in 0..walks {
             budget.check()?;
             let rate = top * (1.0 - done as f32 / walks as f32).powi(2) / terms.len() as f32;
             walk(space, goals, depth, rng, |state, length| {
-                indices.iter_mut().zip(terms).for_each(|(index, term)| *index = term.index(|slot| state[slot].into()));
+                indices
+                    .iter_mut()
+                    .zip(terms)
+                    .for_each(|(index, term)| *index = term.index(|slot| state[slot].into()));
                 // Weights start at 0, so what the walks never meet counts as far.
                 let error = targets[length] - indices.iter().map(|&at| weights[at]).sum::<f32>();
                 indices.iter().for_each(|&at| weights[at] += rate * error);
@@ -72,13 +86,18 @@ fn kindred_pairs(space: &Space, goals: &[Colouring], depth: usize, rng: &mut Rng
     for _ in 0..SAMPLES {
         let end = rng.usize(1..=depth * 2 / 3 + 1);
         walk(space, goals, end, rng, |state, length| {
-            columns.iter_mut().zip(state).filter(|_| length == end).for_each(|(column, &colour)| column.push(colour));
+            columns
+                .iter_mut()
+                .zip(state)
+                .filter(|_| length == end)
+                .for_each(|(column, &colour)| column.push(colour));
         });
     }
     let mut counts = vec![0u32; 1 << 16];
     // How many pairs of samples agree in both slots.
     let mut agreement = |a: usize, b: usize| {
-        let cells = || columns[a].iter().zip(&columns[b]).map(|(&a, &b)| usize::from(a) << 8 | usize::from(b));
+        let cells =
+            || columns[a].iter().zip(&columns[b]).map(|(&a, &b)| usize::from(a) << 8 | usize::from(b));
         let pairs: u32 = cells().map(|cell| (counts[cell], counts[cell] += 1).0).sum();
         cells().for_each(|cell| counts[cell] = 0);
         f64::from(pairs + 1)
@@ -89,7 +108,8 @@ fn kindred_pairs(space: &Space, goals: &[Colouring], depth: usize, rng: &mut Rng
         kinship[a][b] = agreement(a, b) / (alone[a] * alone[b]);
         kinship[b][a] = kinship[a][b];
     }
-    let mut pairs: BTreeSet<[usize; 2]> = (0..keys).filter(|_| space.layout.colours.len() > MANY_COLOURS).map(|slot| [slot, slot]).collect();
+    let mut pairs: BTreeSet<[usize; 2]> =
+        (0..keys).filter(|_| space.layout.colours.len() > MANY_COLOURS).map(|slot| [slot, slot]).collect();
     for (a, row) in kinship.iter().enumerate() {
         let mut others: Vec<usize> = (0..keys).filter(|&b| b != a).collect();
         others.sort_by(|&b, &c| row[c].total_cmp(&row[b]));
@@ -99,7 +119,13 @@ fn kindred_pairs(space: &Space, goals: &[Colouring], depth: usize, rng: &mut Rng
 }
 
 /// Shows `visit` each state of a random walk from a goal, and the turns so far.
-fn walk(space: &Space, goals: &[Colouring], depth: usize, rng: &mut Rng, mut visit: impl FnMut(&[u8], usize)) {
+fn walk(
+    space: &Space,
+    goals: &[Colouring],
+    depth: usize,
+    rng: &mut Rng,
+    mut visit: impl FnMut(&[u8], usize),
+) {
     let (mut state, mut context) = (space.kernel.pack(&goals[rng.usize(..goals.len())]), Context::START);
     let mut child = state.clone();
     // Steps that go either way at random hardly turn a long ring, so each move tends to keep its direction.
@@ -109,7 +135,8 @@ fn walk(space: &Space, goals: &[Colouring], depth: usize, rng: &mut Rng, mut vis
         visit(&state, length);
         let draw = |_| {
             let turn = rng.usize(..space.turns.len());
-            let (way, own) = (&mut is_forward[space.turns.all[turn].generator], space.turns.all[turn].power > 0);
+            let (way, own) =
+                (&mut is_forward[space.turns.all[turn].generator], space.turns.all[turn].power > 0);
             let next = space.turns.next(context, turn).filter(|_| *way == own || rng.f64() >= steadiness)?;
             *way = own;
             Some((turn, next))

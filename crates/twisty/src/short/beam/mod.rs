@@ -64,7 +64,10 @@ pub(super) enum Ending {
 
 /// The turns that end with `last`, whose parent is in the last of the `layers`.
 fn way_to(last: Link, layers: &[Vec<Link>]) -> Word {
-    let links = layers.iter().rev().scan(last, |link, layer| Some(std::mem::replace(link, layer[link.parent as usize]).turn));
+    let links = layers
+        .iter()
+        .rev()
+        .scan(last, |link, layer| Some(std::mem::replace(link, layer[link.parent as usize]).turn));
     let mut way: Word = links.collect();
     way.reverse();
     way
@@ -78,25 +81,36 @@ impl Beam<'_> {
 
     pub(super) fn search(mut self, start: &[u8]) -> Result<Ending, Stop> {
         let seen: Vec<AtomicU32> = (0..MEMORY * self.width).map(|_| AtomicU32::new(0)).collect();
-        let root = Chunk { states: start.to_vec(), links: vec![Link { parent: 0, turn: Context::NO_TURN }], crowds: vec![(0, 0)] };
+        let root = Chunk {
+            states: start.to_vec(),
+            links: vec![Link { parent: 0, turn: Context::NO_TURN }],
+            crowds: vec![(0, 0)],
+        };
         let (mut layer, mut history): (Vec<Chunk>, Vec<Vec<Link>>) = (vec![root], Vec::new());
         let (mut best, mut best_depth, mut survival) = (i64::MAX, 0, 1.0);
         let mut leads = Vec::new();
         for depth in 0..self.deepest {
             let began = Instant::now();
             history.push(layer.iter().flat_map(|chunk| &chunk.links).copied().collect());
-            if history[depth].is_empty() || depth > best_depth + best_depth / 2 + 40 || 6 * self.width * depth > self.budget.memory() {
+            if history[depth].is_empty()
+                || depth > best_depth + best_depth / 2 + 40
+                || 6 * self.width * depth > self.budget.memory()
+            {
                 break;
             }
             self.fine_crowds(&mut layer);
-            let firsts: Vec<usize> = layer.iter().scan(0, |first, chunk| Some(std::mem::replace(first, *first + chunk.links.len()))).collect();
+            let firsts: Vec<usize> = layer
+                .iter()
+                .scan(0, |first, chunk| Some(std::mem::replace(first, *first + chunk.links.len())))
+                .collect();
             let (threshold, leaders) = self.sample(&layer, self.width as f64 / survival);
             let lowest = leaders.first().map_or(i64::MAX, |leader| leader.0);
             leads.extend(leaders.into_iter().map(|(rank, link)| (rank, depth, link)));
             if lowest >> 16 < best >> 16 {
                 (best, best_depth) = (lowest, depth);
             }
-            let (next, end): (Vec<OnceLock<(Chunk, usize)>>, _) = (layer.iter().map(|_| OnceLock::new()).collect(), OnceLock::new());
+            let (next, end): (Vec<OnceLock<(Chunk, usize)>>, _) =
+                (layer.iter().map(|_| OnceLock::new()).collect(), OnceLock::new());
             self.budget.share(layer.len(), |at| {
                 if end.get().is_none() {
                     match self.expand(&layer[at], firsts[at], threshold, &seen) {
@@ -109,9 +123,11 @@ impl Beam<'_> {
             if let Some((last, rest)) = end.into_inner() {
                 return Ok(Ending::Solved([way_to(last, &history), rest]));
             }
-            let (chunks, passed): (Vec<Chunk>, Vec<usize>) = next.into_iter().filter_map(OnceLock::into_inner).unzip();
+            let (chunks, passed): (Vec<Chunk>, Vec<usize>) =
+                next.into_iter().filter_map(OnceLock::into_inner).unzip();
             // A beam that cannot end in time is worth nothing, so it narrows.
-            let needed = began.elapsed().as_secs_f64() * self.expected.saturating_sub(depth).max(self.expected / 6) as f64;
+            let needed = began.elapsed().as_secs_f64()
+                * self.expected.saturating_sub(depth).max(self.expected / 6) as f64;
             if self.budget.time_left().is_some_and(|left| left.as_secs_f64() < needed) {
                 self.width -= self.width / 8;
             }
@@ -130,9 +146,19 @@ impl Beam<'_> {
     fn each_child(&self, chunk: &Chunk, at: usize, mut visit: impl FnMut(usize, i64)) {
         let (space, Link { parent, turn: last }) = (self.finish.space, chunk.links[at]);
         let state = &chunk.states[at * space.kernel.width..][..space.kernel.width];
-        let turns = space.turns.following(Context::after_any(last)).map(|(turn, _)| turn).filter(|&turn|  space.allows(state, turn));
+        let turns = space
+            .turns
+            .following(Context::after_any(last))
+            .map(|(turn, _)| turn)
+            .filter(|&turn| space.allows(state, turn));
         let luck = (parent ^ self.seed ^ (at as u32) << 16).wrapping_mul(0x85eb_ca6b);
-        let ranked = |turn: usize, score: i32| visit(turn, i64::from(score + chunk.crowds[at].1) << 16 | i64::from((luck ^ turn as u32).wrapping_mul(0x9e37_79b9) >> 16));
+        let ranked = |turn: usize, score: i32| {
+            visit(
+                turn,
+                i64::from(score + chunk.crowds[at].1) << 16
+                    | i64::from((luck ^ turn as u32).wrapping_mul(0x9e37_79b9) >> 16),
+            )
+        };
         if space.kernel.fits_vectors() && !space.kernel.has_wide_colours() {
             let mut colours = [0; 256];
             colours[..state.len()].copy_from_slice(state);
@@ -150,20 +176,33 @@ impl Beam<'_> {
             let size = counts.len() as u64;
             let place = |crowd: u32| ((u64::from(crowd.wrapping_mul(0x9e37_79b9)) * size) >> 32) as usize;
             layer.iter().flat_map(|chunk| &chunk.crowds).for_each(|crowd| counts[place(crowd.0)] += 1);
-            let fines: Vec<i32> = counts.into_iter().map(|count| (self.crowding * (count.max(1) as f32).log2()) as i32).collect();
-            layer.iter_mut().flat_map(|chunk| &mut chunk.crowds).for_each(|crowd| crowd.1 = fines[place(crowd.0)]);
+            let fines: Vec<i32> = counts
+                .into_iter()
+                .map(|count| (self.crowding * (count.max(1) as f32).log2()) as i32)
+                .collect();
+            layer
+                .iter_mut()
+                .flat_map(|chunk| &mut chunk.crowds)
+                .for_each(|crowd| crowd.1 = fines[place(crowd.0)]);
         }
     }
 
     /// From a sample: the rank that about `wanted` children stay within, and the few best children.
     fn sample(&self, layer: &[Chunk], wanted: f64) -> (i64, Vec<(i64, Link)>) {
-        let states = layer.iter().flat_map(|chunk| (0..chunk.links.len()).map(move |at| (chunk, at))).enumerate();
+        let states =
+            layer.iter().flat_map(|chunk| (0..chunk.links.len()).map(move |at| (chunk, at))).enumerate();
         let (stride, mut ranks) = ((self.width.isqrt() / 4) | 1, Vec::new());
         for (parent, (chunk, at)) in states.step_by(if layer.len() > 1 { stride } else { 1 }) {
-            self.each_child(chunk, at, |turn, rank| ranks.push((rank, Link { parent: parent as u32, turn: turn as u16 })));
+            self.each_child(chunk, at, |turn, rank| {
+                ranks.push((rank, Link { parent: parent as u32, turn: turn as u16 }))
+            });
         }
         let place = if layer.len() > 1 { wanted / stride as f64 } else { wanted } as usize;
-        let threshold = if place < ranks.len() { ranks.select_nth_unstable_by_key(place, |child| child.0).1.0 } else { i64::MAX };
+        let threshold = if place < ranks.len() {
+            ranks.select_nth_unstable_by_key(place, |child| child.0).1.0
+        } else {
+            i64::MAX
+        };
         ranks.truncate(place + 1);
         ranks.sort_unstable_by_key(|child| child.0);
         ranks.truncate(LEADS_A_DEPTH);
@@ -171,7 +210,13 @@ impl Beam<'_> {
     }
 
     /// The new children within `threshold`, and how many were within it. It fails with a child that can be finished.
-    fn expand(&self, chunk: &Chunk, first: usize, threshold: i64, seen: &[AtomicU32]) -> Result<(Chunk, usize), (Link, Word)> {
+    fn expand(
+        &self,
+        chunk: &Chunk,
+        first: usize,
+        threshold: i64,
+        seen: &[AtomicU32],
+    ) -> Result<(Chunk, usize), (Link, Word)> {
         let (finish, space, width) = (self.finish, self.finish.space, self.finish.space.kernel.width);
         let (mut passed, mut keys) = (Chunk::default(), Vec::new());
         let place = |key: u64| ((u128::from(key) * seen.len() as u128) >> 64) as usize;
@@ -184,7 +229,9 @@ impl Beam<'_> {
                     passed.links.push(Link { parent: (first + at) as u32, turn: turn as u16 });
                     let Turn { generator, power, .. } = space.turns.all[turn];
                     let stride = hash(&(generator as u64).to_le_bytes()) as u32;
-                    passed.crowds.push((chunk.crowds[at].0.wrapping_add(stride.wrapping_mul(power as u32)), 0));
+                    passed
+                        .crowds
+                        .push((chunk.crowds[at].0.wrapping_add(stride.wrapping_mul(power as u32)), 0));
                     keys.push(finish.key(&passed.states[end..]));
                     prefetch_to_write(seen, place(keys[keys.len() - 1]));
                 }

@@ -28,9 +28,18 @@ impl Dial {
         for (orbit, _) in board.orbits.iter().zip(is_cycled).filter(|(_, is_cycled)| **is_cycled) {
             let pieces = || board.goal[orbit.points.clone()].chunks(orbit.twists);
             // Swapping two identical pieces mends the parity, and a piece that looks the same twisted takes up twist.
-            let are_distinct = pieces().map(|piece| least_rotation(piece).1).collect::<BTreeSet<_>>().len() == orbit.pieces();
-            dials.push(Self { orbit: orbit.clone(), is_parity: true, marks: if are_distinct { 2 } else { 1 } });
-            dials.push(Self { orbit: orbit.clone(), is_parity: false, marks: pieces().map(period).fold(0, |all, own| own.gcd(&all)) });
+            let are_distinct = pieces().map(|piece| least_rotation(piece).1).collect::<BTreeSet<_>>().len()
+                == orbit.pieces();
+            dials.push(Self {
+                orbit: orbit.clone(),
+                is_parity: true,
+                marks: if are_distinct { 2 } else { 1 },
+            });
+            dials.push(Self {
+                orbit: orbit.clone(),
+                is_parity: false,
+                marks: pieces().map(period).fold(0, |all, own| own.gcd(&all)),
+            });
         }
         dials.retain(|dial| dial.marks > 1);
         dials
@@ -43,10 +52,15 @@ impl Dial {
 
     /// It changes under a turn in the same way whatever the colouring is.
     fn reading(&self, colouring: &[u16]) -> usize {
-        let pieces: Vec<(usize, Vec<u16>)> = colouring[self.orbit.points.clone()].chunks(self.orbit.twists).map(least_rotation).collect();
+        let pieces: Vec<(usize, Vec<u16>)> =
+            colouring[self.orbit.points.clone()].chunks(self.orbit.twists).map(least_rotation).collect();
         let mut order = identity(pieces.len());
         order.sort_by_key(|&piece| &pieces[usize::from(piece)].1);
-        if self.is_parity { is_odd(&order).into() } else { pieces.iter().map(|piece| piece.0).sum::<usize>() % self.marks }
+        if self.is_parity {
+            is_odd(&order).into()
+        } else {
+            pieces.iter().map(|piece| piece.0).sum::<usize>() % self.marks
+        }
     }
 }
 
@@ -54,7 +68,8 @@ impl Core {
     /// Keeps the orbits that are not `cycled`.
     pub(super) fn new(whole: &Board, algebra: &Algebra, is_cycled: &[bool]) -> Self {
         let kept = whole.orbits.iter().zip(is_cycled).filter(|(_, is_cycled)| !**is_cycled);
-        let (kept, dials): (Vec<Orbit>, _) = (kept.map(|(orbit, _)| orbit.clone()).collect(), Dial::all(whole, is_cycled));
+        let (kept, dials): (Vec<Orbit>, _) =
+            (kept.map(|(orbit, _)| orbit.clone()).collect(), Dial::all(whole, is_cycled));
         let shrink = |turn: &Perm| {
             let mut shrunk = Perm::new();
             for orbit in &kept {
@@ -68,7 +83,8 @@ impl Core {
             shrunk
         };
         let turns: Vec<Perm> = whole.turns.iter().map(shrink).collect();
-        let board = Board::new(algebra, &turns.iter().collect::<Vec<&Perm>>(), &stickers(&kept, &dials, &whole.goal));
+        let board =
+            Board::new(algebra, &turns.iter().collect::<Vec<&Perm>>(), &stickers(&kept, &dials, &whole.goal));
         Self { board, kept, dials }
     }
 
@@ -78,7 +94,8 @@ impl Core {
 }
 
 fn stickers(kept: &[Orbit], dials: &[Dial], colouring: &[u16]) -> Colouring {
-    let mut stickers: Colouring = kept.iter().flat_map(|orbit| &colouring[orbit.points.clone()]).copied().collect();
+    let mut stickers: Colouring =
+        kept.iter().flat_map(|orbit| &colouring[orbit.points.clone()]).copied().collect();
     // The dials' colours count down from the top, clear of the others.
     let mut fresh = u16::MAX;
     for dial in dials {

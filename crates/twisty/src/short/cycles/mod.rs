@@ -68,11 +68,20 @@ impl Cycler {
                 openings.extend(table.solve(&core.board, algebra, &start, work / 2.0, rng, budget)?);
             }
         }
+        if openings.is_empty() {
+            self.searched = 0.0;
+        }
         Ok(self.complete(job, &openings, rng.u64(..)))
     }
 
     /// From the most promising of `openings` that leave nothing but 3-cycles to do, if it may come near `best`.
-    pub(super) fn finish(&mut self, job: Job<'_>, openings: Vec<Word>, best: Option<usize>, rng: &mut Rng) -> Option<Mended> {
+    pub(super) fn finish(
+        &mut self,
+        job: Job<'_>,
+        openings: Vec<Word>,
+        best: Option<usize>,
+        rng: &mut Rng,
+    ) -> Option<Mended> {
         self.tiers.tables().next()?;
         self.fallback(job);
         let ((core, _), board) = (self.fallback.as_ref()?, job.board);
@@ -80,13 +89,16 @@ impl Cycler {
         let promise = |opening: Word| {
             let end = after(job.start, &board.turns, &opening);
             let cost = |table: &Cycles| {
-                let wrong = table.orbit.points.clone().filter(|&point| end[point] != board.goal[point]).count();
+                let wrong =
+                    table.orbit.points.clone().filter(|&point| end[point] != board.goal[point]).count();
                 CYCLES_A_PIECE * table.mean_length * (wrong / table.orbit.twists) as f64
             };
             let length = opening.len() + self.tiers.tables().map(cost).sum::<f64>() as usize;
-            (best.is_none_or(|best| length < best + best / 8) && core.encode(&end)? == core.board.goal).then_some((length, opening))
+            (best.is_none_or(|best| length < best + best / 8) && core.encode(&end)? == core.board.goal)
+                .then_some((length, opening))
         };
-        let mut openings: Vec<(usize, Word)> = openings.into_iter().take(affordable).filter_map(promise).collect();
+        let mut openings: Vec<(usize, Word)> =
+            openings.into_iter().take(affordable).filter_map(promise).collect();
         openings.sort_unstable();
         let openings: Vec<Word> = openings.into_iter().take(16).map(|(_, opening)| opening).collect();
         self.complete(job, &openings, rng.u64(..))
@@ -102,10 +114,14 @@ impl Cycler {
 
     /// Which orbits are still cycled if the earliest and dearest join the core, as far as it stays within `bits`.
     fn wider_core(&self, board: &Board, mut bits: f64) -> Option<Vec<bool>> {
-        let (size, mut is_cycled) = (|at: usize| board.orbits[at].bits(&board.goal), self.tiers.is_cycled(board));
+        let (size, mut is_cycled) =
+            (|at: usize| board.orbits[at].bits(&board.goal), self.tiers.is_cycled(board));
         bits -= (0..is_cycled.len()).filter(|&at| !is_cycled[at]).map(size).sum::<f64>();
         for tier in self.tiers.0.iter().rev() {
-            let mut orbits: Vec<(f64, usize)> = tier.iter().map(|(at, table)| (table.mean_length * table.orbit.pieces() as f64 / size(*at), *at)).collect();
+            let mut orbits: Vec<(f64, usize)> = tier
+                .iter()
+                .map(|(at, table)| (table.mean_length * table.orbit.pieces() as f64 / size(*at), *at))
+                .collect();
             orbits.sort_by(|a, b| b.0.total_cmp(&a.0));
             for (_, at) in orbits {
                 if size(at) <= bits {
@@ -121,24 +137,41 @@ impl Cycler {
     }
 
     /// The shortest of as many completions as fit in the work.
-    fn complete(&self, Job { board, algebra, start, work, budget }: Job<'_>, openings: &[Word], seed: u64) -> Option<Mended> {
+    fn complete(
+        &self,
+        Job { board, algebra, start, work, budget }: Job<'_>,
+        openings: &[Word],
+        seed: u64,
+    ) -> Option<Mended> {
         let cycles = self.tiers.tables().map(|table| table.orbit.pieces() / 2).sum::<usize>() as f64 + 1.0;
-        let inserted: f64 = self.tiers.tables().map(|table| table.mean_length * table.orbit.pieces() as f64 / 6.0).sum();
+        let inserted: f64 =
+            self.tiers.tables().map(|table| table.mean_length * table.orbit.pieces() as f64 / 6.0).sum();
         // Trying one moment for one cycle takes a few microseconds.
         let moments = work / 3000.0 / cycles;
         let attempts = (moments / (openings.first()?.len() as f64 + inserted + 1.0)) as usize;
-        let attempts = if self.tiers.0.is_empty() { 1 } else { budget.threads() * attempts.clamp(1, 1 << 20) };
+        let attempts =
+            if self.tiers.0.is_empty() { 1 } else { budget.threads() * attempts.clamp(1, 1 << 20) };
         let (inserter, best) = (Inserter { algebra, span: moments as usize, budget }, Mutex::new(None));
         let _: Result<(), Stop> = budget.share(attempts, |attempt| {
-            let (mut rng, opening) = (Rng::with_seed(seed.wrapping_add(attempt as u64)), &openings[attempt % openings.len()]);
+            let (mut rng, opening) =
+                (Rng::with_seed(seed.wrapping_add(attempt as u64)), &openings[attempt % openings.len()]);
             let mut word = opening.clone();
             for tier in self.tiers.0.iter().rev() {
-                let (end, mut tables) = (after(start, &board.turns, &word), tier.iter().map(|(_, table)| table).collect::<Vec<_>>());
+                let (end, mut tables) = (
+                    after(start, &board.turns, &word),
+                    tier.iter().map(|(_, table)| table).collect::<Vec<_>>(),
+                );
                 // The dearest cycles go late, when there are the most moments to choose from.
                 tables.sort_by_cached_key(|table| (table.mean_length * (4.0 + rng.f64())) as u64);
                 for table in tables {
                     let points = table.orbit.points.clone();
-                    if !inserter.mend(table, &mut word, end[points.clone()].to_vec(), &board.goal[points], &mut rng)? {
+                    if !inserter.mend(
+                        table,
+                        &mut word,
+                        end[points.clone()].to_vec(),
+                        &board.goal[points],
+                        &mut rng,
+                    )? {
                         return Ok(());
                     }
                 }
@@ -154,7 +187,12 @@ impl Cycler {
 }
 
 /// Some short solutions of the core, by a ladder with pools of about `size`.
-fn open(core: &Core, Job { algebra, start, budget, .. }: Job<'_>, size: usize, rng: &mut Rng) -> Result<Vec<Word>, Stop> {
+fn open(
+    core: &Core,
+    Job { algebra, start, budget, .. }: Job<'_>,
+    size: usize,
+    rng: &mut Rng,
+) -> Result<Vec<Word>, Stop> {
     let Some(start) = core.encode(start) else { return Ok(Vec::new()) };
     if start == core.board.goal {
         return Ok(vec![Vec::new()]);
@@ -166,7 +204,13 @@ fn open(core: &Core, Job { algebra, start, budget, .. }: Job<'_>, size: usize, r
     let size = size.min(1 << (core.board.bits(&core.board.goal) as usize / 2 + 6).min(30));
     for daring in [0.95, 0.7, 0.5] {
         let size = (2 * size / Ladder::height(&plan, size, daring).max(2)).max(4 * algebra.turns());
-        let solutions = Ladder::new(&core.board, algebra, &plan, size, daring, budget)?.climb(&core.board, algebra, &start, 16, budget)?;
+        let solutions = Ladder::new(&core.board, algebra, &plan, size, daring, budget)?.climb(
+            &core.board,
+            algebra,
+            &start,
+            16,
+            budget,
+        )?;
         if !solutions.is_empty() {
             return Ok(solutions.into_iter().map(|phases| algebra.tidy(phases.concat())).collect());
         }

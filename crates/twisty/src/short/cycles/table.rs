@@ -6,6 +6,8 @@ use crate::group::Perm;
 use crate::short::board::{Board, Orbit};
 use crate::short::words::{Algebra, Word, product};
 
+/// About the most conjugates that one table tries.
+const MAX_WORK: usize = 12_000_000;
 const UNREACHED: u16 = u16::MAX;
 /// Marks the number of a seed, as against that of a turn.
 const SEED: u16 = 1 << 15;
@@ -31,7 +33,13 @@ impl Cycles {
     }
 
     /// `None` unless the conjugates of `seeds` are all the cycles that there could be.
-    pub(super) fn new(board: &Board, algebra: &Algebra, orbit: &Orbit, mut seeds: Vec<Word>, budget: &Budget) -> Result<Option<Self>, Stop> {
+    pub(super) fn new(
+        board: &Board,
+        algebra: &Algebra,
+        orbit: &Orbit,
+        mut seeds: Vec<Word>,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Stop> {
         if seeds.is_empty() {
             return Ok(None);
         }
@@ -50,10 +58,26 @@ impl Cycles {
             let perm = product(&table.turns, &table.seeds[number]);
             if let Some(a) = (0..points as u16).find(|&point| perm[usize::from(point)] != point) {
                 let b = perm[usize::from(a)];
-                table.offer([a, b, perm[usize::from(b)]], table.seeds[number].len(), SEED | number as u16, &mut by_length);
+                table.offer(
+                    [a, b, perm[usize::from(b)]],
+                    table.seeds[number].len(),
+                    SEED | number as u16,
+                    &mut by_length,
+                );
             }
         }
-        let setups: Vec<u16> = (0..algebra.turns() as u16).filter(|&turn| !table.turns[usize::from(turn)].is_sorted()).collect();
+        let mut setups: Vec<u16> =
+            (0..algebra.turns() as u16).filter(|&turn| !table.turns[usize::from(turn)].is_sorted()).collect();
+        // A large orbit cannot afford every power as a setup. Single steps are enough, and the others only shorten.
+        setups.sort_by_key(|&turn| {
+            (
+                algebra.power_of(turn) != 1,
+                algebra.power_of(turn).unsigned_abs().count_ones(),
+                algebra.power_of(turn).abs(),
+            )
+        });
+        let steps = setups.iter().filter(|&&turn| algebra.power_of(turn) == 1).count();
+        setups.truncate(steps.max(3 * MAX_WORK / table.ways.len()));
         let (mut count, mut total, mut length) = (0, 0, 0);
         while let Some(cycles) = by_length.get_mut(length).map(std::mem::take) {
             for cycle in cycles {
@@ -97,7 +121,13 @@ impl Cycles {
     /// A cycle is the same from any of its pieces, and from any point of that.
     #[inline]
     fn index(&self, [a, b, c]: Cycle) -> usize {
-        let [a, b, c] = if a < b.min(c) { [a, b, c] } else if b < c { [b, c, a] } else { [c, a, b] };
+        let [a, b, c] = if a < b.min(c) {
+            [a, b, c]
+        } else if b < c {
+            [b, c, a]
+        } else {
+            [c, a, b]
+        };
         let (piece, twist) = self.places[usize::from(a)];
         let untwisted = |point: u16| {
             let wraps = self.places[usize::from(point)].1 < twist;

@@ -44,28 +44,44 @@ struct Step {
 impl Ladder {
     /// The bytes that each entry of a pool takes, or `None` if the board is too large.
     pub(super) fn entry_bytes(board: &Board) -> Option<usize> {
-        Picker::new(board.points()).filter(|_| board.bits(&board.goal) <= MAX_BITS).map(|picker| picker.width() + size_of::<Entry>() + 20)
+        Picker::new(board.points())
+            .filter(|_| board.bits(&board.goal) <= MAX_BITS)
+            .map(|picker| picker.width() + size_of::<Entry>() + 20)
     }
 
     pub(super) fn height(plan: &Plan, size: usize, daring: f64) -> usize {
         plan.rungs((size as f64).log2(), daring).len()
     }
 
-    pub(super) fn new(board: &Board, algebra: &Algebra, plan: &Plan, size: usize, daring: f64, budget: &Budget) -> Result<Self, Stop> {
+    pub(super) fn new(
+        board: &Board,
+        algebra: &Algebra,
+        plan: &Plan,
+        size: usize,
+        daring: f64,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         let picker = Picker::new(board.points()).ok_or(Stop::Memory)?;
         let root = Entry { origin: Origin::Root, length: 0, last: NO_TURN };
-        let turns = (0..algebra.turns() as u16).map(|turn| Entry { origin: Origin::Turn(turn), length: 1, last: turn });
+        let turns = (0..algebra.turns() as u16).map(|turn| Entry {
+            origin: Origin::Turn(turn),
+            length: 1,
+            last: turn,
+        });
         let (mut seeds, mut steps): (Vec<Entry>, Vec<Step>) = (turns.collect(), Vec::new());
         let rungs = plan.rungs((size as f64).log2(), daring);
         for rung in &rungs {
             seeds.push(root);
             let goal = picker.colouring(&compose(&rung.classes, &board.goal));
             let how = Filling { algebra, picker, size, view: &goal, macros: None, budget };
-            let mut pool = Pool::fill(&how, std::mem::take(&mut seeds), |origin, bytes| match (origin, steps.last()) {
-                (Origin::Match(a, b), Some(below)) => divide(below.pool.get(a), below.pool.get(b), bytes),
-                (Origin::Turn(turn), _) => bytes.copy_from_slice(&picker.perm(&board.turns[usize::from(turn)])),
-                _ => bytes.copy_from_slice(&picker.perm(&identity(board.points()))),
-            })?;
+            let mut pool =
+                Pool::fill(&how, std::mem::take(&mut seeds), |origin, bytes| match (origin, steps.last()) {
+                    (Origin::Match(a, b), Some(below)) => divide(below.pool.get(a), below.pool.get(b), bytes),
+                    (Origin::Turn(turn), _) => {
+                        bytes.copy_from_slice(&picker.perm(&board.turns[usize::from(turn)]))
+                    }
+                    _ => bytes.copy_from_slice(&picker.perm(&identity(board.points()))),
+                })?;
             let (count, keys) = (pool.entries.len(), std::mem::take(&mut pool.looks));
             let (mut firsts, mut nexts) = (Index::new(count), vec![END; count]);
             for entry in (0..count).rev() {
@@ -82,14 +98,30 @@ impl Ladder {
     }
 
     /// Up to `wanted` of the shortest solutions that it finds, each as a word for each phase.
-    pub(super) fn climb(&self, board: &Board, algebra: &Algebra, start: &[u16], wanted: usize, budget: &Budget) -> Result<Vec<Vec<Word>>, Stop> {
+    pub(super) fn climb(
+        &self,
+        board: &Board,
+        algebra: &Algebra,
+        start: &[u16],
+        wanted: usize,
+        budget: &Budget,
+    ) -> Result<Vec<Vec<Word>>, Stop> {
         let mut seeds = vec![Entry { origin: Origin::Root, length: 0, last: NO_TURN }];
         let mut pools: Vec<Pool> = Vec::new();
         let mut history: Vec<Vec<Entry>> = Vec::new();
         for (at, step) in self.steps.iter().enumerate() {
-            let how = Filling { algebra, picker: self.picker, size: self.size, view: &step.classes, macros: Some(&step.pool), budget };
+            let how = Filling {
+                algebra,
+                picker: self.picker,
+                size: self.size,
+                view: &step.classes,
+                macros: Some(&step.pool),
+                budget,
+            };
             let pool = Pool::fill(&how, seeds, |origin, bytes| match (origin, pools.last()) {
-                (Origin::Match(state, way), Some(below)) => divide(below.get(state), self.steps[at - 1].pool.get(way), bytes),
+                (Origin::Match(state, way), Some(below)) => {
+                    divide(below.get(state), self.steps[at - 1].pool.get(way), bytes)
+                }
                 _ => bytes.copy_from_slice(&self.picker.colouring(start)),
             })?;
             history.extend(pools.pop().map(Pool::into_entries));
@@ -100,7 +132,8 @@ impl Ladder {
         seeds.sort_by_key(|seed| seed.length);
         // Turns often merge where the parts meet, so the order by length is only a guide.
         let phases = seeds.iter().take(wanted + 200).map(|seed| self.phases(algebra, &history, seed.origin));
-        let mut solutions: Vec<(Word, Vec<Word>)> = phases.map(|phases| (algebra.tidy(phases.concat()), phases)).collect();
+        let mut solutions: Vec<(Word, Vec<Word>)> =
+            phases.map(|phases| (algebra.tidy(phases.concat()), phases)).collect();
         solutions.sort_by(|a, b| (a.0.len(), &a.0).cmp(&(b.0.len(), &b.0)));
         solutions.dedup_by(|a, b| a.0 == b.0);
         // A match of hashes may be false.
@@ -128,14 +161,19 @@ impl Ladder {
             Origin::Root => Vec::new(),
             Origin::Turn(turn) => vec![turn],
             Origin::Product(a, b) => [a, b].map(|factor| self.word(algebra, step, factor)).concat(),
-            Origin::Match(a, b) => [self.word(algebra, step - 1, a), algebra.inverse(&self.word(algebra, step - 1, b))].concat(),
+            Origin::Match(a, b) => {
+                [self.word(algebra, step - 1, a), algebra.inverse(&self.word(algebra, step - 1, b))].concat()
+            }
         }
     }
 }
 
 impl Step {
     fn alike(&self, key: u64) -> impl Iterator<Item = u32> {
-        std::iter::successors(self.firsts.get(key), |&entry| Some(self.nexts[entry as usize]).filter(|&next| next != END)).take(MATCHES)
+        std::iter::successors(self.firsts.get(key), |&entry| {
+            Some(self.nexts[entry as usize]).filter(|&next| next != END)
+        })
+        .take(MATCHES)
     }
 
     /// Seeds for the goal's next pool.
@@ -146,7 +184,8 @@ impl Step {
             for b in self.alike(key).take_while(|&b| b < a) {
                 let (one, other) = (entries[a as usize], entries[b as usize]);
                 // With the same last factor, the entries before it collide too.
-                if !matches!((one.origin, other.origin), (Origin::Product(_, x), Origin::Product(_, y)) if x == y) {
+                if !matches!((one.origin, other.origin), (Origin::Product(_, x), Origin::Product(_, y)) if x == y)
+                {
                     let (length, last) = (one.length + other.length, if b == 0 { one.last } else { NO_TURN });
                     seeds.push(Entry { origin: Origin::Match(a, b), length, last });
                     seeds.push(Entry { origin: Origin::Match(b, a), length, last: NO_TURN });

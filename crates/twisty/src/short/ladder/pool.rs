@@ -56,34 +56,64 @@ pub(super) struct Filling<'a> {
 
 impl Pool {
     /// `make` writes out a seed.
-    pub(super) fn fill(how: &Filling<'_>, mut seeds: Vec<Entry>, make: impl Fn(Origin, &mut [u8])) -> Result<Self, Stop> {
+    pub(super) fn fill(
+        how: &Filling<'_>,
+        mut seeds: Vec<Entry>,
+        make: impl Fn(Origin, &mut [u8]),
+    ) -> Result<Self, Stop> {
         let width = how.picker.width();
-        let pool = Self { width, bytes: Vec::with_capacity(how.size * width), entries: Vec::with_capacity(how.size), looks: Vec::with_capacity(how.size), macros: Vec::new() };
-        let mut filler = Filler { pool, how, seen: Index::new(how.size), look: vec![0; width], waiting: Vec::new(), batch: vec![0; BATCH * width], tries: 0 };
+        let pool = Self {
+            width,
+            bytes: Vec::with_capacity(how.size * width),
+            entries: Vec::with_capacity(how.size),
+            looks: Vec::with_capacity(how.size),
+            macros: Vec::new(),
+        };
+        let mut filler = Filler {
+            pool,
+            how,
+            seen: Index::new(how.size),
+            look: vec![0; width],
+            waiting: Vec::new(),
+            batch: vec![0; BATCH * width],
+            tries: 0,
+        };
         seeds.sort_by_key(|seed| seed.length);
         let (mut seeds, mut starts) = (seeds.into_iter().peekable(), Vec::new());
         for length in 0..=usize::from(u16::MAX / 4) {
             starts.push(filler.pool.entries.len());
             for at in 0.. {
                 let macros = how.macros.unwrap_or(&filler.pool);
-                let Some((number, factor)) = macros.macros.get(at).map(|&number| (number, macros.entries[number as usize])) else { break };
-                let Some(rest) = length.checked_sub(factor.length.into()).filter(|_| !filler.is_done()) else { break };
+                let Some((number, factor)) =
+                    macros.macros.get(at).map(|&number| (number, macros.entries[number as usize]))
+                else {
+                    break;
+                };
+                let Some(rest) = length.checked_sub(factor.length.into()).filter(|_| !filler.is_done())
+                else {
+                    break;
+                };
                 filler.multiply(starts[rest]..starts[rest + 1], number, factor)?;
             }
             filler.flush()?;
             let first_seed = filler.pool.entries.len();
-            while let Some(seed) = seeds.next_if(|seed| usize::from(seed.length) == length && !filler.is_done()) {
+            while let Some(seed) =
+                seeds.next_if(|seed| usize::from(seed.length) == length && !filler.is_done())
+            {
                 make(seed.origin, &mut filler.batch[filler.waiting.len() * width..][..width]);
                 filler.queue(seed)?;
             }
             filler.flush()?;
             let pool = &mut filler.pool;
             if how.macros.is_none() && length > 0 {
-                pool.macros.extend((first_seed as u32..pool.entries.len() as u32).take(MAX_MACROS - pool.macros.len()));
+                pool.macros.extend(
+                    (first_seed as u32..pool.entries.len() as u32).take(MAX_MACROS - pool.macros.len()),
+                );
             }
             let macros = how.macros.unwrap_or(pool);
             let longest_macro = macros.macros.last().map_or(0, |&last| macros.entries[last as usize].length);
-            let is_closed = seeds.peek().is_none() && pool.entries.last().is_none_or(|last| usize::from(last.length + longest_macro) <= length);
+            let is_closed = seeds.peek().is_none()
+                && pool.entries.last().is_none_or(|last| usize::from(last.length + longest_macro) <= length);
             if is_closed || filler.is_done() {
                 break;
             }
@@ -119,7 +149,16 @@ impl Filler<'_> {
     }
 
     fn multiply(&mut self, entries: std::ops::Range<usize>, number: u32, factor: Entry) -> Result<(), Stop> {
-        let (width, turn) = (self.pool.width, if let Origin::Turn(turn) = factor.origin { turn } else if factor.length == 1 { factor.last } else { NO_TURN });
+        let (width, turn) = (
+            self.pool.width,
+            if let Origin::Turn(turn) = factor.origin {
+                turn
+            } else if factor.length == 1 {
+                factor.last
+            } else {
+                NO_TURN
+            },
+        );
         for at in entries {
             let entry = self.pool.entries[at];
             if self.is_done() {
@@ -127,8 +166,16 @@ impl Filler<'_> {
             }
             if turn == NO_TURN || entry.last == NO_TURN || !self.how.algebra.is_redundant(entry.last, turn) {
                 let product = &mut self.batch[self.waiting.len() * width..][..width];
-                self.how.picker.pick(self.pool.get(at as u32), self.how.macros.unwrap_or(&self.pool).get(number), product);
-                self.queue(Entry { origin: Origin::Product(at as u32, number), length: entry.length + factor.length, last: turn })?;
+                self.how.picker.pick(
+                    self.pool.get(at as u32),
+                    self.how.macros.unwrap_or(&self.pool).get(number),
+                    product,
+                );
+                self.queue(Entry {
+                    origin: Origin::Product(at as u32, number),
+                    length: entry.length + factor.length,
+                    last: turn,
+                })?;
             }
         }
         Ok(())
