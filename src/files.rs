@@ -2,12 +2,19 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use deosil_base::{Error, Result, Source};
 
 use crate::web::worker;
+
+/// The files that have been read.
+fn inputs() -> MutexGuard<'static, Vec<PathBuf>> {
+    static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub(crate) fn exists(path: &Path) -> bool {
     worker::uploads().map_or_else(|| path.exists(), |files| files.contains_key(&*path.to_string_lossy()))
@@ -41,6 +48,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
     let result = if is_stdin {
         read_all(&mut io::stdin())
     } else {
+        inputs().extend(fs::canonicalize(path));
         File::open(path).and_then(|mut file| read_all(&mut file))
     };
     result.map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
@@ -52,7 +60,7 @@ pub(crate) struct Draft<'a> {
     path: &'a Path,
     /// `None` for a device or a pipe, which must be written to and not replaced.
     temporary: Option<tempfile::NamedTempFile>,
-    target: std::path::PathBuf,
+    target: PathBuf,
 }
 
 impl<'a> Draft<'a> {
@@ -88,12 +96,21 @@ impl<'a> Draft<'a> {
         Ok(Self { path, temporary, target })
     }
 
+    /// As [`Draft::new`], but it refuses to replace a file that was read.
+    pub(crate) fn apart_from_inputs(path: &'a Path) -> Result<Self> {
+        let draft = Self::new(path)?;
+        if draft.temporary.is_some() && inputs().contains(&draft.target) {
+            return Err(Error::new(format!("writing {} would replace an input", path.display())));
+        }
+        Ok(draft)
+    }
+
     pub(crate) fn for_svg(path: &'a Path) -> Result<Self> {
         match path.extension().filter(|ending| !ending.eq_ignore_ascii_case("svg")) {
             Some(_) => {
                 Err(Error::new(format!("the picture is SVG, so {} should end in .svg", path.display())))
             }
-            None => Self::new(path),
+            None => Self::apart_from_inputs(path),
         }
     }
 
@@ -114,5 +131,10 @@ impl<'a> Draft<'a> {
 }
 
 pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {
-    Error::new(format!("cannot write {}: {}", path.display(), error.kind()))
+    let cause = if error.kind() == io::ErrorKind::NotFound {
+        "its folder does not exist".to_owned()
+    } else {
+        error.kind().to_string()
+    };
+    Error::new(format!("cannot write {}: {cause}", path.display()))
 }

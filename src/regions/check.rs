@@ -27,7 +27,7 @@ pub(crate) struct Check {
 
 impl Check {
     pub(super) fn run(self, run: &mut Run) -> Outcome {
-        let map = self.map.read()?;
+        let map = self.map.read(run)?;
         let given = Assignment::read(&map, &files::read(&self.assignment)?, self.wanted.count())?;
         let request = self.wanted.request(&map, given.labels.len().max(1))?;
         let name = |part: usize| {

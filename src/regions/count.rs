@@ -20,7 +20,7 @@ pub(crate) struct Count {
 
 impl Count {
     pub(super) fn run(self, run: &mut Run) -> Outcome {
-        let answer = count(&self.map.read()?, self.parts, &run.budget())?;
+        let answer = count(&self.map.read(run)?, self.parts, &run.budget())?;
         let number = answer.count.as_ref().map(ToString::to_string);
         run.answer(
             answer.status,

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use deosil_base::wording::quoted;
+use deosil_base::wording::{counted, quoted};
 use deosil_base::{Error, Result};
 use deosil_regions::{Assignment, Fields, Map, Request, Tolerance};
 
-use crate::files;
+use crate::run::Run;
+use crate::{files, flags};
 
 #[derive(Args)]
 pub(super) struct MapArgs {
@@ -22,12 +23,20 @@ pub(super) struct MapArgs {
 }
 
 impl MapArgs {
-    pub(super) fn read(&self) -> Result<Map> {
+    pub(super) fn read(&self, run: &Run) -> Result<Map> {
         let mut fields = Fields::default();
         (fields.weight, fields.id) = (self.weight.clone(), self.id.clone());
+        fields.memory = Some(run.flags.memory.unwrap_or_else(flags::default_memory));
         self.map.to_str().and_then(|text| Map::rectangle(text, &fields)).unwrap_or_else(|| {
             let (name, bytes) = files::read_bytes(&self.map)?;
-            Map::read(&name, &bytes, &fields)
+            let map = Map::read(&name, &bytes, &fields)?;
+            if bytes.starts_with(b"\x89PNG") {
+                run.note(&format!(
+                    "the picture has {} of land: its dark pixels, or else its opaque ones",
+                    counted(map.cells(), "cell")
+                ));
+            }
+            Ok(map)
         })
     }
 }
@@ -35,7 +44,7 @@ impl MapArgs {
 #[derive(Args)]
 pub(super) struct Wanted {
     /// The size or weight of each part
-    #[arg(long, value_name = "A,B,…", value_delimiter = ',', group = "shares")]
+    #[arg(long, value_name = "A,B,…", value_delimiter = ',', value_parser = size, group = "shares")]
     sizes: Vec<u64>,
     /// The number of equal parts
     #[arg(long, value_name = "K", group = "shares")]
@@ -43,12 +52,18 @@ pub(super) struct Wanted {
     /// How far a part may lie from its ideal, either way, such as 0.5%
     #[arg(long, value_name = "SHARE")]
     pub(super) tolerance: Option<Tolerance>,
-    /// Keep a cell in a part: X,Y=PART on a grid or NODE=PART on a graph, all counted from 0
+    /// Keep a cell in a part: X,Y=PART on a grid or NAME=PART on a graph. X, Y and PART count from 0
     #[arg(long, value_name = "CELL=PART")]
     pin: Vec<String>,
     /// A CSV table or a lettered map of cells to keep in their parts
     #[arg(long, value_name = "FILE")]
     pins: Option<PathBuf>,
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    text.trim()
+        .parse()
+        .map_err(|_| "give whole numbers that add up to the map's size, such as 6,10".to_owned())
 }
 
 impl Wanted {
@@ -71,7 +86,10 @@ impl Wanted {
             let parsed =
                 pin.rsplit_once('=').and_then(|(cell, part)| Some((cell, part.trim().parse().ok()?)));
             let (cell, part) = parsed.ok_or_else(|| {
-                Error::new(format!("the pin {} is not of the form CELL=PART, such as 3,0=1", quoted(pin)))
+                Error::new(format!(
+                    "the pin {} is not a cell, `=` and a part's number, such as 3,0=1",
+                    quoted(pin)
+                ))
             })?;
             request = request.with_pin(map.cell_named(cell)?, part);
         }

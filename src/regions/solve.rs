@@ -32,14 +32,16 @@ pub(crate) struct Solve {
 
 impl Solve {
     pub(super) fn run(self, run: &mut Run) -> Outcome {
-        let map = self.map.read()?;
+        let map = self.map.read(run)?;
         let mut request = self.wanted.request(&map, 0)?;
         if self.compact {
             request = request.compact();
         }
         let parts = request.parts();
         let open = |path| {
-            format_of(path).and_then(|format| format.suits(&map, parts).and(Ok((format, Draft::new(path)?))))
+            format_of(path).and_then(|format| {
+                format.suits(&map, parts).and(Ok((format, Draft::apart_from_inputs(path)?)))
+            })
         };
         let outputs = self.output.iter().map(PathBuf::as_path).map(open).collect::<Result<Vec<_>>>()?;
         let division = solve(&map, &request, &run.budget())?;

@@ -51,7 +51,7 @@ impl Solve {
             run.flags.time = Some(DEFAULT_TIME);
         }
         let Batches { runs, is_santa } = self.definition.load_with(&self.positions, run)?;
-        let output = self.output.as_deref().map(Draft::new).transpose()?;
+        let output = self.output.as_deref().map(Draft::apart_from_inputs).transpose()?;
         let mut options = SolveOptions::default();
         options.metric = self.counting.metric();
         options.slack = self.slack.or(self.all.then_some(0));

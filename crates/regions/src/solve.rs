@@ -21,8 +21,9 @@ use crate::{Map, Request, verify};
 /// The time for a budget that sets none, since a search might never end.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 const DEFAULT_COMPACT_TIME: Duration = Duration::from_secs(10);
-/// About what a thread needs for each cell while it builds.
+/// About what a thread needs for each cell while it builds, and while it shortens the cut.
 const BYTES_A_CELL: usize = 48;
+const COMPACT_BYTES_A_CELL: usize = 220;
 
 /// The answer of [`solve`].
 #[derive(Clone, Debug)]
@@ -92,12 +93,20 @@ fn decide(map: &Map, problem: &Problem<'_>, is_compact: bool, budget: &Budget) -
             },
         },
     };
-    let threads = budget.threads().min(budget.memory() / (map.cells() * BYTES_A_CELL).max(1));
-    let budget =
-        &if threads < budget.threads() { budget.clone().with_threads(threads) } else { budget.clone() };
-    match first.map_or_else(|| search(problem, budget), |parts| Verdict::Divided(parts, Status::Exact)) {
+    // As many threads as there is memory for.
+    let fitting = |bytes_a_cell: usize| match budget.memory() / (map.cells() * bytes_a_cell).max(1) {
+        0 => None,
+        threads if threads < budget.threads() => Some(budget.clone().with_threads(threads)),
+        _ => Some(budget.clone()),
+    };
+    let search =
+        || fitting(BYTES_A_CELL).map_or(Verdict::Stopped(Stop::Memory), |budget| search(problem, &budget));
+    match first.map_or_else(search, |parts| Verdict::Divided(parts, Status::Exact)) {
         Verdict::Divided(parts, _) if is_compact => {
-            let (parts, is_least) = compact::least_cut(problem, parts, budget);
+            let (parts, is_least) = match fitting(COMPACT_BYTES_A_CELL) {
+                Some(budget) => compact::least_cut(problem, parts, &budget),
+                None => (parts, false),
+            };
             Verdict::Divided(parts, if is_least { Status::Exact } else { Status::Found })
         }
         verdict => verdict,

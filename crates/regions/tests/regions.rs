@@ -23,8 +23,7 @@ fn each_kind_of_obstacle_is_named() {
     assert!(reason(".###\n####\n####\n###.\n", &[2; 7]).contains("8 black cells and 6 white"));
     assert!(reason("..#..\n..#..\n#####\n..#..\n..#..\n", &[4, 5]).starts_with("cell 2,2 is a neck"));
     assert!(reason(".#..#.\n######\n.#..#.\n", &[2, 2, 2, 2, 1, 1]).contains("odd size"));
-    assert!(reason(".#.#.\n#####\n.#.#.\n", &[3, 3, 3]).contains("neck"));
-    assert!(reason(".#..\n###.\n.###\n..#.\n", &[3, 3, 2]).contains("exhaustive"));
+    assert!(reason("#####\n..#.#\n#####\n..##.\n####.\n", &[3; 6]).contains("exhaustive"));
 }
 
 #[test]

@@ -58,13 +58,15 @@ impl Figure {
     /// A frame for `start`, and one after each of `moves`.
     pub(super) fn new(puzzle: &Puzzle, start: &State, moves: &Source) -> Result<Self> {
         let (shape, marks) = lay_out(puzzle, start);
-        let steps = puzzle.steps(moves)?;
-        if (steps.len() + 1) * marks.len() > MAX_MARKS {
-            return Err(Error::new(format!(
-                "a picture of this puzzle has a limit of {} moves",
-                MAX_MARKS / marks.len() - 1
-            )));
+        let most = MAX_MARKS / marks.len() - 1;
+        let too_long = || {
+            Error::new(format!("an animation of this puzzle has a limit of {most} moves"))
+                .with_help("`twisty solve` prints longer solutions")
+        };
+        if moves.text().split_whitespace().count() > most {
+            return Err(too_long());
         }
+        let steps = Some(puzzle.steps(moves)?).filter(|steps| steps.len() <= most).ok_or_else(too_long)?;
         let reach = |axis: usize| marks.iter().map(|mark| mark[axis]).fold(0.0, f64::max) + 0.7;
         let size = [reach(0), reach(1)];
         let mut figure = Self {

@@ -67,7 +67,7 @@ impl Builder<'_> {
             rng.shuffle(&mut neighbours);
             for next in neighbours {
                 let is_passed_over = is_choosy && rng.u32(..3) == 0;
- if !is_passed_over && !came_from.contains_key(&next) {
+                if !is_passed_over && !came_from.contains_key(&next) {
                     came_from.insert(next, queue[done]);
                     queue.push(next);
                 }

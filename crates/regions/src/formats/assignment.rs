@@ -32,7 +32,9 @@ impl Assignment {
             words().map(|word| Some(word.to_owned())).collect()
         } else if first.contains([',', ';', '\t']) {
             from_table(map, source, first)?
-        } else if map.size().is_some_and(|(width, _)| first.chars().count() == width) {
+        } else if map.size().is_some_and(|(width, _)| {
+            first.chars().count() == width || first.contains(char::is_alphabetic) && !first.contains(' ')
+        }) {
             from_letters(map, source)?
         } else {
             let message = format!(

@@ -4,11 +4,11 @@ use deosil_base::wording::{counted, quoted};
 use deosil_base::{Error, Result, Source};
 use png::{Decoder, Limits, Transformations};
 
-use super::filled_lines;
+use super::{Fields, filled_lines};
 use crate::Map;
 use crate::model::MAX_CELLS;
 
-pub(super) fn read_text(source: &Source) -> Result<Map> {
+pub(super) fn read_text(source: &Source, fields: &Fields) -> Result<Map> {
     let rows: Vec<&str> = filled_lines(source).collect();
     let width = rows.first().map_or(0, |row| row.len());
     for row in &rows {
@@ -22,17 +22,18 @@ pub(super) fn read_text(source: &Source) -> Result<Map> {
             return Err(source.error(row, message).with_help("fill short rows with `.`"));
         }
     }
+    fields.admit(width, rows.len())?;
     Map::grid(width, rows.len(), |x, y| rows[y].as_bytes()[x] == b'#')
 }
 
 /// Land is what is opaque and dark. If all that is opaque is light, and something is transparent, it is all land.
-pub(super) fn read_png(name: &str, bytes: &[u8]) -> Result<Map> {
+pub(super) fn read_png(name: &str, bytes: &[u8], fields: &Fields) -> Result<Map> {
     let damaged = |error: png::DecodingError| Error::new(format!("{name} is a damaged PNG: {error}"));
     let mut decoder = Decoder::new_with_limits(std::io::Cursor::new(bytes), Limits { bytes: 8 * MAX_CELLS });
     decoder.set_transformations(Transformations::normalize_to_color8());
     let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
     let (width, height) = (width as usize, height as usize);
-    crate::model::Grid::area(width, height)?;
+    fields.admit(width, height)?;
     let mut reader = decoder.read_info().map_err(damaged)?;
     let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
     let frame = reader.next_frame(&mut pixels).map_err(damaged)?;

@@ -8,13 +8,14 @@ mod metis;
 mod picture;
 
 pub use assignment::Assignment;
-use deosil_base::wording::quoted;
+use deosil_base::wording::{memory_size, quoted};
 use deosil_base::{Error, Result, Source};
 pub use export::{Format, letter};
 
 use crate::Map;
+use crate::model::Grid;
 
-/// Which attributes of a graph's nodes to read.
+/// How to read a map.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Fields {
@@ -23,19 +24,42 @@ pub struct Fields {
     pub weight: Option<String>,
     /// The name by which tables know a node. The default is its `id`.
     pub id: Option<String>,
+    /// Refuses a grid that could not be divided in about so many bytes.
+    pub memory: Option<usize>,
+}
+
+/// What a square takes in the map, the search and the answer together.
+const BYTES_A_SQUARE: usize = 72;
+/// Maps up to this size are no more than the program itself.
+const FREE_BYTES: usize = 32 << 20;
+
+impl Fields {
+    fn admit(&self, width: usize, height: usize) -> Result<()> {
+        let needed = Grid::area(width, height)?.saturating_mul(BYTES_A_SQUARE);
+        match self.memory.filter(|memory| needed > memory.saturating_add(FREE_BYTES)) {
+            Some(memory) => {
+                let [needed, memory] = [needed, memory].map(|bytes| memory_size(bytes as f64));
+                Err(Error::new(format!(
+                    "a map of {width}x{height} needs {needed}, beyond the memory limit of {memory}"
+                )))
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 impl Map {
     /// Reads a text map, a PNG mask, a networkx or GerryChain graph, or a METIS graph. The content tells which.
     pub fn read(name: &str, bytes: &[u8], fields: &Fields) -> Result<Self> {
         let map = if bytes.starts_with(b"\x89PNG") && bytes.len() <= Source::MAX_BYTES {
-            grids::read_png(name, bytes)?
+            grids::read_png(name, bytes, fields)?
         } else {
-            let source = Source::decode(name, bytes)?;
+            let source = Source::decode(name, bytes)
+                .map_err(|error| error.with_help("a map is UTF-8 text, or a picture in PNG"))?;
             match source.text().trim_start().chars().next() {
                 Some('{' | '[') => json::read(&source, fields)?,
                 Some('%' | '0'..='9') => metis::read(&source, fields)?,
-                _ => grids::read_text(&source)?,
+                _ => grids::read_text(&source, fields)?,
             }
         };
         map.usable(name, fields)
@@ -48,12 +72,19 @@ impl Map {
             is_number.then(|| digits.parse().unwrap_or(usize::MAX))
         };
         let (width, height) = text.split_once(['x', 'X', '×'])?;
-        Some(Self::grid(side(width)?, side(height)?, |_, _| true).and_then(|map| map.usable(text, fields)))
+        let (width, height) = (side(width)?, side(height)?);
+        Some(
+            fields
+                .admit(width, height)
+                .and_then(|()| Self::grid(width, height, |_, _| true))
+                .and_then(|map| map.usable(text, fields)),
+        )
     }
 
     fn usable(self, name: &str, fields: &Fields) -> Result<Self> {
         match fields.weight.as_ref().or(fields.id.as_ref()) {
-            _ if self.cells() == 0 => Err(Error::new(format!("{name} has no land to divide"))),
+            _ if self.cells() == 0 => Err(Error::new(format!("{name} has no land to divide"))
+                .with_help("land is `#` in text, and dark in a picture")),
             Some(field) if self.grid.is_some() => {
                 Err(Error::new(format!("{name} is a grid, whose cells have no field {}", quoted(field))))
             }

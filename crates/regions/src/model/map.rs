@@ -121,12 +121,15 @@ impl Map {
         let cell = match self.grid {
             Some(_) => name.split_once(',').and_then(|(x, y)| self.cell_at(number(x)?, number(y)?)),
             None if self.names.is_empty() => number(name).filter(|&cell| cell < self.cells()),
-            None => self.names.iter().position(|known| known == name),
+            None => [name, &name.replace(", ", ",")]
+                .iter()
+                .find_map(|name| self.names.iter().position(|known| known == name)),
         };
         cell.ok_or_else(|| match self.grid {
             Some(_) => Error::new(format!("the map has no land at {}", quoted(name)))
                 .with_help("a cell is written x,y, counted from 0 at the top left"),
-            None => Error::new(format!("the graph has no node {}", quoted(name))),
+            None => Error::new(format!("the graph has no node {}", quoted(name)))
+                .with_help(format!("its first is called {}", quoted(&self.name(0)))),
         })
     }
 

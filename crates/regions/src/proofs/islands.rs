@@ -66,7 +66,8 @@ pub(crate) fn share_islands(problem: &Problem<'_>, rng: &mut Rng, go_on: GoOn<'_
             islands.sort_by_key(|island| island.number);
             return Sharing::Found(islands.into_iter().map(|island| island.parts).collect());
         };
-        let key = |island: &Island, kind: usize| (kind, island.filled, island.parts.len().min(island.cells));
+        let key =
+            |island: &Island, kind: usize| (kind, island.filled, island.parts.len().min(island.cells + 1));
         if kind == kinds.len() {
             if island.filled.miss(island.weight) == 0 && (1..=island.cells).contains(&island.parts.len()) {
                 fillings[at] += 1;

@@ -73,7 +73,9 @@ impl<'a> Obstacles<'a> {
                 counted(count(goal, label), "piece"),
                 count(start, label)
             ),
-            None => format!("a piece in {place} has a twist that no moves can take out"),
+            None => format!(
+                "among {place}, some piece lies in a way that it never can there: any moves that bring it home leave it twisted"
+            ),
         }
     }
 

@@ -223,8 +223,14 @@ impl Methods {
 fn with_cycles((word, opening): Mended) -> Route {
     match word.len() == opening {
         true => vec![("every piece".to_owned(), word)],
+        false if opening == 0 => {
+            vec![("sequences that each cycle three pieces, woven together".to_owned(), word)]
+        }
         false => vec![(
-            format!("an opening of {}, with 3-cycles put in where they cancel", counted(opening, "move")),
+            format!(
+                "an opening of {}, woven with sequences that each cycle three pieces",
+                counted(opening, "move")
+            ),
             word,
         )],
     }

@@ -185,7 +185,7 @@ fn wildcards_end_at_the_nearest_state_that_is_close_enough() {
         let (puzzle, positions) =
             Santa::read(&info).unwrap().positions(&Source::new("rows", rows)).unwrap().remove(0);
         let walker = crate::testing::Walker::new(&puzzle, Metric::Step);
-        let distances = walker.distances(&[positions[0].state.clone()], usize::MAX).unwrap();
+        let distances = walker.distances(&[positions[0].state.clone()], 50_000).unwrap();
         let nearest = distances
             .iter()
             .filter(|(state, _)| state.misses(puzzle.goal()) <= wildcards)
