@@ -30,8 +30,9 @@ pub(super) enum Method {
 }
 
 impl Method {
+    pub(super) const LEARNED: Self = Self::Beam(RECIPES.len());
     pub(super) const ALL: [Self; 5] =
-        [Self::Cycles, Self::Ladder, Self::Beam(RECIPES.len()), Self::Beam(0), Self::Beam(1)];
+        [Self::Cycles, Self::Ladder, Self::LEARNED, Self::Beam(0), Self::Beam(1)];
 }
 
 /// A solution, in phases that each have a purpose.
@@ -248,7 +249,7 @@ impl Aimed {
         let Some(entry_bytes) = Ladder::entry_bytes(board) else { return Ok(None) };
         let count = budget.threads().min(MAX_LADDERS);
         let seeds: Vec<u64> = (0..count).map(|_| rng.u64(..)).collect();
-        if self.plans.is_empty() || attempt.work > 5e8 {
+        if self.plans.is_empty() || attempt.work > 5e7 {
             self.plans = in_parallel(count, budget, |at| {
                 Ok(Plan::new(board, algebra, &mut Rng::with_seed(seeds[at]), budget))
             })?;
@@ -269,7 +270,10 @@ impl Aimed {
         }
         if self.are_climbed || 2 * built < size {
             self.ladders.clear();
-            let daring = |at: usize| self.daring * (1.0 - 0.15 * Rng::with_seed(seeds[at]).f64());
+            // Small ladders fail where large ones would not, so every other one stays bold.
+            let daring = |at: usize| {
+                if at % 2 == 1 { 1.0 } else { self.daring * (1.0 - 0.1 * Rng::with_seed(seeds[at]).f64()) }
+            };
             let build = |at: usize| {
                 Ladder::new(board, algebra, &self.plans[at % self.plans.len()], size, daring(at), budget)
             };
@@ -280,9 +284,9 @@ impl Aimed {
             self.ladders[at].climb(board, algebra, start, 1, budget)
         })?;
         self.daring = if solutions.iter().all(Vec::is_empty) {
-            (0.85 * self.daring).max(0.3)
+            (0.9 * self.daring).max(0.3)
         } else {
-            (1.06 * self.daring).min(1.0)
+            (1.12 * self.daring).min(1.0)
         };
         let phases = solutions.into_iter().flatten().min_by_key(|phases| algebra.tidy(phases.concat()).len());
         Ok(phases.map(|phases| phases.into_iter().map(|word| (String::new(), word)).collect()))

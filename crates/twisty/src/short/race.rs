@@ -16,6 +16,7 @@ use crate::search::Finish;
 /// In nanoseconds.
 const FIRST_WORK: f64 = 4e6;
 const TRIAL_WORK: f64 = 1e8;
+const MIDDLING_BITS: f64 = 100.0;
 const GROWTH: f64 = 3.0;
 
 /// Part of a solution.
@@ -151,7 +152,16 @@ impl Race {
         let unproven: f64 = if matches!(self.runners[at].method, Method::Beam(_)) { 0.1 } else { 1.0 };
         // What a method does with little work says little about what it does with more.
         let trial = (TRIAL_WORK / self.work).min(if self.best.is_some() { 0.3 } else { 0.0 })
-            * if matches!(self.runners[at].method, Method::Beam(0..2)) { 0.3 } else { 1.0 };
+            * if matches!(self.runners[at].method, method @ Method::Beam(_) if method != Method::LEARNED) {
+                0.3
+            } else {
+                1.0
+            };
+        // On a puzzle of middling size, a ladder or a learned guide can go from useless to best as its work grows.
+        let is_promising = [Method::Ladder, Method::LEARNED].contains(&self.runners[at].method)
+            && self.best.is_some()
+            && self.methods.bits().is_some_and(|bits| bits < MIDDLING_BITS);
+        let trial = if is_promising { trial.max(0.3) } else { trial };
         let is_early = self.work < 100.0 * FIRST_WORK && self.best.is_some();
         by(|runner| runner.best)
             .unwrap_or(unproven)
