@@ -28,8 +28,13 @@ pub(crate) struct Plan(Vec<Rung>);
 
 impl Plan {
     pub(crate) fn new(board: &Board, algebra: &Algebra, rng: &mut Rng, budget: &Budget) -> Self {
+        let widest_gap = |chain: &Vec<Rung>| {
+            let rich: Vec<f64> = chain.iter().filter(|rung| rung.is_rich).map(|rung| rung.bits).collect();
+            rich.windows(2).map(|pair| (pair[0] - pair[1]) as u32).max()
+        };
+        let chains = [false, true].map(|powers_first| subgroups(board, algebra, powers_first, rng, budget));
         let (mut subgroups, order) =
-            (subgroups(board, algebra, rng, budget), piece_order(board, algebra, rng));
+            (chains.into_iter().min_by_key(widest_gap).unwrap_or_default(), piece_order(board, algebra, rng));
         let mut rungs = Vec::from_iter(subgroups.pop());
         while let (Some(finer), Some(mut rung)) = (subgroups.pop(), rungs.last().cloned()) {
             let coarser = rung.classes.clone();
@@ -107,28 +112,39 @@ impl Rung {
     }
 }
 
-/// From the goal downwards, always allowing the further power of a move that blurs the least.
-fn subgroups(board: &Board, algebra: &Algebra, rng: &mut Rng, budget: &Budget) -> Vec<Rung> {
+/// From the goal downwards, always allowing the further power of a move that blurs the least. With `powers_first`,
+/// no move is allowed before every higher power is.
+fn subgroups(
+    board: &Board,
+    algebra: &Algebra,
+    powers_first: bool,
+    rng: &mut Rng,
+    budget: &Budget,
+) -> Vec<Rung> {
     let divisors = |axis: usize| {
         (1..algebra.axes[axis].order.min(7))
             .filter(move |power| algebra.axes[axis].order % power == 0)
             .map(move |power| (axis, power))
     };
-    let mut barred: Vec<Perm> = (0..algebra.axes.len())
+    let mut barred: Vec<(bool, Perm)> = (0..algebra.axes.len())
         .flat_map(divisors)
-        .map(|(axis, power)| product(&board.turns, &algebra.power(axis, power).collect::<Vec<u16>>()))
+        .map(|(axis, power)| {
+            (
+                powers_first && power > 1,
+                product(&board.turns, &algebra.power(axis, power).collect::<Vec<u16>>()),
+            )
+        })
         .collect();
     rng.shuffle(&mut barred);
     let colours = board.goal.iter().max().map_or(0, |&last| last + 1);
     let mut rung = Rung::new(board, (0..colours).collect());
     let (all_bits, mut allowed, mut rungs) = (rung.bits, Vec::new(), Vec::new());
     loop {
-        let mut options: Vec<Rung> = Vec::new();
-        allowed.extend(
-            barred.extract_if(.., |perm| {
-                rung.coarsened(board, perm).map(|option| options.push(option)).is_none()
-            }),
-        );
+        let mut options: Vec<(bool, Rung)> = Vec::new();
+        let is_kept = |(is_urgent, perm): &mut (bool, Perm)| {
+            rung.coarsened(board, perm).map(|option| options.push((*is_urgent, option))).is_none()
+        };
+        allowed.extend(barred.extract_if(.., is_kept).map(|(_, perm)| perm));
         let order = || {
             Chain::new(&allowed, &(0..board.points()).collect::<Vec<usize>>(), &mut Effort::glance(budget))
         };
@@ -138,8 +154,9 @@ fn subgroups(board: &Board, algebra: &Algebra, rng: &mut Rng, budget: &Budget) -
                 approximately(&chain.order()).log2() >= 0.85 * (all_bits - rung.bits) - 3.0
             });
         rungs.push(rung);
-        match options.into_iter().max_by_key(|option| (option.bits * 100.0) as u64) {
-            Some(next) => rung = next,
+        match options.into_iter().max_by_key(|(is_urgent, option)| (*is_urgent, (option.bits * 100.0) as u64))
+        {
+            Some((_, next)) => rung = next,
             None => return rungs,
         }
     }
