@@ -154,14 +154,19 @@ impl Methods {
         let least = self.bits().unwrap_or(60.0) / space.turns.growth().log2().max(0.5);
         let depth =
             self.depths[number].max(2 * least as usize).min(attempt.best.unwrap_or(usize::MAX)).max(10);
+        let are_stickers = self
+            .aimed
+            .as_ref()
+            .is_some_and(|(_, aimed)| 3 * aimed.board.pieces().count() < 2 * space.layout.keys);
         let guide = match RECIPES.get(number) {
             _ if self.goals.is_empty() => None,
             Some(&[slope, rebate, _]) => self.guides[number]
                 .get_or_init(|| Guide::by_distances(space, &self.goals, slope, rebate))
                 .as_ref(),
             None => {
-                let Some(learner) =
-                    self.learner.get_or_insert_with(|| Learner::new(space, &self.goals, least, rng))
+                let Some(learner) = self
+                    .learner
+                    .get_or_insert_with(|| Learner::new(space, &self.goals, least, are_stickers, rng))
                 else {
                     return Ok(None);
                 };

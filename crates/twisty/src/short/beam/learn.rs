@@ -13,9 +13,10 @@ use crate::compile::{Colouring, Context, Space};
 
 const MAX_KEYS: usize = 256;
 const SAMPLES: usize = 1500;
-const PARTNERS: usize = 3;
-/// Walks are this many times as long as counting says a solution must be.
-const REACH: f64 = 2.3;
+/// The partners of each slot, and how many times longer walks are than counting says a solution must be.
+const FOR_PIECES: (usize, f64) = (3, 2.3);
+/// Where slots are mere stickers, the first partners are on the same piece, and each pair tells less.
+const FOR_STICKERS: (usize, f64) = (10, 1.2);
 /// What a state shows of the goal fades along a walk, by this power of e in all. The guide is fitted to that.
 const FADING: f32 = 2.5;
 /// With more colours than this a pair is seldom seen, and single slots learn sooner.
@@ -31,13 +32,22 @@ pub(crate) struct Learner {
 
 impl Learner {
     /// Most positions need `least` turns or more. `None` if the puzzle is too large to learn.
-    pub(crate) fn new(space: &Space, goals: &[Colouring], least: f64, rng: &mut Rng) -> Option<Self> {
-        let depth = (REACH * least) as usize + 2;
+    pub(crate) fn new(
+        space: &Space,
+        goals: &[Colouring],
+        least: f64,
+        are_stickers: bool,
+        rng: &mut Rng,
+    ) -> Option<Self> {
+        let (partners, reach) = if are_stickers { FOR_STICKERS } else { FOR_PIECES };
+        let depth = (reach * least) as usize + 2;
         let is_learnable = (2..=MAX_KEYS).contains(&space.layout.keys)
             && space.kernel.fits_vectors()
             && !space.kernel.has_wide_colours();
-        let guide =
-            Guide::over(space, is_learnable.then(|| kindred_pairs(space, goals, depth, rng))?.into_iter())?;
+        let guide = Guide::over(
+            space,
+            is_learnable.then(|| kindred_pairs(space, goals, depth, partners, rng))?.into_iter(),
+        )?;
         Some(Self { weights: vec![0.0; guide.weights.len()], guide, depth, lesson: 0.0 })
     }
 
@@ -80,7 +90,13 @@ impl Learner {
     }
 }
 
-fn kindred_pairs(space: &Space, goals: &[Colouring], depth: usize, rng: &mut Rng) -> BTreeSet<[usize; 2]> {
+fn kindred_pairs(
+    space: &Space,
+    goals: &[Colouring],
+    depth: usize,
+    partners: usize,
+    rng: &mut Rng,
+) -> BTreeSet<[usize; 2]> {
     let keys = space.layout.keys;
     let mut columns = vec![Vec::new(); keys];
     for _ in 0..SAMPLES {
@@ -113,7 +129,7 @@ fn kindred_pairs(space: &Space, goals: &[Colouring], depth: usize, rng: &mut Rng
     for (a, row) in kinship.iter().enumerate() {
         let mut others: Vec<usize> = (0..keys).filter(|&b| b != a).collect();
         others.sort_by(|&b, &c| row[c].total_cmp(&row[b]));
-        pairs.extend(others.into_iter().take(PARTNERS).map(|b| [a.min(b), a.max(b)]));
+        pairs.extend(others.into_iter().take(partners).map(|b| [a.min(b), a.max(b)]));
     }
     pairs
 }
