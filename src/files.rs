@@ -10,7 +10,7 @@ use deosil_base::{Error, Result, Source};
 
 use crate::web::worker;
 
-/// The files that have been read.
+/// The files that have been read, or that hold a checkpoint.
 fn inputs() -> MutexGuard<'static, Vec<PathBuf>> {
     static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
     INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -55,6 +55,25 @@ pub(crate) fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
     Ok((name, bytes))
 }
 
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// One name for a file, whether it exists or not.
+fn resolved(path: &Path) -> PathBuf {
+    let in_folder = || Some(fs::canonicalize(folder_of(path)).ok()?.join(path.file_name()?));
+    fs::canonicalize(path).ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
+}
+
+/// Takes a file of the real disk that the run both reads and writes. No later [`Draft`] may replace it.
+pub(crate) fn claim(path: &Path, flag: &str) -> Result<PathBuf> {
+    if worker::uploads().is_some() || path == Path::new("-") {
+        return Err(Error::new(format!("{flag} needs a file on disk")));
+    }
+    inputs().push(resolved(path));
+    Ok(if path.is_symlink() { resolved(path) } else { path.to_owned() })
+}
+
 /// A file that appears whole or not at all. It is opened before the work, so a bad path costs nothing.
 pub(crate) struct Draft<'a> {
     path: &'a Path,
@@ -71,13 +90,12 @@ impl<'a> Draft<'a> {
         if worker::uploads().is_some() {
             return Ok(Self { path, temporary: None, target: path.to_owned() });
         }
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let target = resolved(path);
         let existing = fs::metadata(&target).ok();
         if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
             return Err(Error::new(format!("cannot write {}: it is a folder", path.display())));
         }
-        let folder =
-            target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = folder_of(&target);
         // Opening the file here gives it the usual permissions, where tempfile's own would be private.
         let create = || {
             let file =

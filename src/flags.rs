@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::Args;
+use deosil_base::Shard;
 
 const MAX_THREADS: usize = 1024;
 
@@ -25,6 +26,9 @@ pub(crate) struct Flags {
     /// Seed of random choices [default: a new one each time]
     #[arg(long, global = true, value_name = "N")]
     pub(crate) seed: Option<u64>,
+    /// Cap on the tables that are kept on disk; 0 turns the cache off
+    #[arg(long, global = true, value_name = "SIZE", value_parser = cache_size, env = "DEOSIL_CACHE_SIZE", default_value = "16GiB")]
+    pub(crate) cache_size: u64,
     /// Show no progress
     #[arg(long, global = true)]
     pub(crate) quiet: bool,
@@ -44,6 +48,18 @@ fn memory(text: &str) -> Result<usize, String> {
         }
         _ => Err("give a size of at least 1MiB with its unit, such as 512MiB or 2GiB".to_owned()),
     }
+}
+
+fn cache_size(text: &str) -> Result<u64, String> {
+    if text == "0" {
+        Ok(0)
+    } else {
+        memory(text).map(|bytes| bytes as u64).map_err(|advice| advice + ", or 0")
+    }
+}
+
+pub(crate) fn shard(text: &str) -> Result<Shard, String> {
+    text.parse().map_err(|error: deosil_base::Error| error.to_string())
 }
 
 fn time(text: &str) -> Result<Duration, String> {

@@ -9,8 +9,11 @@ mod files;
 mod flags;
 mod histogram;
 mod manuals;
+mod merge;
+mod problem;
 mod regions;
 mod run;
+mod store;
 mod twisty;
 mod web;
 
@@ -49,6 +52,12 @@ enum Command {
     /// Five classic judge problems, in their exact formats
     #[command(subcommand)]
     Contest(contest::Verb),
+    /// Combine the answers of a command's shards into one
+    #[command(after_help = "Example:\n  deosil merge shard-*.json")]
+    Merge(merge::Merge),
+    /// The tables that are kept on disk between runs
+    #[command(subcommand)]
+    Cache(store::cache::Verb),
     /// Serve a page to play on, to this computer only
     #[command(after_help = "Example:\n  deosil web --port 8080 --no-open")]
     Web(web::Web),
@@ -73,6 +82,8 @@ impl Command {
             Self::Dice(verb) => dice::run(verb, run),
             Self::Regions(verb) => regions::run(verb, run),
             Self::Contest(verb) => contest::run(verb, run),
+            Self::Merge(merge) => merge.run(run),
+            Self::Cache(verb) => store::cache::run(verb, run),
             Self::Web(web) => web.run(run),
             Self::Completions { shell } => manuals::completions(shell, Cli::command(), run),
             Self::Man(man) => man.run(Cli::command(), run),
@@ -84,6 +95,9 @@ fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|word| word == "web-worker") {
         return web::worker::run();
     }
+    // A limit on file sizes should fail one write, and not end the program.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let Cli { command, flags } = Cli::parse();
     let mut run = Run::new(flags);
     let outcome = command.run(&mut run);

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use crate::failure::{self, Failure, Outcome};
 use crate::flags::{self, Flags};
+use crate::store::cache::Folder;
 use crate::web::worker;
 
 const FAILED: u8 = 1;
@@ -28,6 +29,7 @@ pub(crate) struct Run {
     budget: Option<Budget>,
     spinner: Arc<Mutex<Option<ProgressBar>>>,
     code: u8,
+    is_seeded: bool,
     /// While the program waits for a line, Ctrl-C has no search to stop, and ends it.
     is_waiting: Arc<AtomicBool>,
 }
@@ -35,6 +37,7 @@ pub(crate) struct Run {
 impl Run {
     pub(crate) fn new(flags: Flags) -> Self {
         Self {
+            is_seeded: flags.seed.is_some(),
             flags,
             began: Instant::now(),
             cancel: Cancel::default(),
@@ -47,6 +50,15 @@ impl Run {
 
     pub(crate) fn seed(&mut self) -> u64 {
         *self.flags.seed.get_or_insert_with(|| fastrand::u64(..1 << 32))
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.flags.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// Whether the user gave the seed, and so may count on the same output again.
+    pub(crate) fn is_seeded(&self) -> bool {
+        self.is_seeded
     }
 
     /// The budget of the present problem. From the first call on, Ctrl-C stops the search and not the
@@ -73,8 +85,11 @@ impl Run {
         let memory = self.flags.memory.unwrap_or_else(flags::default_memory);
         let mut budget =
             Budget::default().with_memory(memory).with_seed(self.seed()).with_cancel(self.cancel.clone());
-        if let Some(threads) = self.flags.threads {
-            budget = budget.with_threads(threads);
+        budget = budget.with_threads(self.threads());
+        if let Some(folder) =
+            Folder::new(self.flags.cache_size, self.threads()).filter(|_| self.flags.cache_size > 0)
+        {
+            budget = budget.with_cache(Arc::new(folder));
         }
         if worker::uploads().is_some() {
             let last = Mutex::new(self.began);
@@ -223,4 +238,25 @@ pub(crate) fn with_status(status: Status, fields: Value) -> Value {
     let Value::Object(fields) = fields else { return fields };
     let status = ("status".to_owned(), status.to_string().into());
     std::iter::once(status).chain(fields.into_iter().filter(|(_, value)| !value.is_null())).collect()
+}
+
+/// For serde: a [`Status`] as its name.
+pub(crate) mod status_name {
+    use deosil_base::Status;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(crate) fn serialize<S: Serializer>(status: &Status, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(status)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Status, D::Error> {
+        let (name, all) = (
+            String::deserialize(deserializer)?,
+            [Status::Exact, Status::Found, Status::Impossible, Status::Unknown],
+        );
+        all.into_iter()
+            .find(|status| status.to_string() == name)
+            .ok_or_else(|| D::Error::custom("there is no such status"))
+    }
 }

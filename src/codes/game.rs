@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use deosil_base::wording::grouped;
 use deosil_base::{Error, Result};
 use deosil_codes::{Game, Tree};
 
@@ -44,6 +45,17 @@ pub(super) struct Choice {
 impl Choice {
     pub(super) fn is_words(&self) -> bool {
         self.game == Name::Words
+    }
+
+    /// A few words that name `game`, which was loaded from these arguments.
+    pub(super) fn title(&self, game: &Game) -> String {
+        let name = self.game.to_possible_value().map_or(String::new(), |name| name.get_name().to_owned());
+        let mode = if self.hard { " in hard mode" } else { "" };
+        format!(
+            "{name}{mode} with {} secrets and {} guesses",
+            grouped(game.secrets()),
+            grouped(game.guesses())
+        )
     }
 
     pub(super) fn load(&self) -> Result<Game> {

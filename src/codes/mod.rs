@@ -2,6 +2,7 @@
 
 mod game;
 mod play;
+mod report;
 mod solve;
 mod strategy;
 
@@ -9,6 +10,7 @@ use clap::Subcommand;
 
 use crate::failure::Outcome;
 use crate::run::Run;
+pub(crate) use report::Report as StrategyReport;
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {

@@ -4,16 +4,20 @@ use std::path::PathBuf;
 
 use clap::Args;
 use deosil_base::wording::{counted, grouped};
-use deosil_base::{Error, Status};
-use deosil_codes::{Game, Rule, StrategyOptions, Tree};
-use serde_json::{Value, json};
+use deosil_base::{Error, Shard, Status};
+use deosil_codes::{Game, Rule, StrategyOptions};
+use serde_json::json;
 
 use super::game::Choice;
+use super::report::{Figures, Report};
 use crate::chart::chart;
 use crate::failure::{self, Outcome};
 use crate::files::{self, Draft};
-use crate::histogram::histogram;
+use crate::flags;
+use crate::merge::{Gaps, Tag};
+use crate::problem::Problem;
 use crate::run::{Run, with_status};
+use crate::store::checkpoint::Resumable;
 
 #[derive(Args)]
 pub(crate) struct Strategy {
@@ -34,18 +38,33 @@ pub(crate) struct Strategy {
     /// Also draw how many secrets take each number of guesses, as an SVG chart
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
+    /// Look only for a total, or with --by worst a longest game, of at most N
+    #[arg(long, value_name = "N")]
+    upper_bound: Option<u64>,
+    /// Try only part I of N of the openers; `deosil merge` combines the parts' --json output
+    #[arg(long, value_name = "I/N", value_parser = flags::shard)]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    resumable: Resumable,
 }
 
 impl Strategy {
     pub(super) fn run(self, run: &mut Run) -> Outcome {
         let game = self.game.load()?;
-        let output = self.output.as_deref().map(Draft::new).transpose()?;
+        if self.resumable.is_given() && !matches!(self.by, Rule::Total | Rule::Worst) {
+            return Err(
+                Error::new(format!("the {} rule is greedy, so it takes no --checkpoint", self.by)).into()
+            );
+        }
+        let keeper = self.resumable.open(|| self.problem(&game).for_shard(self.shard), false, run)?;
+        let output = self.output.as_deref().map(Draft::apart_from_inputs).transpose()?;
         let picture = self.chart.as_deref().map(Draft::for_svg).transpose()?;
         let mut options = StrategyOptions::default();
         options.rule = self.by;
         options.openers = self.first.iter().map(|opener| opener.trim().to_owned()).collect();
         options.max_guesses = self.max_guesses;
-        let strategy = deosil_codes::strategy(&game, &options, &run.budget())?;
+        (options.upper_bound, options.shard) = (self.upper_bound, self.shard);
+        let strategy = deosil_codes::strategy(&game, &options, &keeper.budget(0, run))?;
         output
             .zip(strategy.tree.as_ref())
             .map(|(output, tree)| output.commit(tree.write(&game)))
@@ -59,52 +78,42 @@ impl Strategy {
             );
             file.commit(chart(&title, ["guesses", "secrets"], 1, &tree.distribution()))?;
         }
-        let json = || {
-            let mut fields = strategy.tree.as_ref().map_or(json!({}), |tree| tree_json(&game, tree));
-            (fields["rule"], fields["lower_bound"], fields["reason"]) =
-                (json!(self.by.to_string()), json!(strategy.lower_bound), json!(strategy.reason));
-            with_status(strategy.status, fields)
+        let tag = |(shard, share)| Tag {
+            output: strategy.tree.as_ref().map(|tree| tree.write(&game)),
+            ..Tag::of_share(shard, &self.problem(&game), share)
         };
-        let text = || {
-            let aim = if self.by == Rule::Worst { "worst case" } else { "total" };
-            let bound = strategy
-                .lower_bound
-                .map_or(String::new(), |bound| format!(" The least {aim} is at least {}.", grouped(bound)));
-            let verdict = match (strategy.status, &strategy.reason) {
-                (Status::Impossible, Some(reason)) => format!("Impossible: {reason}."),
-                (Status::Unknown, Some(reason)) => format!("Unknown: {reason}.{bound}"),
-                (_, Some(reason)) => format!("Found, but {reason}.{bound}"),
-                (Status::Exact, _) => format!(
-                    "The least {aim}, proved{}.",
-                    if self.first.is_empty() { "" } else { " for the given openers" }
-                ),
-                _ => format!("Found by the {} rule, and not proved best.", self.by),
-            };
-            format!(
-                "{verdict}\n{}",
-                strategy.tree.as_ref().map_or(String::new(), |tree| tree_text(&game, tree))
-            )
+        let report = Report {
+            status: strategy.status,
+            figures: strategy.tree.as_ref().map(|tree| Figures::new(&game, tree)),
+            rule: self.by.to_string(),
+            openers: options.openers,
+            lower_bound: strategy.lower_bound,
+            reason: strategy.reason.clone(),
+            gaps: Gaps::default(),
+            shard: self.shard.zip(strategy.share.as_ref()).map(tag),
         };
-        run.answer(strategy.status, json, text)
+        report.print(run)
     }
-}
 
-fn tree_json(game: &Game, tree: &Tree) -> Value {
-    json!({"total": tree.total(), "worst": tree.worst(), "first": tree.first(game), "distribution": tree.distribution()})
-}
-
-fn tree_text(game: &Game, tree: &Tree) -> String {
-    let (total, secrets, mean) = (
-        grouped(tree.total()),
-        counted(game.secrets(), "secret"),
-        tree.total() as f64 / game.secrets() as f64,
-    );
-    let table = histogram(["guesses", "secrets"], 1, &tree.distribution());
-    format!(
-        "Opening with {}, the guesses for {secrets} add up to {total}: {mean:.4} on average, and at most {}.\n\n{table}",
-        tree.first(game),
-        tree.worst()
-    )
+    fn problem(&self, game: &Game) -> Problem {
+        let mut openers: Vec<String> = self.first.iter().map(|opener| opener.trim().to_lowercase()).collect();
+        openers.sort_unstable();
+        openers.dedup();
+        let mut title = format!("{} by {}", self.game.title(game), self.by);
+        title.extend(self.max_guesses.map(|most| format!(", within {most} guesses")));
+        title.extend(match &openers[..] {
+            [] => None,
+            [only] => Some(format!(", from {only}")),
+            many => Some(format!(", from {}", counted(many.len(), "opener"))),
+        });
+        Problem::new(Report::COMMAND, title, |print| {
+            print
+                .bytes(game.fingerprint())
+                .bytes(self.by.to_string())
+                .numbers(self.max_guesses)
+                .bytes(openers.join(","));
+        })
+    }
 }
 
 #[derive(Args)]
@@ -135,7 +144,7 @@ impl Check {
         let json = || {
             let mut fields = verdict.as_ref().map_or_else(
                 |fault| json!({"reason": fault.message(), "line": fault.place().map(|place| place.line)}),
-                |tree| tree_json(&game, tree),
+                |tree| json!(Figures::new(&game, tree)),
             );
             fields["valid"] = verdict.is_ok().into();
             with_status(Status::Exact, fields)
@@ -143,7 +152,7 @@ impl Check {
         let text = || {
             verdict.as_ref().map_or_else(
                 |fault| failure::render(fault, "Not a strategy") + "\n",
-                |tree| format!("Valid.\n{}", tree_text(&game, tree)),
+                |tree| format!("Valid.\n{}", Figures::new(&game, tree).text()),
             )
         };
         run.answer(Status::Exact, json, text)

@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use clap::Args;
 use deosil_base::Status;
 use deosil_base::wording::{counted, grouped};
-use deosil_twisty::CensusOptions;
+use deosil_twisty::{CensusOptions, Puzzle};
 use serde_json::json;
 
-use super::inputs::{Counting, Definition, length_in};
+use super::inputs::{Counting, Definition, length_in, title};
 use crate::chart::chart;
 use crate::failure::Outcome;
 use crate::files::Draft;
 use crate::histogram::histogram;
+use crate::problem::Problem;
 use crate::run::{Run, with_status};
+use crate::store::checkpoint::Resumable;
 
 #[derive(Args)]
 pub(crate) struct Census {
@@ -30,17 +32,21 @@ pub(crate) struct Census {
     /// Also draw the counts as an SVG chart
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
+    #[command(flatten)]
+    resumable: Resumable,
 }
 
 impl Census {
     pub(super) fn run(self, run: &mut Run) -> Outcome {
         let puzzle = self.definition.load(run)?;
-        let picture = self.chart.as_deref().map(Draft::for_svg).transpose()?;
+
         let mut options = CensusOptions::default();
         options.metric = self.counting.metric();
         options.max_depth = self.max_depth;
         options.farthest = self.farthest.unwrap_or(0);
-        let census = deosil_twisty::census(&puzzle, options, &run.budget())?;
+        let keeper = self.resumable.open(|| problem(&puzzle, options), false, run)?;
+        let picture = self.chart.as_deref().map(Draft::for_svg).transpose()?;
+        let census = deosil_twisty::census(&puzzle, options, &keeper.budget(0, run))?;
         let (total, depth) = (census.counts.iter().sum::<u64>(), census.counts.len().saturating_sub(1));
         let extent = if census.is_complete { "all" } else { "the nearest" };
         let title = format!(
@@ -97,4 +103,13 @@ impl Census {
         };
         run.answer(census.status, json, text)
     }
+}
+
+fn problem(puzzle: &Puzzle, CensusOptions { metric, max_depth, farthest, .. }: CensusOptions) -> Problem {
+    let mut title = title(puzzle, metric);
+    title.extend(max_depth.map(|depth| format!(", to depth {depth}")));
+    title.extend((farthest > 0).then(|| format!(", listing the {farthest} farthest")));
+    Problem::new("twisty census", title, |print| {
+        print.bytes(puzzle.fingerprint()).bytes(metric.to_string()).numbers(max_depth).numbers([farthest]);
+    })
 }

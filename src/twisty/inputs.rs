@@ -25,9 +25,12 @@ pub(super) struct Definition {
     santa_type: Option<String>,
 }
 
-/// Runs of positions that share a puzzle. Only a Santa file has more than one.
+/// Positions that share a puzzle.
+pub(super) type Batch = (Puzzle, Vec<Position>);
+
+/// Only a Santa file has more than one.
 pub(super) struct Batches {
-    pub(super) runs: Vec<(Puzzle, Vec<Position>)>,
+    pub(super) runs: Vec<Batch>,
     pub(super) is_santa: bool,
 }
 
@@ -146,8 +149,8 @@ impl Positions {
         Ok(vec![puzzle.position(name, state)?])
     }
 
-    pub(super) fn is_alg(&self) -> bool {
-        self.alg.is_some()
+    pub(super) fn alg(&self) -> Option<&str> {
+        self.alg.as_deref()
     }
 
     pub(super) fn is_file(&self) -> bool {
@@ -184,4 +187,11 @@ impl Counting {
 /// "5 turns" or "1 step".
 pub(super) fn length_in(metric: Metric, length: impl std::fmt::Display) -> String {
     counted(length, &metric.to_string())
+}
+
+/// A few words that name a puzzle, its moves and the metric.
+pub(super) fn title(puzzle: &Puzzle, metric: Metric) -> String {
+    let moves = puzzle.generators();
+    let moves = if moves.len() > 12 { counted(moves.len(), "move") } else { moves.join(" ") };
+    format!("{} by {metric} with {moves}", puzzle.name())
 }

@@ -8,6 +8,7 @@ mod draw;
 mod figure;
 mod inputs;
 mod picture;
+mod report;
 mod ring_text;
 mod rings;
 mod solve;
@@ -17,6 +18,7 @@ use clap::Subcommand;
 
 use crate::failure::Outcome;
 use crate::run::Run;
+pub(crate) use report::Report as SolveReport;
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {

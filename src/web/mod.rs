@@ -41,10 +41,7 @@ impl Web {
         let limits = worker::Limits {
             seconds: run.flags.time.map_or(worker::DEFAULT_SECONDS, |time| time.as_secs_f64()),
             memory: run.flags.memory.unwrap_or_else(flags::default_memory) / job::MAX_RUNNING,
-            threads: run
-                .flags
-                .threads
-                .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
+            threads: run.threads(),
         };
         let jobs = job::Jobs::new(
             std::env::current_exe().map_err(|error| failed("find this program", error))?,

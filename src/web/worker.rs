@@ -88,7 +88,7 @@ pub(crate) fn tell_error(error: &Error) {
 pub(crate) fn run() -> ExitCode {
     match prepare() {
         Ok((Cli { command, mut flags }, limits)) => {
-            flags.json = true;
+            (flags.json, flags.cache_size) = (true, 0);
             flags.time =
                 flags.time.map(|time| time.min(Duration::try_from_secs_f64(limits.seconds).unwrap_or(time)));
             flags.memory = Some(flags.memory.unwrap_or(usize::MAX).min(limits.memory));

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::Stop;
+use crate::{Cache, Checkpoint, Stop};
 
 /// A switch that stops a search from another thread. Clones share it.
 #[derive(Clone, Debug, Default)]
@@ -26,9 +26,9 @@ impl Cancel {
 
 type Progress = Arc<dyn Fn(&str) + Send + Sync>;
 
-/// The time, memory, threads and randomness that a search may use.
+/// The time, memory, threads, randomness and storage that a search may use.
 ///
-/// The default has no time limit, 1 GiB, every core and seed 0.
+/// The default has no time limit, 1 GiB, every core, seed 0 and no storage.
 #[derive(Clone)]
 pub struct Budget {
     deadline: Option<Instant>,
@@ -37,6 +37,8 @@ pub struct Budget {
     seed: u64,
     cancel: Cancel,
     progress: Option<Progress>,
+    cache: Option<Arc<dyn Cache>>,
+    checkpoint: Option<Arc<dyn Checkpoint>>,
     /// Started at first use, so that a quick answer never waits for threads.
     pool: Arc<OnceLock<Option<ThreadPool>>>,
 }
@@ -50,6 +52,8 @@ impl Default for Budget {
             seed: 0,
             cancel: Cancel::default(),
             progress: None,
+            cache: None,
+            checkpoint: None,
             pool: Arc::default(),
         }
     }
@@ -110,6 +114,30 @@ impl Budget {
     pub fn with_progress(mut self, progress: impl Fn(&str) + Send + Sync + 'static) -> Self {
         self.progress = Some(Arc::new(progress));
         self
+    }
+
+    /// Lets tables that are slow to build be kept in `cache`.
+    #[must_use]
+    pub fn with_cache(mut self, cache: Arc<dyn Cache>) -> Self {
+        self.cache = Some(cache);
+        self
+    }
+
+    /// Has a twisty search, a census or an exact strategy resume from `checkpoint`, and save to it.
+    #[must_use]
+    pub fn with_checkpoint(mut self, checkpoint: Arc<dyn Checkpoint>) -> Self {
+        self.checkpoint = Some(checkpoint);
+        self
+    }
+
+    /// Where tables are kept.
+    pub fn cache(&self) -> Option<&dyn Cache> {
+        self.cache.as_deref()
+    }
+
+    /// Where progress is kept.
+    pub fn checkpoint(&self) -> Option<&dyn Checkpoint> {
+        self.checkpoint.as_deref()
     }
 
     /// The most bytes that tables may hold.

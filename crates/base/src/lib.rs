@@ -15,11 +15,20 @@
 
 mod budget;
 mod error;
+mod fingerprint;
+mod shard;
 mod source;
 mod status;
+mod store;
+#[cfg(feature = "unstable-testing")]
+#[doc(hidden)]
+pub mod testing;
 pub mod wording;
 
 pub use budget::{Budget, Cancel};
 pub use error::{Error, Place, Result};
+pub use fingerprint::Fingerprint;
+pub use shard::{Shard, Share};
 pub use source::Source;
 pub use status::{Status, Stop};
+pub use store::{Cache, Checkpoint, Record};

@@ -92,14 +92,7 @@ fn play_out(
 ) -> Advice {
     let cells = Table::bytes(candidates.len(), game.guesses());
     if candidates.len() <= 2 || candidates.len() <= MOST_FOR_EXACT && 2 * cells <= budget.memory() {
-        let task = Task {
-            clues,
-            candidates,
-            openers: forced.as_slice(),
-            max_guesses: None,
-            takes_any: false,
-            wants_best_so_far: false,
-        };
+        let task = Task::new(clues, candidates, forced.as_slice());
         if let Some(tree) = search::run(game, &task, &budget.clone().within(patience)).tree {
             return describe(game, candidates, tree.games[0][0], Some(&tree), Some(Rule::Total));
         }

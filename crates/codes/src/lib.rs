@@ -24,6 +24,7 @@ mod deduce;
 mod greedy;
 mod kernel;
 mod model;
+mod rule;
 mod search;
 mod strategy;
 #[cfg(test)]
@@ -34,5 +35,6 @@ pub use advice::{Advice, Class, advise, assess};
 pub use check::check;
 pub use deduce::{Deduction, Suspect, deduce};
 pub use model::{Clue, Game};
-pub use strategy::{Rule, Strategy, StrategyOptions, strategy};
+pub use rule::Rule;
+pub use strategy::{Strategy, StrategyOptions, strategy};
 pub use tree::Tree;

@@ -1,59 +1,17 @@
 //! A whole strategy, by an exact or a greedy rule.
 
-use std::fmt;
-use std::str::FromStr;
+use deosil_base::wording::{grouped, memory_size};
+use deosil_base::{Budget, Error, Result, Shard, Share, Source, Status};
 
-use deosil_base::wording::{grouped, memory_size, quoted};
-use deosil_base::{Budget, Error, Result, Source, Status};
-
-use crate::kernel::{Row, Table};
+use crate::kernel::{INFEASIBLE, Row, Table};
 use crate::model::{Code, Game, Revealed};
-use crate::search::{self, Task};
-use crate::{Tree, check, greedy};
+use crate::search::{self, Saved, Task};
+use crate::{Rule, Tree, check, greedy};
 
+/// How shards divide the work: they deal out the openers, less symmetric ones, in the order of their symbols.
+const DIVISION: &str = "openers-1";
 /// Secrets times guesses. A greedy strategy looks at that many replies several times over.
 const MAX_REPLIES: u64 = 20_000_000_000;
-
-/// What a strategy aims for. It prints and parses as its name in lower case.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Rule {
-    /// The least total, exactly.
-    #[default]
-    Total,
-    /// The shortest longest game, exactly.
-    Worst,
-    /// Greedy: the smallest largest class.
-    Knuth,
-    /// Greedy: the most classes.
-    Parts,
-    /// Greedy: the smallest expected class.
-    Size,
-    /// Greedy: the most information.
-    Entropy,
-}
-
-impl Rule {
-    const ALL: [Self; 6] = [Self::Total, Self::Worst, Self::Knuth, Self::Parts, Self::Size, Self::Entropy];
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
-
-impl FromStr for Rule {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let rule = Self::ALL.into_iter().find(|rule| rule.to_string().eq_ignore_ascii_case(name));
-        rule.ok_or_else(|| {
-            Error::new(format!("there is no rule {}", quoted(name)))
-                .with_help(format!("the rules are {}", deosil_base::wording::listed(Self::ALL)))
-        })
-    }
-}
 
 /// Which strategy to look for.
 #[derive(Clone, Debug, Default)]
@@ -65,6 +23,10 @@ pub struct StrategyOptions {
     pub openers: Vec<String>,
     /// No game may take more guesses.
     pub max_guesses: Option<usize>,
+    /// For an exact rule: only a strategy whose total, or longest game, is at most this is looked for.
+    pub upper_bound: Option<u64>,
+    /// For an exact rule: only this shard's openers are tried, and [`Strategy::share`] says what that proves.
+    pub shard: Option<Shard>,
 }
 
 /// The answer of [`strategy`].
@@ -79,6 +41,27 @@ pub struct Strategy {
     pub lower_bound: Option<u64>,
     /// Why the search gave no tree, or ended early.
     pub reason: Option<String>,
+    /// What a shard proved of its own openers. The other fields speak of the whole game.
+    pub share: Option<Share>,
+}
+
+impl Strategy {
+    fn new(status: Status, tree: Option<Tree>, lower_bound: Option<u64>, reason: Option<String>) -> Self {
+        Self { status, tree, lower_bound, reason, share: None }
+    }
+
+    /// Moves all that is claimed for a shard's openers to its share.
+    fn into_share(self, shard: Shard) -> Self {
+        let is_finished = matches!(self.status, Status::Exact | Status::Impossible);
+        let reason = if is_finished {
+            Some(format!("only the openers of shard {shard} were tried"))
+        } else {
+            self.reason
+        };
+        let status = if self.tree.is_some() { Status::Found } else { Status::Unknown };
+        let share = Share::new(is_finished, self.lower_bound, DIVISION);
+        Self { share: Some(share), ..Self::new(status, self.tree, None, reason) }
+    }
 }
 
 /// Finds a strategy for all of a game's secrets.
@@ -89,17 +72,21 @@ pub fn strategy(game: &Game, options: &StrategyOptions, budget: &Budget) -> Resu
     openers.dedup();
     let is_exact = matches!(options.rule, Rule::Total | Rule::Worst);
     check_size(game, is_exact, &openers, budget)?;
+    if !is_exact && (options.shard.is_some() || options.upper_bound.is_some()) {
+        return Err(Error::new(format!(
+            "the {} rule is greedy, so it takes no shard and no bound",
+            options.rule
+        )));
+    }
     let task = Task {
-        clues: &[],
-        candidates: &game.secrets,
-        openers: &openers,
         max_guesses: options.max_guesses,
-        takes_any: false,
-        wants_best_so_far: true,
+        shard: options.shard,
+        ..Task::new(&[], &game.secrets, &openers)
     };
+    let upper_bound = options.upper_bound.unwrap_or(u64::MAX);
     let mut strategy = match options.rule {
-        Rule::Total => least_total(game, &task, budget),
-        Rule::Worst => least_worst(game, task, budget),
+        Rule::Total => least_total(game, task, upper_bound, Saved::open(budget.checkpoint())?, budget),
+        Rule::Worst => least_worst(game, task, upper_bound, Saved::open(budget.checkpoint())?, budget),
         rule => by_rule(game, &openers, rule, budget),
     };
     if let Some(tree) = &strategy.tree {
@@ -116,7 +103,7 @@ pub fn strategy(game: &Game, options: &StrategyOptions, budget: &Budget) -> Resu
             strategy = Strategy { status: Status::Unknown, tree: None, reason: Some(reason), ..strategy };
         }
     }
-    Ok(strategy)
+    Ok(options.shard.into_iter().fold(strategy, Strategy::into_share))
 }
 
 fn check_size(game: &Game, is_exact: bool, openers: &[Code], budget: &Budget) -> Result<()> {
@@ -153,28 +140,31 @@ fn check_size(game: &Game, is_exact: bool, openers: &[Code], budget: &Budget) ->
     Ok(())
 }
 
-fn impossible(task: &Task<'_>) -> Strategy {
-    let reason = format!(
-        "no strategy {}finds every secret by guess {}",
-        if task.openers.is_empty() { "" } else { "with the given openers " },
-        task.max_guesses.unwrap_or(0)
-    );
-    Strategy { status: Status::Impossible, tree: None, lower_bound: None, reason: Some(reason) }
+/// `bound` is given if only the upper bound rules the strategies out: its name, and the least that it could be.
+fn impossible(task: &Task<'_>, bound: Option<(&str, u64)>) -> Strategy {
+    let which = if task.openers.is_empty() { "" } else { " with the given openers" };
+    let reason = match bound {
+        Some((aim, least)) => format!("no strategy{which} has a {aim} below {}", grouped(least)),
+        None => format!("no strategy{which} finds every secret by guess {}", task.max_guesses.unwrap_or(0)),
+    };
+    Strategy::new(Status::Impossible, None, bound.map(|(_, least)| least), Some(reason))
 }
 
-fn least_total(game: &Game, task: &Task<'_>, budget: &Budget) -> Strategy {
-    // In a large game, a stop would leave no time to make a fair tree, so one is made first.
+fn least_total(game: &Game, task: Task<'_>, upper_bound: u64, saved: Saved, budget: &Budget) -> Strategy {
+    let beat = upper_bound.saturating_add(1).min(INFEASIBLE.into()) as u32;
+    let task = &Task { beat, wants_best_so_far: true, ..task };
+    // In a large game, a stop would leave no time to make a fair tree, so one is made first. Shards would all make it.
     let is_large =
         game.secrets() * game.guesses() > if task.openers.is_empty() { 10_000_000 } else { 50_000_000 };
-    let greedy = is_large
+    let greedy = (is_large && task.shard.is_none())
         .then(|| by_rule(game, &task.openers[..task.openers.len().min(1)], Rule::Parts, budget).tree)
         .flatten();
-    let search::Outcome { tree, least, stop } = search::run(game, task, budget);
+    let search::Outcome { tree, least, stop } = search::resume(game, task, Some(saved), budget);
     let greedy =
         greedy.filter(|tree| stop.is_some() && task.max_guesses.is_none_or(|most| tree.worst() <= most));
     let tree = tree.into_iter().chain(greedy).min_by_key(Tree::total);
     let status = match (&tree, stop) {
-        (None, None) => return impossible(task),
+        (None, None) => return impossible(task, (least < INFEASIBLE).then_some(("total", least.into()))),
         (None, Some(_)) => Status::Unknown,
         (Some(tree), Some(_)) if tree.total() > least.into() => Status::Found,
         (Some(tree), _) => {
@@ -182,33 +172,29 @@ fn least_total(game: &Game, task: &Task<'_>, budget: &Budget) -> Strategy {
             Status::Exact
         }
     };
-    Strategy {
-        status,
-        tree,
-        lower_bound: Some(least.into()),
-        reason: stop.filter(|_| status != Status::Exact).map(|stop| stop.to_string()),
-    }
+    let reason = stop.filter(|_| status != Status::Exact).map(|stop| stop.to_string());
+    Strategy::new(status, tree, Some(least.into()), reason)
 }
 
 /// Takes a greedy tree, and then proves each shorter cap impossible from 1 up, or meets it.
-fn least_worst(game: &Game, task: Task<'_>, budget: &Budget) -> Strategy {
+fn least_worst(game: &Game, task: Task<'_>, upper_bound: u64, mut saved: Saved, budget: &Budget) -> Strategy {
     let greedy = by_rule(game, task.openers, Rule::Knuth, budget).tree;
     let unproved = if greedy.is_some() { Status::Found } else { Status::Unknown };
     let known = greedy.as_ref().map_or(usize::MAX, Tree::worst);
-    for most in 1..=task.max_guesses.unwrap_or(usize::MAX) {
+    for most in saved.max_guesses.unwrap_or(1)..=task.max_guesses.unwrap_or(usize::MAX) {
+        if most as u64 > upper_bound {
+            return impossible(&task, Some(("worst case", most as u64)));
+        }
         budget.report(|| format!("trying {most} guesses"));
-        let answer = |status, tree, reason| Strategy { status, tree, lower_bound: Some(most as u64), reason };
+        let answer = |status, tree, reason| Strategy::new(status, tree, Some(most as u64), reason);
         if most == known {
             return answer(Status::Exact, greedy, None);
         }
         if most == u8::MAX.into() {
             return answer(unproved, greedy, Some(format!("the limit of {} guesses was reached", most - 1)));
         }
-        match search::run(
-            game,
-            &Task { max_guesses: Some(most), takes_any: true, wants_best_so_far: false, ..task },
-            budget,
-        ) {
+        let capped = Task { max_guesses: Some(most), takes_any: true, ..task };
+        match search::resume(game, &capped, Some(std::mem::take(&mut saved)), budget) {
             search::Outcome { stop: Some(stop), .. } => {
                 return answer(unproved, greedy, Some(stop.to_string()));
             }
@@ -216,7 +202,7 @@ fn least_worst(game: &Game, task: Task<'_>, budget: &Budget) -> Strategy {
             _ => {}
         }
     }
-    impossible(&task)
+    impossible(&task, None)
 }
 
 fn by_rule(game: &Game, openers: &[Code], rule: Rule, budget: &Budget) -> Strategy {
@@ -240,5 +226,5 @@ fn by_rule(game: &Game, openers: &[Code], rule: Rule, budget: &Budget) -> Strate
     } else {
         (Status::Unknown, "")
     };
-    Strategy { status, tree: best, lower_bound: None, reason: stop.map(|stop| format!("{stop}{lapse}")) }
+    Strategy::new(status, best, None, stop.map(|stop| format!("{stop}{lapse}")))
 }

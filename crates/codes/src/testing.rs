@@ -1,14 +1,10 @@
 //! Random small games.
 
 use deosil_base::Source;
+pub(crate) use deosil_base::testing::{Snapshots, rng};
 use fastrand::Rng;
 
 use crate::model::Game;
-
-/// More cases can be tried with DEOSIL_TEST_SEED.
-pub(crate) fn rng() -> Rng {
-    Rng::with_seed(std::env::var("DEOSIL_TEST_SEED").map_or(1, |seed| seed.parse().unwrap()))
-}
 
 /// Few letters make words that are hard to tell apart. Some lengths have more replies than a byte or a lane holds.
 pub(crate) fn random_words(rng: &mut Rng, answers: usize, guesses: usize) -> Game {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+pub(crate) use deosil_base::testing::{Shelves, Snapshots, rng};
 use deosil_base::{Budget, Source};
 use fastrand::Rng;
 
@@ -9,11 +10,6 @@ use crate::model::{Draft, Label, Metric, Piece, Puzzle, State, Transform};
 
 pub(crate) fn read(text: &str) -> Puzzle {
     Puzzle::read(&Source::new("test", text)).unwrap()
-}
-
-/// More cases can be tried with DEOSIL_TEST_SEED.
-pub(crate) fn rng() -> Rng {
-    Rng::with_seed(std::env::var("DEOSIL_TEST_SEED").map_or(1, |seed| seed.parse().unwrap()))
 }
 
 pub(crate) fn budget(rng: &mut Rng) -> Budget {

@@ -1,7 +1,7 @@
 //! The rules: which codes exist, and how a guess is answered.
 
 use deosil_base::wording::{grouped, quoted};
-use deosil_base::{Error, Result};
+use deosil_base::{Error, Fingerprint, Result};
 
 use super::words;
 
@@ -100,6 +100,14 @@ impl Game {
     /// The number of allowed guesses.
     pub fn guesses(&self) -> usize {
         self.symbols.len() / self.length
+    }
+
+    /// A name for the rules, the secrets and the guesses. Checkpoints hold it, so it never changes.
+    pub fn fingerprint(&self) -> String {
+        let mut print = Fingerprint::of("game");
+        print.numbers([self.kind as usize, self.length, self.is_hard.into()]).bytes(self.alphabet.join(" "));
+        print.numbers(self.symbols.iter().map(|&symbol| symbol.into()));
+        print.numbers(self.secrets.iter().map(|&secret| secret as usize)).finish()
     }
 
     /// A secret drawn at random.

@@ -3,11 +3,13 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use deosil_base::{Budget, Stop};
+use deosil_base::{Budget, Shard, Stop};
 
 use super::Search;
+use super::checkpoint::{Keeper, Saved};
 use super::memo::Memo;
-use super::node::{Known, Node};
+use super::node::Node;
+use super::openers::Ledger;
 use super::symmetry::Symmetry;
 use crate::greedy;
 use crate::kernel::{Capacity, INFEASIBLE, Row, Table};
@@ -19,6 +21,7 @@ const STILL_EXACT: usize = 8;
 /// After a stop, good guesses are sought for this long. Then any candidate must do.
 const GRACE: Duration = Duration::from_millis(150);
 
+#[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {
     /// The game so far, and the secrets that fit it.
     pub(crate) clues: &'a [Clue],
@@ -30,6 +33,26 @@ pub(crate) struct Task<'a> {
     pub(crate) takes_any: bool,
     /// Whether a stopped search should still give a tree.
     pub(crate) wants_best_so_far: bool,
+    /// Only totals below this are of interest.
+    pub(crate) beat: u32,
+    /// Only this shard's openers need be tried.
+    pub(crate) shard: Option<Shard>,
+}
+
+impl<'a> Task<'a> {
+    /// The least total from here on, with nothing to show if it is stopped.
+    pub(crate) fn new(clues: &'a [Clue], candidates: &'a [Code], openers: &'a [Code]) -> Self {
+        Self {
+            clues,
+            candidates,
+            openers,
+            max_guesses: None,
+            takes_any: false,
+            wants_best_so_far: false,
+            beat: INFEASIBLE,
+            shard: None,
+        }
+    }
 }
 
 pub(crate) struct Outcome {
@@ -42,7 +65,18 @@ pub(crate) struct Outcome {
 
 /// The candidates are at most as many as a [`Row`] can number.
 pub(crate) fn run(game: &Game, task: &Task<'_>, budget: &Budget) -> Outcome {
-    let memo = Memo::new(budget.memory() / 2);
+    resume(game, task, None, budget)
+}
+
+/// As [`run`]. With `saved`, it goes on from there, and keeps the budget's checkpoint up to date.
+pub(crate) fn resume(game: &Game, task: &Task<'_>, saved: Option<Saved>, budget: &Budget) -> Outcome {
+    let (memo, checkpoint) =
+        (Memo::new(budget.memory() / 2), budget.checkpoint().filter(|_| saved.is_some()));
+    let mut saved = saved.unwrap_or_default();
+    saved.fill(&memo);
+    let Saved { ledger, tree: saved_tree, .. } = saved;
+    let keeper =
+        checkpoint.map(|checkpoint| Keeper { checkpoint, max_guesses: task.max_guesses, ledger: &ledger });
     let search = Search {
         game,
         budget: budget.clone(),
@@ -64,65 +98,62 @@ pub(crate) fn run(game: &Game, task: &Task<'_>, budget: &Budget) -> Outcome {
         symmetry: &symmetry,
     };
 
-    let mut opener = None;
-    let ending = if task.openers.is_empty() {
-        search.solve(root, INFEASIBLE)
-    } else {
-        search.among_openers(root, task.openers, &mut opener)
+    // In the middle of a game, and with hardly any secrets, the quick bounds usually spare the ledger.
+    let has_ledger = !task.openers.is_empty() || task.clues.is_empty() && rows.len() > 2;
+    let work = || {
+        let ending = if has_ledger {
+            let least = || ledger.entries().iter().map(|entry| entry.least).min().unwrap_or(INFEASIBLE);
+            search
+                .among_openers(root, task, &ledger)
+                .map(|()| ledger.best(task.beat).map_or_else(least, |best| best.0))
+        } else {
+            search.solve(root, task.beat).map(|known| known.least)
+        };
+        let saved_tree =
+            saved_tree.filter(|tree| task.takes_any || Ok(tree.total()) == ending.map(u64::from));
+        match ending {
+            Ok(least) if least >= task.beat => Outcome { tree: None, least, stop: None },
+            Ok(least) if saved_tree.is_some() => Outcome { tree: saved_tree, least, stop: None },
+            Err(stop) if !task.wants_best_so_far => Outcome { tree: None, least: 0, stop: Some(stop) },
+            ending => Search { budget: budget.unlimited(), ..search }.conclude(root, task, &ledger, ending),
+        }
     };
-    let mut reader = Search { budget: budget.unlimited(), ..search };
-    let (least, stop) = match ending {
-        Ok(known) => (known.least, None),
-        Err(stop) if task.wants_best_so_far => (reader.proved_least(root, task.openers), Some(stop)),
-        Err(stop) => return Outcome { tree: None, least: 0, stop: Some(stop) },
-    };
-    if stop.is_some() {
-        reader.budget = reader.budget.within(GRACE);
+    let Some(keeper) = keeper else { return work() };
+    let outcome = keeper.during(&memo, work);
+    match outcome.stop {
+        Some(_) => keeper.save(Some(&memo), None),
+        None => keeper.save(None, outcome.tree.as_ref()),
     }
-    let games = Mutex::new(Vec::new());
-    let is_whole = (stop.is_some() || least < INFEASIBLE)
-        && reader.read(root, opener, stop.is_some(), &[], &games).is_ok();
-    let tree = is_whole.then(|| Tree::new(games.into_inner().unwrap_or_else(PoisonError::into_inner)));
-    Outcome {
-        tree: tree.filter(|tree| task.max_guesses.is_none_or(|most| tree.worst() <= most)),
-        least,
-        stop,
-    }
+    outcome
 }
 
 impl Search<'_> {
-    /// Leaves the best opener so far in `best`, even if it is stopped. The root's table has every guess in order.
-    fn among_openers(
-        &self,
+    /// Reads out the best tree, or after a stop a fair one.
+    fn conclude(
+        mut self,
         root: Node<'_>,
-        openers: &[Code],
-        best: &mut Option<Code>,
-    ) -> Result<Known, Stop> {
-        let mut openers: Vec<(u32, Code)> =
-            openers.iter().map(|&opener| (self.bound_of(root, opener), opener)).collect();
-        openers.sort_unstable();
-        *best = Some(openers[0].1);
-        let mut try_all = |root: Node<'_>| {
-            let mut known = Known::at_least(INFEASIBLE);
-            for (at, opener) in openers.iter().enumerate() {
-                self.budget.report(|| {
-                    format!("opener {} of {}, {}", at + 1, openers.len(), self.game.text(opener.1))
-                });
-                let own = self.best_of(root, &[*opener], 0, known.least, None)?;
-                (known, *best) = if own.is_exact { (own, own.guess) } else { (known, *best) };
-                if self.takes_any && known.is_exact {
-                    break;
-                }
-            }
-            Ok(known)
-        };
-        // One opener never looks at its classes twice, so they are better off with tables of their own.
-        let shared = if openers.len() > 1 { self.in_own_table(root, None, &mut try_all)? } else { None };
-        shared.map_or_else(|| try_all(root), Ok)
+        task: &Task<'_>,
+        ledger: &Ledger,
+        ending: Result<u32, Stop>,
+    ) -> Outcome {
+        let (least, stop) = (ending.unwrap_or_else(|_| self.proved_least(root, ledger)), ending.err());
+        if stop.is_some() {
+            self.budget = self.budget.within(GRACE);
+        }
+        let place = ledger.best(INFEASIBLE).map_or(0, |(_, place)| place);
+        let opener = ledger.entries().get(place).map(|entry| entry.opener).or(task.openers.first().copied());
+        let games = Mutex::new(Vec::new());
+        let is_whole = self.read(root, opener, stop.is_some(), &[], &games).is_ok();
+        let tree = is_whole.then(|| Tree::new(games.into_inner().unwrap_or_else(PoisonError::into_inner)));
+        Outcome {
+            tree: tree.filter(|tree| task.max_guesses.is_none_or(|most| tree.worst() <= most)),
+            least,
+            stop,
+        }
     }
 
     /// Calls `visit` with the node that each reply to `guess` leads to. The table has every guess in order.
-    fn each_class<E: Send>(
+    pub(super) fn each_class<E: Send>(
         &self,
         node: Node<'_>,
         guess: Code,
@@ -148,39 +179,6 @@ impl Search<'_> {
         } else {
             (0..classes.len()).try_for_each(task)
         }
-    }
-
-    /// What is known by now of the total of starting with `guess`.
-    fn bound_of(&self, node: Node<'_>, guess: Code) -> u32 {
-        let total = Mutex::new(node.rows.len() as u32);
-        let _ = self.each_class(node, guess, |class| {
-            let least =
-                self.glance(class, &mut Vec::new()).0.least.max(class.capacity.least_total(class.rows.len()));
-            total.lock().map(|mut total| *total = (*total + least).min(INFEASIBLE)).map_err(drop)
-        });
-        total.into_inner().unwrap_or(0)
-    }
-
-    fn proved_least(&self, root: Node<'_>, openers: &[Code]) -> u32 {
-        let kinds: Vec<Code> = (0..self.game.guesses() as Code)
-            .filter(|&guess| openers.is_empty() && root.symmetry.is_least(self.game.symbols(guess)))
-            .take(100)
-            .collect();
-        if kinds.len() < 100 {
-            return openers.iter().chain(&kinds).map(|&guess| self.bound_of(root, guess)).min().unwrap_or(0);
-        }
-        let fallback = root.capacity.least_total(root.rows.len());
-        if root.rows.len() * self.game.guesses() > 1 << 25 {
-            return fallback;
-        }
-        let mut bounds = Vec::new();
-        root.table.bounds(root.rows, root.allowed().as_deref(), root.capacity, &mut bounds);
-        // Beyond the first few guesses, their first bounds must do.
-        let raised =
-            self.promising(root, &bounds, INFEASIBLE).0.into_iter().enumerate().map(
-                |(at, (bound, guess))| if at < 100 { bound.max(self.bound_of(root, guess)) } else { bound },
-            );
-        raised.take(101).min().unwrap_or(INFEASIBLE).max(fallback)
     }
 
     /// Adds the games below `node` to `games`. If `is_stopped`, what is not known is chosen greedily.

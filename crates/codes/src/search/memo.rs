@@ -1,17 +1,18 @@
 //! What is known about the nodes met so far. Keys are compared whole, so nothing rests on a hash.
 
+use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::node::Known;
 
-const SHARD_BITS: u32 = 8;
+const BIN_BITS: u32 = 8;
 /// An entry is its key's length, its bound, its guess, and then the key.
 const HEADER: usize = 3;
 const EXACT: u32 = 1 << 31;
 
 #[derive(Default)]
 #[repr(align(64))]
-struct Shard {
+struct Bin {
     /// The hash and the start of each entry, or 0 for none.
     index: Vec<(u32, u32)>,
     entries: Vec<u32>,
@@ -19,7 +20,7 @@ struct Shard {
 }
 
 pub(super) struct Memo {
-    shards: Vec<Mutex<Shard>>,
+    bins: Vec<Mutex<Bin>>,
     most_words: usize,
 }
 
@@ -34,52 +35,87 @@ impl Memo {
     pub(super) fn new(bytes: usize) -> Self {
         // The index, and the room that growing lists leave behind, take as much again as the entries.
         Self {
-            shards: (0..1 << SHARD_BITS).map(|_| Mutex::default()).collect(),
-            most_words: ((bytes / 10) >> SHARD_BITS).min(1 << 30),
+            bins: (0..1 << BIN_BITS).map(|_| Mutex::default()).collect(),
+            most_words: ((bytes / 10) >> BIN_BITS).min(1 << 30),
         }
     }
 
-    fn shard(&self, hash: u64) -> MutexGuard<'_, Shard> {
-        self.shards[(hash >> (64 - SHARD_BITS)) as usize].lock().unwrap_or_else(PoisonError::into_inner)
+    fn bin(&self, hash: u64) -> MutexGuard<'_, Bin> {
+        self.bins[(hash >> (64 - BIN_BITS)) as usize].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn get(&self, key: &[u32]) -> Option<Known> {
         let hash = hash(key);
-        let shard = self.shard(hash);
-        shard.find(key, hash as u32).map(|start| shard.known(start))
+        let bin = self.bin(hash);
+        bin.find(key, hash as u32).map(|start| bin.known(start))
     }
 
     /// Adds `known` to what is kept.
     pub(super) fn put(&self, key: &[u32], known: Known) {
         let hash = hash(key);
-        let mut shard = self.shard(hash);
-        let start = shard.find(key, hash as u32).unwrap_or_else(|| {
-            if shard.entries.len() + key.len() > self.most_words {
-                shard.forget_small();
+        let mut bin = self.bin(hash);
+        let start = bin.find(key, hash as u32).unwrap_or_else(|| {
+            if bin.entries.len() + key.len() > self.most_words {
+                bin.forget_small();
             }
-            shard.add(key, hash as u32)
+            bin.add(key, hash as u32)
         });
-        let old = shard.known(start);
+        let old = bin.known(start);
         if !old.is_exact {
-            shard.entries[start + 1] =
+            bin.entries[start + 1] =
                 if known.is_exact { known.least | EXACT } else { known.least.max(old.least) };
-            shard.entries[start + 2] = known.guess.or(old.guess).unwrap_or(u32::MAX);
+            bin.entries[start + 2] = known.guess.or(old.guess).unwrap_or(u32::MAX);
+        }
+    }
+
+    /// Visits the entries of the largest sets, about `most_bytes` of them. Each is its bound, its guess and its key.
+    pub(super) fn each_largest<E>(
+        &self,
+        most_bytes: usize,
+        mut visit: impl FnMut(&[u32]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let bins = || self.bins.iter().map(|bin| bin.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut bytes_by_length: BTreeMap<usize, usize> = BTreeMap::new();
+        for bin in bins() {
+            bin.each_entry()
+                .for_each(|entry| *bytes_by_length.entry(entry.len()).or_default() += 4 * entry.len());
+        }
+        let mut total = 0;
+        let too_short = bytes_by_length.into_iter().rev().find_map(|(length, bytes)| {
+            total += bytes;
+            (total > most_bytes).then_some(length)
+        });
+        bins().try_for_each(|bin| {
+            bin.each_entry()
+                .filter(|entry| Some(entry.len()) > too_short)
+                .try_for_each(|entry| visit(&entry[1..]))
+        })
+    }
+
+    /// Adds an entry that [`Self::each_largest`] gave.
+    pub(super) fn restore(&self, entry: &[u32]) {
+        if let [bound, guess, key @ ..] = entry {
+            self.put(key, known(*bound, *guess));
         }
     }
 }
 
-impl Shard {
+fn known(bound: u32, guess: u32) -> Known {
+    Known { least: bound & !EXACT, is_exact: bound & EXACT != 0, guess: (guess != u32::MAX).then_some(guess) }
+}
+
+impl Bin {
     fn key(&self, start: usize) -> &[u32] {
         &self.entries[start + HEADER..][..self.entries[start] as usize]
     }
 
     fn known(&self, start: usize) -> Known {
-        let (bound, guess) = (self.entries[start + 1], self.entries[start + 2]);
-        Known {
-            least: bound & !EXACT,
-            is_exact: bound & EXACT != 0,
-            guess: (guess != u32::MAX).then_some(guess),
-        }
+        known(self.entries[start + 1], self.entries[start + 2])
+    }
+
+    fn each_entry(&self) -> impl Iterator<Item = &[u32]> {
+        let mut rest = self.entries.get(1..).unwrap_or_default();
+        std::iter::from_fn(move || rest.split_off(..HEADER + *rest.first()? as usize))
     }
 
     fn slots(&self, hash: u32) -> impl Iterator<Item = usize> + use<> {

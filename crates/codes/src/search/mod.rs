@@ -4,10 +4,12 @@
 //! has its classes' bounds raised by ever dearer means, until it cannot, or its total is known. Nothing is
 //! dropped on a heuristic: a guess is skipped only by a proved bound, or as equal to another that is tried.
 
+mod checkpoint;
 mod extract;
 mod guess;
 mod memo;
 mod node;
+mod openers;
 mod quick;
 mod solve;
 mod symmetry;
@@ -17,7 +19,8 @@ use std::sync::atomic::AtomicUsize;
 use deosil_base::Budget;
 
 use crate::model::Game;
-pub(crate) use extract::{Outcome, Task, run};
+pub(crate) use checkpoint::Saved;
+pub(crate) use extract::{Outcome, Task, resume, run};
 use memo::Memo;
 
 struct Search<'a> {

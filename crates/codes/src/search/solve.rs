@@ -50,7 +50,7 @@ impl Search<'_> {
         let (promising, least_of_rest) = self.promising(node, &bounds, beat);
         let mut key = Vec::new();
         node.key(&mut key);
-        let known = self.best_of(node, &promising, least, beat, Some(&key))?;
+        let known = self.best_of(node, &promising, least, beat, &key)?;
         let known =
             if known.is_exact { known } else { Known::at_least(known.least.min(least_of_rest).max(beat)) };
         self.memo.put(&key, known);
@@ -81,7 +81,7 @@ impl Search<'_> {
 
     /// The bound and column of each guess that might beat `beat`, in rising order and one of each symmetric
     /// kind. Also the least bound of the rest.
-    pub(super) fn promising(&self, node: Node<'_>, bounds: &[u32], beat: u32) -> (Vec<(u32, u32)>, u32) {
+    fn promising(&self, node: Node<'_>, bounds: &[u32], beat: u32) -> (Vec<(u32, u32)>, u32) {
         let absent = match self.game.kind {
             Kind::Words => 0,
             _ => node
@@ -119,19 +119,19 @@ impl Search<'_> {
 
     /// The best of `guesses`, which are bounds and columns in rising order, if it is below `beat`. Otherwise the
     /// least bound that they were raised to. Under `key`, the best so far is noted for a search that is stopped.
-    pub(super) fn best_of(
+    fn best_of(
         &self,
         node: Node<'_>,
         guesses: &[(u32, u32)],
         least: u32,
         beat: u32,
-        key: Option<&[u32]>,
+        key: &[u32],
     ) -> Result<Known, Stop> {
         // The total to beat, above the column that reached it.
         let best = AtomicU64::new(u64::from(beat) << 32);
         let least_failed = AtomicU64::new(INFEASIBLE.into());
         let note = |column: u32| {
-            if let Some(key) = key.filter(|_| node.rows.len() >= SHARED_FROM) {
+            if node.rows.len() >= SHARED_FROM {
                 self.memo.put(
                     key,
                     Known { guess: Some(node.table.guesses()[column as usize]), ..Known::at_least(least) },

@@ -1,12 +1,14 @@
 use std::collections::{BTreeMap, HashMap};
 
-use deosil_base::{Budget, Status};
+use std::sync::Arc;
+
+use deosil_base::{Budget, Shard, Status};
 
 use super::*;
 use crate::deduce::candidates;
 use crate::model::{Clue, Code, Revealed};
-use crate::testing::{random_words, rng};
-use crate::{Rule, StrategyOptions, strategy};
+use crate::testing::{Snapshots, random_words, rng};
+use crate::{Rule, Strategy, StrategyOptions, strategy};
 
 /// Tries every guess that tells anything, at every point, with no bounds and no symmetry.
 struct Exhaustive<'a> {
@@ -72,6 +74,7 @@ fn strategies_for_word_lists_equal_an_exhaustive_search() {
             rule: Rule::Total,
             openers: openers.iter().map(|&opener| game.text(opener)).collect(),
             max_guesses,
+            ..Default::default()
         };
         let (least, expected) =
             (strategy(&game, &options, &budget(&mut rng)).unwrap(), best(max_guesses.unwrap_or(99)));
@@ -109,14 +112,7 @@ fn symmetry_loses_nothing_in_the_middle_of_a_game() {
                 .collect();
             let (candidates, max_guesses) =
                 (candidates(game, &clues).unwrap(), rng.bool().then(|| rng.usize(2..5)));
-            let task = Task {
-                clues: &clues,
-                candidates: &candidates,
-                openers: &[],
-                max_guesses,
-                takes_any: false,
-                wants_best_so_far: false,
-            };
+            let task = Task { max_guesses, ..Task::new(&clues, &candidates, &[]) };
             let total = run(game, &task, &budget(&mut rng)).tree.map(|tree| tree.total());
             assert_eq!(
                 total,
@@ -130,13 +126,93 @@ fn symmetry_loses_nothing_in_the_middle_of_a_game() {
 #[test]
 fn a_bare_table_gives_the_same_total_as_one_with_cells() {
     let game = Game::mastermind(4, 4).unwrap();
-    let task = Task {
-        clues: &[],
-        candidates: &game.secrets,
-        openers: &[],
-        max_guesses: None,
-        takes_any: false,
-        wants_best_so_far: false,
-    };
+    let task = Task::new(&[], &game.secrets, &[]);
     assert_eq!(run(&game, &task, &Budget::default().with_memory(0)).tree.unwrap().total(), 905);
+}
+
+/// Games of every kind with some options for each. One run's answer to them is held to the exhaustive one above.
+fn for_random_questions(mut check: impl FnMut(&Game, &StrategyOptions, &Strategy, &mut fastrand::Rng)) {
+    let mut rng = rng();
+    let mut games: Vec<Game> =
+        [Game::mastermind(3, 5), Game::mastermind(4, 4), Game::bulls(3, 6)].into_iter().flatten().collect();
+    for _ in 0..60 {
+        let (answers, guesses) = (rng.usize(1..70), rng.usize(1..90));
+        games.push(random_words(&mut rng, answers, guesses));
+    }
+    for game in &games {
+        let count = [0, 0, 1, 4][rng.usize(..4)];
+        let openers = rng.choose_multiple(0..game.guesses() as Code, count);
+        let options = StrategyOptions {
+            rule: [Rule::Total, Rule::Total, Rule::Worst][rng.usize(..3)],
+            openers: openers.into_iter().map(|opener| game.text(opener)).collect(),
+            max_guesses: rng.bool().then(|| rng.usize(2..7)),
+            ..Default::default()
+        };
+        check(game, &options, &strategy(game, &options, &Budget::default()).unwrap(), &mut rng);
+    }
+}
+
+fn value(strategy: &Strategy, options: &StrategyOptions) -> Option<u64> {
+    strategy
+        .tree
+        .as_ref()
+        .map(|tree| if options.rule == Rule::Worst { tree.worst() as u64 } else { tree.total() })
+}
+
+#[test]
+fn shards_together_equal_one_run() {
+    for_random_questions(|game, options, whole, rng| {
+        let (count, expected) = (rng.usize(1..6), value(whole, options));
+        let shard = |index| {
+            let upper_bound = expected.filter(|_| rng.bool()).map(|least| least + rng.u64(..2));
+            let options =
+                StrategyOptions { shard: Shard::new(index, count).ok(), upper_bound, ..options.clone() };
+            strategy(game, &options, &Budget::default().with_threads(rng.usize(1..=2))).unwrap()
+        };
+        let parts: Vec<Strategy> = (1..=count).map(shard).collect();
+        let shares = || parts.iter().map(|part| part.share.as_ref().unwrap());
+        assert_eq!(parts.iter().filter_map(|part| value(part, options)).min(), expected);
+        assert_eq!(shares().filter_map(|share| share.lower_bound).min(), expected);
+        assert!(shares().all(|share| share.is_finished));
+        assert!(parts.iter().all(|part| matches!(part.status, Status::Found | Status::Unknown)));
+    });
+}
+
+#[test]
+fn an_upper_bound_just_too_low_is_proved_so() {
+    for_random_questions(|game, options, whole, _| {
+        let Some(least) = value(whole, options) else { return };
+        let within = |bound| {
+            strategy(
+                game,
+                &StrategyOptions { upper_bound: Some(bound), ..options.clone() },
+                &Budget::default(),
+            )
+            .unwrap()
+        };
+        assert_eq!((within(least).status, value(&within(least), options)), (Status::Exact, Some(least)));
+        assert_eq!(
+            (within(least - 1).status, within(least - 1).lower_bound),
+            (Status::Impossible, Some(least))
+        );
+    });
+}
+
+#[test]
+fn a_search_resumes_from_any_of_its_checkpoints() {
+    let mut with_memo = 0;
+    for_random_questions(|game, options, whole, rng| {
+        let mut run = |checkpoint: &Arc<Snapshots>| {
+            let answer =
+                strategy(game, options, &Budget::default().with_checkpoint(checkpoint.clone())).unwrap();
+            assert_eq!((answer.status, value(&answer, options)), (whole.status, value(whole, options)));
+            with_memo += usize::from(checkpoint.bytes() > 2000);
+            answer.tree
+        };
+        let first = Arc::new(Snapshots::default());
+        let tree = run(&first);
+        (0..3).for_each(|_| drop(run(&first.killed(rng))));
+        assert_eq!(run(&first.ended()), tree);
+    });
+    assert!(with_memo > 0);
 }

@@ -1,22 +1,26 @@
 //! Counts the positions at each distance from the goal, by the best of three methods that fits.
 
+mod checkpoint;
 mod cosets;
+mod method;
 mod ranked;
 mod rows;
 mod sparse;
 
+use std::io::{self, Read, Write};
+
 use deosil_base::wording::{grouped, memory_size};
-use deosil_base::{Budget, Error, Result, Status, Stop};
+use deosil_base::{Budget, Error, Fingerprint, Result, Status, Stop};
+
+use num_bigint::BigUint;
 
 use crate::compile::{Aim, Colouring, Goals, Space};
-use crate::group::{Component, Effort, approximately, components};
+use crate::group::{Component, Effort, components};
 use crate::model::{Metric, Puzzle, State};
-use crate::tables::Sphere;
+use checkpoint::{Keeper, Tally};
 
 /// The most layers that a census counts.
 const MAX_DEPTH: usize = 20_000;
-/// Below this many states, setting up a dense index takes longer than it saves.
-const LEAST_DENSE: f64 = 5000.0;
 
 /// What to count.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,24 +53,39 @@ pub struct Census {
 /// A breadth-first search, one layer at a time.
 trait Layers {
     /// Moves on to the next layer and gives its size. An empty layer leaves the present one in place.
+    /// After a stop, another call goes on where this one left off.
     fn advance(&mut self, budget: &Budget) -> Result<u64, Halt>;
 
     /// Up to `most` states of the present layer.
     fn examples(&mut self, most: usize) -> Vec<Colouring>;
+
+    /// Adds all that decides what the bytes of [`Self::write`] mean.
+    fn describe(&self, print: &mut Fingerprint);
+
+    /// Writes all that changes as layers are counted.
+    fn write(&mut self, out: &mut dyn Write) -> io::Result<()>;
+
+    /// Takes the place of the search that wrote `input`. It must not have advanced yet.
+    fn read(&mut self, input: &mut dyn Read) -> io::Result<()>;
 }
 
-/// Why a census ends early, in words.
-struct Halt(String);
+/// Why a census ends early.
+enum Halt {
+    Stopped(Stop),
+    /// In words.
+    TooLarge(String),
+    BadCheckpoint(Error),
+}
 
 impl From<Stop> for Halt {
     fn from(stop: Stop) -> Self {
-        Self(stop.to_string())
+        Self::Stopped(stop)
     }
 }
 
 impl Halt {
     fn needing(what: &str, bytes: f64, budget: &Budget) -> Self {
-        Self(format!(
+        Self::TooLarge(format!(
             "{what} would need about {}, and the memory limit is {}",
             memory_size(bytes),
             memory_size(budget.memory() as f64)
@@ -102,8 +121,9 @@ pub fn census(puzzle: &Puzzle, options: CensusOptions, budget: &Budget) -> Resul
         reason: None,
     };
     let is_only_part = parts.len() == 1;
-    for part in parts {
-        let own = count_component(puzzle, part, options, budget)?;
+    let mut keeper = Keeper::open(&parts, budget)?;
+    for (number, part) in parts.into_iter().enumerate() {
+        let own = count_component(puzzle, part, number, options, &mut keeper, budget)?;
         if own.status != Status::Exact {
             return Ok(Census { counts: if is_only_part { own.counts } else { Vec::new() }, ..own });
         }
@@ -122,109 +142,81 @@ pub fn census(puzzle: &Puzzle, options: CensusOptions, budget: &Budget) -> Resul
 fn count_component(
     puzzle: &Puzzle,
     component: Component,
+    number: usize,
     options: CensusOptions,
+    keeper: &mut Keeper<'_>,
     budget: &Budget,
 ) -> Result<Census> {
     let Component { layout, goals, group } = component;
     let states = group.map(|group| group.states());
     let mut space = Space::new(puzzle, layout, options.metric)?;
     space.use_symmetry(&goals, 2);
-    let mut census = Census {
-        status: Status::Exact,
-        counts: vec![goals.len() as u64],
-        is_complete: false,
-        farthest: Vec::new(),
-        reason: None,
+    let mut tally = keeper
+        .tally(number)
+        .unwrap_or_else(|| Tally { counts: vec![goals.len() as u64], ..Tally::default() });
+    let is_finished = keeper.is_finished(number);
+    let mut count = || {
+        let mut layers = method::choose(&space, &goals, states.as_ref(), options, &keeper.planning_budget())?;
+        keeper.restore(&mut *layers)?;
+        count_layers(&mut *layers, &mut tally, states.as_ref(), options, keeper, budget)?;
+        let most =
+            options.farthest.min(1 + (8 << 20) / (12 * puzzle.slots() + 2 * space.layout.stickers + 64));
+        tally.farthest = layers.examples(most);
+        keeper.finish(&tally);
+        Ok(())
     };
-    let ending = choose_method(&space, &goals, states.as_ref(), options, budget).and_then(|mut layers| {
-        let mut total = census.counts[0];
-        loop {
-            census.is_complete = states == Some(total.into());
-            if census.is_complete || options.max_depth == Some(census.counts.len() - 1) {
-                break;
-            }
-            if census.counts.len() > MAX_DEPTH {
-                return Err(Halt(format!("the limit of {MAX_DEPTH} layers was reached")));
-            }
-            budget.report(|| {
-                format!("counting distance {}; {} positions so far", census.counts.len(), grouped(total))
-            });
-            let count = layers.advance(budget)?;
-            if count == 0 {
+    let reason = match if is_finished { Ok(()) } else { count() } {
+        Ok(()) => None,
+        Err(Halt::Stopped(stop)) => Some(stop.to_string()),
+        Err(Halt::TooLarge(reason)) => Some(reason),
+        Err(Halt::BadCheckpoint(error)) => return Err(error),
+    };
+    let mut farthest: Vec<State> = tally.farthest.iter().map(|state| space.layout.decode(state)).collect();
+    farthest.sort_unstable();
+    let status = if reason.is_some() { Status::Unknown } else { Status::Exact };
+    Ok(Census { status, counts: tally.counts, is_complete: tally.is_complete, farthest, reason })
+}
+
+fn count_layers(
+    layers: &mut dyn Layers,
+    tally: &mut Tally,
+    states: Option<&BigUint>,
+    options: CensusOptions,
+    keeper: &mut Keeper<'_>,
+    budget: &Budget,
+) -> Result<(), Halt> {
+    let mut total: u64 = tally.counts.iter().sum();
+    loop {
+        tally.is_complete = states == Some(&total.into());
+        if tally.is_complete || options.max_depth == Some(tally.counts.len() - 1) {
+            return Ok(());
+        }
+        if tally.counts.len() > MAX_DEPTH {
+            return Err(Halt::TooLarge(format!("the limit of {MAX_DEPTH} layers was reached")));
+        }
+        budget.report(|| {
+            format!("counting distance {}; {} positions so far", tally.counts.len(), grouped(total))
+        });
+        match layers.advance(&keeper.until_due()) {
+            Ok(0) => {
                 assert!(
                     states.is_none(),
                     "the census found {total} positions, but the group makes {states:?}"
                 );
-                census.is_complete = true;
-                break;
+                tally.is_complete = true;
+                return Ok(());
             }
-            census.counts.push(count);
-            total += count;
-        }
-        let most =
-            options.farthest.min(1 + (8 << 20) / (12 * puzzle.slots() + 2 * space.layout.stickers + 64));
-        census.farthest = layers.examples(most).iter().map(|state| space.layout.decode(state)).collect();
-        census.farthest.sort_unstable();
-        Ok(())
-    });
-    if let Err(Halt(reason)) = ending {
-        (census.status, census.reason) = (Status::Unknown, Some(reason));
-    }
-    Ok(census)
-}
-
-fn choose_method<'a>(
-    space: &'a Space,
-    goals: &[Colouring],
-    states: Option<&num_bigint::BigUint>,
-    options: CensusOptions,
-    budget: &Budget,
-) -> Result<Box<dyn Layers + 'a>, Halt> {
-    let sparse = || -> Result<Box<dyn Layers>, Halt> { Ok(Box::new(sparse::Sparse::new(space, goals))) };
-    let Some(exact_states) = states else { return sparse() };
-    let states = approximately(exact_states);
-    let classes = |states: f64| states / space.symmetries.len().max(1) as f64;
-    let within_depth = options
-        .max_depth
-        .map_or(f64::INFINITY, |depth| goals.len() as f64 * space.turns.sequences(depth.min(MAX_DEPTH)));
-    let is_sparse_quicker = classes(within_depth) * 200.0 < states
-        && classes(within_depth) * Sphere::bytes_per_key(space) < budget.memory() as f64;
-    if states < LEAST_DENSE || is_sparse_quicker {
-        return sparse();
-    }
-    let mut needed = classes(states) * 1.4 * Sphere::bytes_per_key(space);
-    let dense_bytes = states * 3.0 / 8.0;
-    if dense_bytes > budget.memory() as f64 {
-        needed = needed.min(dense_bytes * 1.1);
-    } else {
-        budget.report(|| "indexing the positions".to_owned());
-        if let Some(cosets) = cosets::Cosets::new(
-            space,
-            goals,
-            states as usize,
-            budget.memory() - dense_bytes as usize,
-            budget,
-        )? {
-            return Ok(Box::new(rows::Rows::new(space, cosets)?));
-        }
-        if let Some(ranking) =
-            ranked::Ranking::new(space, &goals[0]).filter(|ranking| ranking.size as f64 <= 256.0 * states)
-        {
-            if ranking.bytes() <= budget.memory() {
-                return Ok(Box::new(ranked::Ranked::new(space, ranking, goals, states as u64)?));
+            Ok(count) => {
+                tally.counts.push(count);
+                total += count;
             }
-            needed = needed.min(ranking.bytes() as f64);
+            Err(Halt::Stopped(Stop::Time | Stop::Cancelled)) => {
+                keeper.save(tally, layers);
+                budget.check()?;
+            }
+            Err(halt) => return Err(halt),
         }
     }
-    if options.max_depth.is_none() && needed > budget.memory() as f64 {
-        let count = if states < 1e30 {
-            grouped(exact_states)
-        } else {
-            format!("over 10^{}", exact_states.to_string().len() - 1)
-        };
-        return Err(Halt::needing(&format!("counting all {count} positions"), needed, budget));
-    }
-    sparse()
 }
 
 /// The numbers of the bits that are set in `words`.

@@ -2,18 +2,19 @@
 //!
 //! It serves puzzles that cannot be split into rows, such as those with just two colours.
 
+use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use deosil_base::{Budget, Stop};
+use deosil_base::{Budget, Fingerprint, Stop};
 
 use super::{Halt, Layers, set_bits};
 use crate::compile::{Colouring, Space};
-use crate::tables::{Words, prefetch};
+use crate::tables::{Words, prefetch, read_numbers, write_numbers};
 
 const MAX_TABLE: usize = 1 << 20;
 /// Words that a thread takes from the queue at once.
-const CHUNK_WORDS: usize = 256;
+const CHUNK_WORDS: usize = if cfg!(test) { 8 } else { 256 };
 /// Children whose cache misses overlap.
 const BATCH: usize = 128;
 
@@ -138,6 +139,8 @@ pub(super) struct Ranked<'a> {
     frontier: Words,
     next: Words,
     frontier_size: u64,
+    /// The words that are expanded into `next`.
+    words_done: AtomicUsize,
     /// The arrangements not seen yet, or `None` if some can never be reached.
     unseen: Option<u64>,
 }
@@ -164,6 +167,7 @@ impl<'a> Ranked<'a> {
             frontier: bitmap(goals)?,
             next: bitmap(&[])?,
             frontier_size: goals.len() as u64,
+            words_done: AtomicUsize::new(0),
             unseen,
             ranking,
         })
@@ -205,13 +209,16 @@ impl<'a> Ranked<'a> {
 impl Layers for Ranked<'_> {
     fn advance(&mut self, budget: &Budget) -> Result<u64, Halt> {
         let is_backward = self.unseen.is_some_and(|unseen| unseen < self.frontier_size);
-        let (words, queue) = (self.seen.shared().len(), AtomicUsize::new(0));
+        let words = self.seen.shared().len();
         budget.on_every_thread(|| {
-            let firsts = std::iter::repeat_with(|| queue.fetch_add(CHUNK_WORDS, Relaxed));
-            firsts.take_while(|&first| first < words).try_for_each(|first| {
-                budget.check().map(|()| self.expand(first..words.min(first + CHUNK_WORDS), is_backward))
-            })
+            while let first = budget.check().map(|()| self.words_done.fetch_add(CHUNK_WORDS, Relaxed))?
+                && first < words
+            {
+                self.expand(first..words.min(first + CHUNK_WORDS), is_backward);
+            }
+            Ok::<(), Stop>(())
         })?;
+        self.words_done = AtomicUsize::new(0);
         let mut count = 0;
         for (next, seen) in self.next.exclusive().iter_mut().zip(self.seen.exclusive()) {
             *next &= !*seen;
@@ -233,5 +240,34 @@ impl Layers for Ranked<'_> {
             state
         };
         set_bits(self.frontier.shared().iter().map(|word| word.load(Relaxed))).take(most).map(state).collect()
+    }
+
+    fn describe(&self, print: &mut Fingerprint) {
+        let samples = (0..64).map(|step| (self.ranking.size / 64 * step + step) % self.ranking.size);
+        print.bytes("ranked");
+        for rank in samples {
+            let mut state = Vec::new();
+            self.ranking.unrank(self.space, rank as usize, &mut state);
+            print.numbers(state.into_iter().map(usize::from));
+        }
+    }
+
+    fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        write_numbers(
+            out,
+            &[self.words_done.load(Relaxed) as u64, self.frontier_size, self.unseen.unwrap_or(0)],
+        )?;
+        [&mut self.seen, &mut self.frontier, &mut self.next]
+            .into_iter()
+            .try_for_each(|bits| write_numbers(out, bits.exclusive()))
+    }
+
+    fn read(&mut self, input: &mut dyn Read) -> io::Result<()> {
+        let [words_done, frontier_size, unseen] = read_numbers(input)?;
+        (self.words_done, self.frontier_size) = ((words_done as usize).into(), frontier_size);
+        self.unseen = self.unseen.and(Some(unseen));
+        [&mut self.seen, &mut self.frontier, &mut self.next]
+            .into_iter()
+            .try_for_each(|bits| input.read_exact(bytemuck::cast_slice_mut(bits.exclusive())))
     }
 }

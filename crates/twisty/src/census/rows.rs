@@ -4,19 +4,20 @@
 //! shared but reads, and all that a row touches sits in the first-level cache. While the frontier is thin,
 //! its cells are carried over. Once it is thick, it is cheaper for each unseen cell to look for a parent.
 
+use std::io::{self, Read, Write};
 use std::sync::{Mutex, PoisonError};
 
-use deosil_base::{Budget, Stop};
+use deosil_base::{Budget, Fingerprint, Stop};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
 use super::cosets::{Cosets, Edge};
 use super::{Halt, Layers, set_bits};
 use crate::compile::{Colouring, Space};
-use crate::tables::Words;
+use crate::tables::{Words, read_numbers, write_numbers};
 
 /// Words that a thread takes from the queue at once.
-const CHUNK_WORDS: usize = 4096;
+const CHUNK_WORDS: usize = if cfg!(test) { 64 } else { 4096 };
 
 /// A set of cells, and how many of them each row has.
 struct Cells {
@@ -31,6 +32,8 @@ pub(super) struct Rows<'a> {
     seen: Cells,
     frontier: Cells,
     next: Cells,
+    /// The rows of `next` that are worked out.
+    rows_done: usize,
 }
 
 /// What all threads read.
@@ -68,6 +71,7 @@ impl<'a> Rows<'a> {
             seen: cells(&cosets.goals)?,
             frontier: cells(&cosets.goals)?,
             next: cells(&[])?,
+            rows_done: 0,
             cosets,
         })
     }
@@ -75,7 +79,7 @@ impl<'a> Rows<'a> {
 
 impl Layers for Rows<'_> {
     fn advance(&mut self, budget: &Budget) -> Result<u64, Halt> {
-        let Self { space, ref cosets, words_per_row, .. } = *self;
+        let Self { space, ref cosets, words_per_row, rows_done, .. } = *self;
         let parents = Parents {
             space,
             cosets,
@@ -86,28 +90,38 @@ impl Layers for Rows<'_> {
         };
         let chunk = CHUNK_WORDS.div_ceil(words_per_row);
         let [seen, next] = [&mut self.seen, &mut self.next].map(|cells| {
-            cells.bits.exclusive().chunks_mut(chunk * words_per_row).zip(cells.counts.chunks_mut(chunk))
+            let bits = &mut cells.bits.exclusive()[rows_done * words_per_row..];
+            bits.chunks_mut(chunk * words_per_row).zip(cells.counts[rows_done..].chunks_mut(chunk))
         });
         let queue = Mutex::new(seen.zip(next).enumerate());
-        budget.on_every_thread(|| {
+        let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let take = || budget.check().map(|()| queue().next());
+        let ending = budget.on_every_thread(|| {
             let mut scratch = Scratch { unseen: vec![0; cosets.columns], reached: Box::new([0; 1 << 16]) };
-            while let Some((at, ((seen, seen_counts), (next, next_counts)))) =
-                std::iter::from_fn(|| queue.lock().unwrap_or_else(PoisonError::into_inner).next()).next()
-            {
-                budget.check()?;
+            while let Some((at, ((seen, seen_counts), (next, next_counts)))) = take()? {
                 for (offset, (seen, next)) in
                     seen.chunks_mut(words_per_row).zip(next.chunks_mut(words_per_row)).enumerate()
                 {
                     if next_counts[offset] > 0 {
                         next.fill(0);
                     }
-                    next_counts[offset] =
-                        parents.fill_row(at * chunk + offset, seen, seen_counts[offset], next, &mut scratch);
+                    next_counts[offset] = parents.fill_row(
+                        rows_done + at * chunk + offset,
+                        seen,
+                        seen_counts[offset],
+                        next,
+                        &mut scratch,
+                    );
                     seen_counts[offset] += next_counts[offset];
                 }
             }
             Ok::<(), Stop>(())
-        })?;
+        });
+        let untaken = queue().next().map(|(at, _)| rows_done + at * chunk);
+        self.rows_done = untaken.unwrap_or(0);
+        if untaken.is_some() {
+            ending?;
+        }
         let count = self.next.counts.iter().map(|&count| u64::from(count)).sum();
         if count > 0 {
             std::mem::swap(&mut self.frontier, &mut self.next);
@@ -119,6 +133,36 @@ impl Layers for Rows<'_> {
         let bits_per_row = 64 * self.words_per_row;
         let cells = set_bits(self.frontier.bits.exclusive().iter().copied()).take(most);
         cells.map(|cell| self.cosets.state(self.space, cell / bits_per_row, cell % bits_per_row)).collect()
+    }
+
+    fn describe(&self, print: &mut Fingerprint) {
+        let Cosets { edges, maps, goals, .. } = &self.cosets;
+        print.bytes("rows").numbers(edges.iter().flat_map(|edge| [edge.row as usize, edge.map as usize]));
+        print
+            .bytes(bytemuck::cast_slice(maps))
+            .numbers(goals.iter().flat_map(|&(row, column)| [row, column]));
+    }
+
+    fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        write_numbers(out, &[self.rows_done as u64])?;
+        write_numbers(out, self.seen.bits.exclusive())?;
+        write_numbers(out, self.frontier.bits.exclusive())?;
+        write_numbers(out, &self.next.bits.exclusive()[..self.rows_done * self.words_per_row])
+    }
+
+    fn read(&mut self, input: &mut dyn Read) -> io::Result<()> {
+        [self.rows_done] = read_numbers(input)?.map(|rows| rows as usize);
+        let all = self.cosets.rows;
+        for (cells, rows) in
+            [(&mut self.seen, all), (&mut self.frontier, all), (&mut self.next, self.rows_done)]
+        {
+            let bits = &mut cells.bits.exclusive()[..rows * self.words_per_row];
+            input.read_exact(bytemuck::cast_slice_mut(bits))?;
+            for (count, row) in cells.counts.iter_mut().zip(bits.chunks(self.words_per_row)) {
+                *count = row.iter().map(|word| word.count_ones()).sum();
+            }
+        }
+        Ok(())
     }
 }
 

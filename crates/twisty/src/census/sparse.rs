@@ -1,6 +1,8 @@
 //! The census that stores states: for bandaged puzzles, and the first layers of large ones.
 
-use deosil_base::{Budget, Stop};
+use std::io::{self, Read, Write};
+
+use deosil_base::{Budget, Fingerprint, Stop};
 
 use super::{Halt, Layers};
 use crate::compile::{Colouring, Space};
@@ -58,5 +60,17 @@ impl Layers for Sparse<'_> {
         });
         examples.truncate(most);
         examples
+    }
+
+    fn describe(&self, print: &mut Fingerprint) {
+        self.space.describe(print.bytes("sparse"));
+    }
+
+    fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.sphere.write(out)
+    }
+
+    fn read(&mut self, input: &mut dyn Read) -> io::Result<()> {
+        self.sphere.read(input)
     }
 }

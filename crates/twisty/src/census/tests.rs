@@ -1,7 +1,8 @@
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use super::*;
-use crate::testing::{budget, for_small_puzzles};
+use crate::testing::{Snapshots, budget, for_small_puzzles, read, rng};
 
 fn layers(distances: &HashMap<State, usize>) -> Vec<BTreeSet<State>> {
     let mut layers = vec![BTreeSet::new(); distances.values().max().unwrap() + 1];
@@ -99,4 +100,41 @@ fn a_census_that_cannot_fit_says_what_it_needs() {
             .unwrap();
     assert_eq!((census.status, census.is_complete), (Status::Unknown, false));
     assert!(census.reason.unwrap().contains("87,178,291,200 positions would need about 33.5 GiB"));
+}
+
+/// Resumes a census from some of its checkpoints, and says how many of those held tables.
+fn resume_often(puzzle: &Puzzle, options: CensusOptions, times: usize, rng: &mut fastrand::Rng) -> usize {
+    let run = |checkpoint: &Arc<Snapshots>, budget: Budget| {
+        let census = census(puzzle, options, &budget.with_checkpoint(checkpoint.clone())).unwrap();
+        (census.status, census.counts, census.is_complete, census.farthest)
+    };
+    let (plain, first) = (census(puzzle, options, &budget(rng)).unwrap(), Arc::new(Snapshots::default()));
+    let expected = (plain.status, plain.counts, plain.is_complete, plain.farthest);
+    assert_eq!(run(&first, budget(rng)), expected);
+    let resume = |_: &usize| {
+        let killed = first.killed(rng);
+        assert_eq!(run(&killed, budget(rng).with_memory(128 << 20)), expected);
+        killed.bytes() > 0
+    };
+    let with_tables = (0..times).filter(resume).count();
+    assert_eq!(run(&first.ended(), budget(rng)), expected);
+    with_tables
+}
+
+#[test]
+fn a_census_resumes_from_any_of_its_checkpoints() {
+    for_small_puzzles(100, 3000, true, |puzzle, metric, _, rng| {
+        resume_often(puzzle, CensusOptions { metric, max_depth: None, farthest: usize::MAX }, 2, rng);
+    });
+    let two_colours = read(
+        "goal = 'a a a a a a a a a b b b b b b b b b'\n[moves]\nL = '(1 2 3 4 5 6 7 8 9 10)'\nR = '(9 11 12 13 14 15 16 17 18 10)'",
+    );
+    // These are counted by rows, by ranks and by stored states.
+    for (puzzle, max_depth) in [
+        (Puzzle::builtin("rings-5-6-1-2").unwrap(), None),
+        (two_colours, None),
+        (Puzzle::builtin("megaminx").unwrap(), Some(4)),
+    ] {
+        assert!(resume_often(&puzzle, CensusOptions { max_depth, ..Default::default() }, 12, &mut rng()) > 0);
+    }
 }

@@ -211,6 +211,19 @@ impl Layout {
         colouring
     }
 
+    /// Stickers that depend on the layout alone, and not on the sample that it was made from. They may be no state.
+    pub(crate) fn sorted(&self) -> Colouring {
+        let mut colouring = vec![0; self.stickers];
+        for orbit in self.orbits() {
+            orbit
+                .stickers
+                .iter()
+                .zip(orbit.colours.clone().cycle())
+                .for_each(|(&sticker, colour)| colouring[sticker] = colour as u16);
+        }
+        colouring
+    }
+
     /// The state with these stickers. Only the keys are read.
     pub(crate) fn decode(&self, colouring: &[u16]) -> State {
         let mut state = self.sample.clone();

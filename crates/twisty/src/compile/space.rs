@@ -1,11 +1,11 @@
 //! Everything that a search needs to walk a puzzle's states.
 
-use deosil_base::Result;
+use deosil_base::{Fingerprint, Result};
 
 use super::bandages::Rules;
 use super::{Colouring, Layout, Symmetry, Turns, symmetry};
 use crate::group::identity;
-use crate::kernel::{Kernel, Keys, Shuffles};
+use crate::kernel::{Kernel, Keys, Shuffles, hash};
 use crate::model::{Metric, Puzzle, State};
 
 pub(crate) struct Space {
@@ -46,11 +46,23 @@ impl Space {
         self.rules.is_some()
     }
 
+    /// About how many times as long a state takes as one of 32 bytes with no symmetries.
+    pub(crate) fn slowness(&self) -> f64 {
+        let by_width =
+            (self.kernel.width as f64 / 32.0).max(1.0) * if self.kernel.fits_vectors() { 1.0 } else { 2.0 };
+        by_width * if self.symmetries.is_empty() { 1.0 } else { 2.0 }
+    }
+
     /// Whether the bandages let `turn` be made in `state`.
     #[inline]
     pub(crate) fn allows(&self, state: &[u8], turn: usize) -> bool {
         let colour = |sticker: usize| self.kernel.colour(state, sticker).into();
         self.rules.as_ref().is_none_or(|rules| rules.allow(turn, &self.turns.all[turn].shuffle, colour))
+    }
+
+    /// A state of the model that fits the layout, as the kernel takes it.
+    pub(crate) fn pack(&self, state: &State) -> Vec<u8> {
+        self.kernel.pack(&self.layout.encode(state))
     }
 
     pub(crate) fn after(&self, state: &[u8], turn: usize) -> Vec<u8> {
@@ -68,6 +80,27 @@ impl Space {
         let mut keys = Keys::default();
         self.push_key(state, &mut keys);
         keys.bytes
+    }
+
+    /// Adds all that decides the number of each turn, and a state's key and hash.
+    pub(crate) fn describe(&self, print: &mut Fingerprint) {
+        let turns = self.turns.all.iter().map(|turn| &turn.shuffle);
+        for shuffle in
+            turns.chain(self.symmetries.iter().flat_map(|symmetry| [&symmetry.stickers, &symmetry.colours]))
+        {
+            print.numbers(shuffle.iter().map(|&sticker| sticker.into()));
+        }
+        print.bytes(self.sample_hashes().into_iter().flat_map(u64::to_le_bytes).collect::<Vec<u8>>());
+    }
+
+    /// The hashes along a fixed walk from the layout's sorted stickers. They differ if the code that makes them does.
+    pub(crate) fn sample_hashes(&self) -> Vec<u64> {
+        let mut state = self.kernel.pack(&self.layout.sorted());
+        let step = |step: usize| {
+            state = self.after(&state, (step * step * step + step / 2) % self.turns.len());
+            hash(&self.key(&state))
+        };
+        (0..64).take_while(|_| !self.turns.all.is_empty()).map(step).collect()
     }
 
     /// The state in the model's terms. Only the key of `state` is read.

@@ -3,7 +3,9 @@
 
 mod bandage;
 mod draft;
+mod fingerprint;
 mod goal;
+mod known;
 mod labels;
 mod notation;
 mod position;

@@ -35,6 +35,8 @@ pub struct Position {
     pub(crate) metric: Option<Metric>,
     pub(crate) slack: Option<usize>,
     pub(crate) max_length: Option<usize>,
+    /// Moves that solve it, so that a search need only look for fewer.
+    pub(crate) known_solution: Option<String>,
 }
 
 impl Position {
@@ -73,6 +75,7 @@ impl Puzzle {
             metric: None,
             slack: None,
             max_length: None,
+            known_solution: None,
         })
     }
 

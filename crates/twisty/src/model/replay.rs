@@ -2,7 +2,7 @@
 
 use deosil_base::wording::quoted;
 use deosil_base::{Result, Source};
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_integer::Integer;
 
 use super::notation::Token;
@@ -107,16 +107,18 @@ impl Puzzle {
             .iter()
             .filter(|generator| generator.base == token.base)
             .map(|generator| generator.power);
-        let steps = |power: i32| -> Option<BigUint> {
-            // The least `steps`, of either sign, for which `steps * power` is the token's power modulo the order.
-            let solved = BigInt::from(power).extended_gcd(order);
-            let (quotient, remainder) = token.power.div_rem(&solved.gcd);
-            let period = order / &solved.gcd;
-            let forward = (quotient * solved.x).mod_floor(&period);
-            (remainder == BigInt::ZERO).then(|| (&period - &forward).min(forward).magnitude().clone())
-        };
+        let steps = |power: i32| Some(steps_between(power, &token.power, order)?.magnitude().clone());
         let least =
             powers.filter_map(steps).min().or_else(|| if self.restricted { None } else { steps(1) })?;
         Some(if metric == Metric::Turn { 1 } else { least.try_into().unwrap_or(u64::MAX) })
     }
+}
+
+/// The fewest steps of `power`, either way, that make the power `wanted` of a move of this `order`.
+pub(super) fn steps_between(power: i32, wanted: &BigInt, order: &BigInt) -> Option<BigInt> {
+    let solved = BigInt::from(power).extended_gcd(order);
+    let (quotient, remainder) = wanted.div_rem(&solved.gcd);
+    let period = order / &solved.gcd;
+    let forward = (quotient * solved.x).mod_floor(&period);
+    (remainder == BigInt::ZERO).then(|| if &forward * 2 > period { forward - period } else { forward })
 }

@@ -5,33 +5,31 @@ use std::time::Duration;
 use deosil_base::{Budget, Stop};
 
 use super::SolveOptions;
-use super::deepening::{Failure, Request, Tables};
+use super::deepening::Unsettled;
+use super::tables::{Request, Tables};
 use crate::compile::{Aim, Goals};
 use crate::group::{Effort, Group};
 use crate::model::{Puzzle, State};
-use crate::short::{Race, Stage};
+use crate::short::Race;
 
 /// The time for a budget that sets none, since a proof might never come.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// What the exact search gets before anything else is set up, in nanoseconds.
 const HEAD_START: f64 = if cfg!(test) { 0.0 } else { 3e7 };
 
-/// The best solution of the race, unless the exact search collected one of its own, and how the proof ended.
+/// Leaves the best solution in the journal, and says how the proof ended.
 pub(super) fn search(
     tables: &mut Tables<'_>,
     puzzle: &Puzzle,
     start: &State,
     patterns: &[State],
     request: &Request<'_>,
-    bound: &mut usize,
-) -> (Option<Vec<Stage>>, Result<(), Failure>) {
+    stride: usize,
+) -> Result<(), Unsettled> {
+    let journal = request.journal;
     let time = request.budget.time_left().unwrap_or(DEFAULT_TIME);
     // Freeing the tables and checking the solution take time too.
     let budget = request.budget.clone().within(time.mul_f64(0.985)).with_memory(request.budget.memory() / 2);
-    let stride = match tables.begin(start, request, bound) {
-        Ok(stride) => stride,
-        Err(failure) => return (None, Err(failure)),
-    };
     let mut race: Option<Race> = None;
     let (mut work, mut may_stop_for_time) = (HEAD_START, true);
     let ending = loop {
@@ -50,35 +48,36 @@ pub(super) fn search(
             slice.time_left().unwrap_or(time).as_secs_f64()
                 * if may_stop_for_time { 1e9 } else { f64::INFINITY },
         );
-        let exact = tables.resume(
-            start,
-            &Request { options, budget: &slice, work: work_left, ..*request },
-            bound,
-            stride,
-        );
-        match exact {
-            _ if shorter.is_some_and(|shorter| *bound > shorter) => break Ok(()),
-            Ok(()) => {
-                race.iter_mut().for_each(|race| race.best = None);
-                break exact;
-            }
-            Err(Failure::Unknown(_)) if request.options.max_length.is_some_and(|most| *bound > most) => {
-                break exact;
-            }
-            Err(Failure::Unknown(_)) => {}
-            Err(Failure::Impossible(_)) => break exact,
+        let exact =
+            tables.deepen(start, &Request { options, budget: &slice, work: work_left, ..*request }, stride);
+        let (bound, searched) = {
+            let progress = journal.progress();
+            (progress.whole.length, progress.share.length)
+        };
+        if exact.is_ok() || options.max_length.is_some_and(|most| searched > most) {
+            break exact;
+        }
+        if let Err(stop) = budget.check() {
+            break Err(stop.into());
         }
         let race = race.get_or_insert_with(|| begin_race(tables, puzzle, start, patterns, &budget));
-        match budget.check().and_then(|()| race.round(&tables.finish(), *bound, &budget)) {
+        match budget.check().and_then(|()| race.round(&tables.finish(), bound, &budget)) {
             Ok(has_run) if !has_run && !may_stop_for_time => break Err(Stop::Time.into()),
             Ok(has_run) => may_stop_for_time = has_run,
             Err(stop) => break Err(stop.into()),
         }
-        work = if may_stop_for_time { race.exact_work(*bound) } else { f64::INFINITY };
+        // Checking a long solution takes time, so without a checkpoint only the last is checked.
+        if let Some(stages) = race.best.as_ref().filter(|_| budget.checkpoint().is_some()) {
+            journal.found_in_stages(&tables.space, stages);
+            journal.save();
+        }
+        work = if may_stop_for_time { race.exact_work(bound) } else { f64::INFINITY };
     };
-    let best = race.as_mut().and_then(|race| race.best.take());
+    if let Some(stages) = race.as_mut().and_then(|race| race.best.take()) {
+        journal.found_in_stages(&tables.space, &stages);
+    }
     tables.race = race.or(tables.race.take());
-    (best, ending)
+    ending
 }
 
 fn begin_race(

@@ -1,11 +1,12 @@
 //! Finds the solutions of one exact length: sweep to the rim of the ball, then descend through its filters.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use deosil_base::{Budget, Stop};
 
 use super::ball::Ball;
-use super::side::{Side, share_out};
+use super::queue::{Watch, share_out};
+use super::side::{MOST_WORK_A_ROOT, Side};
 use super::sweep::{Scratch, Sweep};
 use crate::compile::{Context, Space};
 use crate::kernel::hash;
@@ -67,53 +68,88 @@ pub(super) struct Meeting<'a> {
     pub(super) is_over: AtomicBool,
 }
 
+/// The first turns of some sequences, and where they lead.
+pub(super) struct Prefix {
+    pub(super) turns: Vec<u16>,
+    state: Vec<u8>,
+    context: Context,
+}
+
+/// A list of fewer sequences is not worth sharing out.
+const LEAST_PREFIX_WORK: f64 = if cfg!(test) { 10.0 } else { 1e4 };
+
 /// One thread's buffers for each distance from the goal.
 type Descent = Vec<(Vec<u8>, Vec<u64>)>;
 
 impl Meeting<'_> {
-    /// Reports a solution if there is one, and perhaps more. No solution is shorter than `length`.
-    pub(super) fn find_any(&self, side: &Side, report: &Report<'_>) -> Result<(), End> {
+    /// Reports a solution if one passes a root from `first` on, and perhaps more. It may miss solutions if there are
+    /// shorter ones than `length`.
+    pub(super) fn find_any(
+        &self,
+        side: &Side,
+        first: usize,
+        watch: &Watch<'_, End>,
+        report: &Report<'_>,
+    ) -> Result<(), End> {
         let Some(distance) = self.sweep_length() else { return self.descend_from_start(report) };
         let sweep = Sweep::new(self.space, distance - side.sphere.depth());
-        side.each_root(self.space, distance, &AtomicUsize::new(0), self.budget, |root, context, scratch| {
+        let watch = |done| watch(done).inspect_err(|_| self.is_over.store(true, Ordering::Relaxed));
+        side.each_root(self.space, distance, &first.into(), self.budget, &watch, |root, context, scratch| {
             self.sweep(&sweep, root, context, scratch, &|path| {
                 self.lift(&side.sphere, root, path).map_or(Ok(()), |path| report(&path))
             })
         })
     }
 
-    /// Reports each canonical solution that does not pass through a goal on its way.
-    pub(super) fn find_all(&self, report: &Report<'_>) -> Result<(), End> {
-        let report = |path: &[u16]| if self.is_plain(path) { report(path) } else { Ok(()) };
-        let Some(distance) = self.sweep_length() else { return self.descend_from_start(&report) };
-        let turns = &self.space.turns;
-        let mut roots = vec![(Vec::new(), self.start.to_vec(), Context::START)];
-        let mut rest = distance;
-        while rest > 1
-            && roots.len() < 256
-            && turns.sequences(rest) > 1e4
-            && roots.len() * turns.len() * self.start.len() < 4 << 20
-        {
+    /// The beginnings of the canonical sequences, in order: of length `depth` if that can be, or else enough to
+    /// share out.
+    pub(super) fn prefixes(&self, depth: Option<usize>) -> Vec<Prefix> {
+        let (turns, distance) = (&self.space.turns, self.sweep_length().unwrap_or(0));
+        let mut prefixes =
+            vec![Prefix { turns: Vec::new(), state: self.start.to_vec(), context: Context::START }];
+        for rest in (2..=distance).rev() {
+            let work = turns.sequences(rest) * self.space.slowness();
+            let is_wanted =
+                prefixes.len() < 256 && turns.sequences(rest) > LEAST_PREFIX_WORK || work > MOST_WORK_A_ROOT;
+            if !depth.map_or(is_wanted, |depth| distance - rest < depth)
+                || prefixes.len() * turns.len() * (self.start.len() + 100) > 16 << 20
+            {
+                break;
+            }
             let mut longer = Vec::new();
-            for (path, state, context) in &roots {
+            for Prefix { turns: path, state, context } in &prefixes {
                 let allowed = turns.following(*context).filter(|&(turn, _)| self.space.allows(state, turn));
-                longer.extend(allowed.map(|(turn, context)| {
-                    ([path, &[turn as u16][..]].concat(), self.space.after(state, turn), context)
+                longer.extend(allowed.map(|(turn, context)| Prefix {
+                    turns: [path, &[turn as u16][..]].concat(),
+                    state: self.space.after(state, turn),
+                    context,
                 }));
             }
-            (roots, rest) = (longer, rest - 1);
+            prefixes = longer;
         }
-        let sweep = Sweep::new(self.space, rest);
-        share_out(
-            roots.len(),
-            turns.sequences(distance),
-            &AtomicUsize::new(0),
-            self.budget,
-            |root, _, scratch| {
-                let (prefix, state, context) = &roots[root];
-                self.sweep(&sweep, state, *context, scratch, &|path| report(&[prefix, path].concat()))
-            },
-        )
+        prefixes
+    }
+
+    /// Reports each canonical solution that does not pass through a goal on its way, with the number of its prefix.
+    /// It leaves out the prefixes before `first`.
+    pub(super) fn find_all(
+        &self,
+        prefixes: &[Prefix],
+        first: usize,
+        watch: &Watch<'_, End>,
+        report: impl Fn(usize, &[u16]) -> Result<(), End> + Sync,
+    ) -> Result<(), End> {
+        let report = |number, path: &[u16]| if self.is_plain(path) { report(number, path) } else { Ok(()) };
+        let Some(distance) = self.sweep_length() else {
+            return self.descend_from_start(&|path| report(0, path));
+        };
+        let sweep =
+            Sweep::new(self.space, distance - prefixes.first().map_or(0, |prefix| prefix.turns.len()));
+        let work = self.space.turns.sequences(distance);
+        share_out(prefixes.len(), work, &first.into(), self.budget, watch, |number, _, scratch| {
+            let Prefix { turns, state, context } = &prefixes[number];
+            self.sweep(&sweep, state, *context, scratch, &|path| report(number, &[turns, path].concat()))
+        })
     }
 
     fn sweep_length(&self) -> Option<usize> {

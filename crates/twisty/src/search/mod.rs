@@ -9,11 +9,16 @@ mod anytime;
 mod ball;
 mod deepening;
 mod finish;
+mod list;
 mod meeting;
 mod phases;
+mod progress;
+mod queue;
+mod shelf;
 mod side;
 mod solver;
 mod sweep;
+mod tables;
 
 pub(crate) use finish::Finish;
 pub use phases::Phase;
@@ -22,5 +27,7 @@ pub use solver::{Answer, SolveOptions, Solver};
 /// The longest solution that is looked for. Searches recurse this deep.
 pub(crate) const MAX_LENGTH: usize = 1000;
 
+#[cfg(test)]
+mod long_tests;
 #[cfg(test)]
 mod tests;

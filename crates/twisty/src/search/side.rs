@@ -3,27 +3,57 @@
 //! Storing a state costs many times as much as sweeping past it, but spares the sweeps all its repeats. So
 //! layers are stored while they are a small part of the work, or while repeats are common.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::AtomicUsize;
 
-use deosil_base::{Budget, Stop};
+use deosil_base::{Budget, Shard, Stop};
+use serde::{Deserialize, Serialize};
 
+use super::queue::{Watch, share_out};
 use super::sweep::Scratch;
 use crate::compile::{Context, Space};
 use crate::tables::Sphere;
 
 /// Roots enough to keep any number of threads busy.
 const ENOUGH_ROOTS: usize = 10_000;
-/// States that a thread sweeps between looks at the clock and the queue.
-const CHUNK: f64 = 4096.0;
+/// A root should sweep no more states than this, since a checkpoint counts only whole roots.
+pub(super) const MOST_WORK_A_ROOT: f64 = 3e8;
+/// For a sweep of more states, the roots are put in exact order, which makes a cursor exact too.
+const SORTED_FROM: f64 = if cfg!(test) { 300.0 } else { 1e10 };
+/// Shards divide the first layer that has so many keys for each, or so many bytes of keys. All must choose the same
+/// one, whatever their memory and tables. These numbers and the use of the hash are [`DIVISION`].
+const KEYS_A_SHARD: usize = if cfg!(test) { 2 } else { 1000 };
+const MOST_DIVIDED_BYTES: usize = 2 << 20;
+pub(super) const DIVISION: &str = "1";
 
 pub(super) struct Side {
     pub(super) sphere: Sphere,
+    /// A shard whose part is still to be set apart.
+    shard: Option<Shard>,
     is_full: bool,
 }
 
+/// The part of a sweep that is done: the roots at this depth whose hash, or for a list whose number, is below this.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub(super) struct Cursor {
+    pub(super) depth: usize,
+    pub(super) below: u64,
+}
+
 impl Side {
-    pub(super) fn new(space: &Space, centres: &[Vec<u8>]) -> Self {
-        Self { sphere: Sphere::new(space, centres), is_full: false }
+    /// With a shard, its sweeps leave out the other shards' roots, once there are enough to divide.
+    pub(super) fn new(space: &Space, centres: &[Vec<u8>], shard: Option<Shard>) -> Self {
+        Self { sphere: Sphere::new(space, centres), shard, is_full: false }
+    }
+
+    /// Where a sweep stands that has done so many roots. `None` if that is all.
+    pub(super) fn cursor_at(&self, root: usize) -> Option<Cursor> {
+        (root < self.roots())
+            .then(|| Cursor { depth: self.sphere.depth(), below: self.sphere.frontier().hash_bound(root) })
+    }
+
+    /// The root from which to go on, if the cursor is one of this layer.
+    pub(super) fn root_at(&self, cursor: Cursor) -> Option<usize> {
+        (cursor.depth == self.sphere.depth()).then(|| self.sphere.frontier().count_below(cursor.below))
     }
 
     pub(super) fn roots(&self) -> usize {
@@ -49,18 +79,21 @@ impl Side {
         by_growth.unwrap_or(f64::INFINITY).min(self.work(space, distance))
     }
 
-    /// Stores the layers that pay for a sweep out to `distance`. At least one turn is left to sweep.
+    /// Stores the layers that pay for a sweep out to `distance`, or else those up to `depth`. At least one turn is
+    /// left to sweep.
     pub(super) fn prepare(
         &mut self,
         space: &Space,
         distance: usize,
+        depth: Option<usize>,
         most_bytes: usize,
         budget: &Budget,
     ) -> Result<(), Stop> {
         while !self.is_full
             && !self.sphere.is_exhausted()
             && self.sphere.depth() + 1 < distance
-            && self.is_worth_deepening(space, distance)
+            && depth
+                .map_or_else(|| self.is_worth_deepening(space, distance), |depth| self.sphere.depth() < depth)
         {
             // The frontier's copy is counted beforehand, since a sweep cannot do without it.
             let added = self.keys(space, self.sphere.depth() + 1)
@@ -70,6 +103,18 @@ impl Side {
                 Err(Stop::Memory) => self.is_full = true,
                 other => other?,
             }
+            let is_enough = |shard: &Shard| {
+                self.roots()
+                    >= (KEYS_A_SHARD * shard.count()).min(MOST_DIVIDED_BYTES / space.kernel.key_width)
+            };
+            if let Some(shard) = self.shard.filter(is_enough) {
+                // The high bits order a sweep, and the low ones place a key in its set.
+                self.sphere.narrow(|hash| shard.owns((hash >> 24) as u32 as usize));
+                self.shard = None;
+            }
+        }
+        if self.work(space, distance) * space.slowness() > SORTED_FROM {
+            self.sphere.sort_frontier();
         }
         Ok(())
     }
@@ -79,47 +124,26 @@ impl Side {
         let new_share = self.sphere.growth().map_or(1.0, |growth| growth / space.turns.growth());
         let is_small_part = self.work(space, self.sphere.depth() + 1) * 40.0 <= self.work(space, distance);
         self.roots() < 8
+            || self.shard.is_some()
+            || self.work(space, distance) * space.slowness() > MOST_WORK_A_ROOT * self.roots() as f64
             || is_small_part && (self.roots() < ENOUGH_ROOTS || new_share < 0.97)
             || new_share.powi(length) < 0.3
     }
 
-    /// Calls `sweep` on all threads, with each root from `next` on and its context. `next` counts the roots
-    /// that were begun, and each of those is finished unless `sweep` fails.
+    /// Calls `sweep` on all threads, with each root from `next` on and its context, as [`share_out`] does.
     pub(super) fn each_root<E: From<Stop> + Send>(
         &self,
         space: &Space,
         distance: usize,
         next: &AtomicUsize,
         budget: &Budget,
+        watch: &Watch<'_, E>,
         sweep: impl Fn(&[u8], Context, &mut Scratch) -> Result<(), E> + Sync,
     ) -> Result<(), E> {
-        let (frontier, key_width) = (self.sphere.frontier(), space.kernel.key_width);
-        share_out(self.roots(), self.work(space, distance), next, budget, |root, state, scratch| {
-            space.kernel.unfold(&frontier.keys[root * key_width..][..key_width], state);
-            sweep(state, Context::after_any(frontier.last_turns[root]), scratch)
+        let frontier = self.sphere.frontier();
+        share_out(self.roots(), self.work(space, distance), next, budget, watch, |root, state, scratch| {
+            space.kernel.unfold(frontier.key(root), state);
+            sweep(state, Context::after_any(frontier.last_turn(root)), scratch)
         })
     }
-}
-
-/// Shares `tasks`, which sweep `work` states in all, among the threads. Each has a buffer for a state.
-pub(super) fn share_out<E: From<Stop> + Send>(
-    tasks: usize,
-    work: f64,
-    next: &AtomicUsize,
-    budget: &Budget,
-    task: impl Fn(usize, &mut Vec<u8>, &mut Scratch) -> Result<(), E> + Sync,
-) -> Result<(), E> {
-    let chunk = ((CHUNK * tasks as f64 / work.max(1.0)) as usize).clamp(1, CHUNK as usize);
-    let drain = || {
-        let (mut state, mut scratch) = (Vec::new(), Scratch::default());
-        loop {
-            budget.check()?;
-            let first = next.fetch_add(chunk, Ordering::Relaxed);
-            if first >= tasks {
-                return Ok(());
-            }
-            (first..tasks.min(first + chunk)).try_for_each(|at| task(at, &mut state, &mut scratch))?;
-        }
-    };
-    if work < 4.0 * CHUNK { drain() } else { budget.on_every_thread(drain) }
 }

@@ -3,12 +3,14 @@
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
-use deosil_base::{Budget, Result, Source, Status};
+use deosil_base::{Budget, Result, Shard, Share, Status};
 
-use super::anytime;
-use super::deepening::{Failure, Request, Tables};
-use super::phases::{Phase, describe};
-use crate::compile::{Aim, Space};
+use super::deepening::Unsettled;
+use super::phases::Phase;
+use super::progress::{Journal, Progress};
+use super::tables::{Request, Tables};
+use super::{MAX_LENGTH, anytime};
+use crate::compile::Aim;
 use crate::model::{Metric, Position, Puzzle};
 
 /// What to look for. A position's own file can override the metric, the slack and the length.
@@ -26,6 +28,11 @@ pub struct SolveOptions {
     /// Finds any solution quickly, and shortens it until it is proved shortest or the time ends: 10 s, if the budget
     /// sets none. It has no effect on a list of solutions.
     pub is_anytime: bool,
+    /// Searches only this shard's part of each position, and says what that proves in [`Answer::share`]. It has no
+    /// effect on a list of solutions.
+    pub shard: Option<Shard>,
+    /// Lets nothing in the cache change which solution one thread finds, at some cost in speed.
+    pub is_repeatable: bool,
 }
 
 /// The answer for one position.
@@ -46,6 +53,8 @@ pub struct Answer {
     pub metric: Metric,
     /// Why the status is `Impossible` or `Unknown`.
     pub reason: Option<String>,
+    /// What a shard proved of its own part. The other fields speak of the whole position.
+    pub share: Option<Share>,
 }
 
 /// Solves positions of one puzzle, and keeps its tables from one to the next.
@@ -65,8 +74,10 @@ impl<'a> Solver<'a> {
     /// The options that hold for `position`, with what its file says.
     pub fn options_for(&self, position: &Position) -> SolveOptions {
         let own = self.options;
+        let is_list = position.slack.or(own.slack).is_some();
         SolveOptions {
-            is_anytime: own.is_anytime && position.slack.or(own.slack).is_none(),
+            is_anytime: own.is_anytime && !is_list,
+            shard: own.shard.filter(|_| !is_list),
             metric: position.metric.unwrap_or(own.metric),
             slack: position.slack.or(own.slack),
             max_length: position.max_length.or(own.max_length),
@@ -74,7 +85,8 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Finds a shortest solution, or with [`SolveOptions::is_anytime`] a short one. It fails only if the puzzle is beyond a stated limit.
+    /// Finds a shortest solution, or with [`SolveOptions::is_anytime`] a short one. It fails only if the puzzle is
+    /// beyond a stated limit, or the checkpoint is not that of a search.
     pub fn solve(&mut self, position: &Position, budget: &Budget) -> Result<Answer> {
         self.solve_each(position, budget, |_| ControlFlow::Continue(()))
     }
@@ -95,84 +107,70 @@ impl<'a> Solver<'a> {
         let tables =
             self.tables.insert(kept.map_or_else(|| Tables::new(puzzle, &start, goals, options.metric), Ok)?);
 
-        let answer = Answer {
-            status: Status::Exact,
-            moves: None,
-            phases: Vec::new(),
-            lower_bound: 0,
-            solutions: 0,
-            metric: options.metric,
-            reason: None,
+        let journal = Journal::open(puzzle, position, options, budget)?;
+        if options.shard.is_some() || budget.checkpoint().is_some() {
+            journal.progress().adopt_order(&tables.order());
+        }
+        // Beyond the batch that was announced, as many again are expected.
+        let to_come = options.batch.checked_sub(self.solved).unwrap_or(self.solved - 1);
+        let request = Request { options, to_come, budget, work: f64::INFINITY, journal: &journal };
+        if let Some(fault) = puzzle.illegal_piece(&position.state) {
+            journal.progress().impossible = Some(fault);
+        }
+        let stride = tables.begin(&start, &request);
+        let mut ending = match options.is_anytime {
+            true => anytime::search(tables, puzzle, &start, puzzle.goals_of(position), &request, stride),
+            false => tables.deepen(&start, &request, stride),
         };
-        let shared = Mutex::new((answer, report, ControlFlow::Continue(())));
-        let collect = |space: &Space, turns: &[u16]| {
-            let moves = checked_moves(puzzle, position, space, turns, options.metric);
-            let (answer, report, flow) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+        tables.record(journal.progress().whole.length);
+
+        // The first solution that was reported, their number, and whether more are wanted.
+        let reported = Mutex::new((None, 0, ControlFlow::Continue(()), report));
+        let collect = |moves: Vec<String>| {
+            let (first, count, flow, report) = &mut *reported.lock().unwrap_or_else(PoisonError::into_inner);
             if flow.is_continue() {
-                answer.solutions += 1;
-                let wish = report(&moves);
-                *flow = if options.slack.is_some() { wish } else { ControlFlow::Break(()) };
-                answer.moves.get_or_insert(moves);
+                (*count, *flow) = (*count + 1, report(&moves));
+                first.get_or_insert(moves);
             }
             *flow
         };
-        // Beyond the batch that was announced, as many again are expected.
-        let to_come = options.batch.checked_sub(self.solved).unwrap_or(self.solved - 1);
-        let request = Request { options, to_come, budget, work: f64::INFINITY, collect: &collect };
-        let (mut lower_bound, mut phases) = (0, Vec::new());
-        let ending = match puzzle.illegal_piece(&position.state) {
-            Some(fault) => Err(Failure::Impossible(fault)),
-            None if options.is_anytime => {
-                let (best, ending) = anytime::search(
-                    tables,
-                    puzzle,
-                    &start,
-                    puzzle.goals_of(position),
-                    &request,
-                    &mut lower_bound,
-                );
-                tables.record(lower_bound);
-                let turns: Vec<u16> = best.iter().flatten().flat_map(|stage| &stage.turns).copied().collect();
-                if let Some(stages) =
-                    best.filter(|_| options.max_length.is_none_or(|most| turns.len() <= most))
-                {
-                    let _ = collect(&tables.space, &turns);
-                    lower_bound = lower_bound.min(turns.len());
-                    if lower_bound < turns.len() {
-                        phases = describe(puzzle, position, &tables.space, &stages);
-                    }
-                }
-                ending
-            }
-            None => tables.search(&start, &request, &mut lower_bound),
-        };
-        let (answer, ..) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let (status, reason) = match ending {
-            _ if !phases.is_empty() => (Status::Found, None),
-            _ if options.is_anytime && answer.moves.is_some() => (Status::Exact, None),
-            Ok(()) => (Status::Exact, None),
-            Err(Failure::Impossible(reason)) => (Status::Impossible, Some(reason)),
-            Err(Failure::Unknown(reason)) => (Status::Unknown, Some(reason)),
-        };
-        Ok(Answer { status, reason, lower_bound, phases, ..answer })
+        let best = journal.progress().best.clone();
+        if options.slack.is_some() {
+            ending = ending.and_then(|()| tables.list(&start, &request, stride, &collect));
+        } else if let Some(best) = best {
+            let _ = collect(best.moves);
+        }
+        journal.save();
+        let (moves, solutions, ..) = reported.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let answer = conclude(&journal.progress(), options, ending);
+        Ok(Answer { moves, solutions, ..answer })
     }
 }
 
-/// Spells a solution, and has the plain model replay it.
-fn checked_moves(
-    puzzle: &Puzzle,
-    position: &Position,
-    space: &Space,
-    turns: &[u16],
-    metric: Metric,
-) -> Vec<String> {
-    let turns = turns.iter().map(|&turn| &space.turns.all[usize::from(turn)]);
-    let moves: Vec<String> =
-        turns.map(|turn| puzzle.spell(puzzle.generators[turn.generator], turn.power)).collect();
-    let replay = puzzle.check(position, &Source::new("solution", moves.join(" ")), metric);
-    assert!(
-        replay.as_ref().is_ok_and(|replay| replay.fault.is_none()),
-        "the solution {moves:?} failed its check: {replay:?}"
-    );
-    moves
+/// All of the answer but the solutions that were reported.
+fn conclude(progress: &Progress, options: SolveOptions, ending: Result<(), Unsettled>) -> Answer {
+    let best = progress.best_length().unwrap_or(usize::MAX);
+    let longest = options.max_length.unwrap_or(MAX_LENGTH).min(MAX_LENGTH);
+    let (status, reason) = match (&progress.impossible, ending) {
+        (Some(reason), _) => (Status::Impossible, Some(reason.clone())),
+        (_, Err(Unsettled(reason))) if options.slack.is_some() || progress.best.is_none() => {
+            (Status::Unknown, Some(reason))
+        }
+        _ if best <= progress.whole.length => (Status::Exact, None),
+        _ => (Status::Found, None),
+    };
+    let phases = progress.best.iter().flat_map(|best| &best.phases).filter(|_| status == Status::Found);
+    Answer {
+        status,
+        moves: None,
+        phases: phases.cloned().map(|(length, purpose, solved)| Phase { length, purpose, solved }).collect(),
+        lower_bound: progress.whole.length.min(best),
+        solutions: 0,
+        metric: options.metric,
+        reason,
+        share: options.shard.map(|_| {
+            let bound = progress.impossible.is_none().then_some(progress.share.length.min(best) as u64);
+            Share::new(progress.is_settled() || progress.share.length > longest, bound, &progress.order)
+        }),
+    }
 }

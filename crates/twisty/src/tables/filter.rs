@@ -6,6 +6,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use deosil_base::Stop;
+use serde::{Deserialize, Serialize};
 
 use super::{Words, prefetch, prefetch_to_write};
 
@@ -16,9 +17,24 @@ const BITS_AT_LEAST: f64 = 3.0;
 /// Up to this size a filter is given many more bits, since they cost nothing.
 const SMALL_BYTES: f64 = 256.0 * 1024.0;
 
+/// All of a filter but its bits.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub(crate) struct Shape {
+    words: usize,
+    shifts: [u32; 4],
+    /// Whether it would be larger if there were room.
+    pub(crate) is_crowded: bool,
+}
+
+impl Shape {
+    pub(crate) fn bytes(self) -> usize {
+        self.words.saturating_mul(8)
+    }
+}
+
 pub(crate) struct Filter {
     words: Words,
-    shifts: [u32; 4],
+    shape: Shape,
     is_filling: bool,
 }
 
@@ -38,14 +54,28 @@ impl Filter {
 
     /// A filter for about so many entries, in at most `bytes`.
     pub(crate) fn new(entries: f64, bytes: usize) -> Result<Self, Stop> {
-        let bytes =
-            (entries * BITS_WANTED / 8.0).max((entries * 8.0).min(SMALL_BYTES)).min(bytes as f64).max(64.0);
+        let wanted = (entries * BITS_WANTED / 8.0).max((entries * 8.0).min(SMALL_BYTES));
+        // The free memory wavers from run to run. In coarse steps, a cached filter still fits the next time.
+        let room = bytes & (usize::MAX << (bytes.max(16).ilog2() - 4));
+        let bytes = wanted.min(room as f64).max(64.0);
         let shifts = match 8.0 * bytes / entries {
             ..5.0 => [0, 6, 0, 6],
             ..8.0 => [0, 6, 12, 0],
             _ => [0, 6, 12, 18],
         };
-        Ok(Self { words: Words::zeroed(bytes as usize / 8)?, shifts, is_filling: true })
+        Self::of_shape(Shape { words: bytes as usize / 8, shifts, is_crowded: bytes < wanted })
+    }
+
+    pub(crate) fn of_shape(shape: Shape) -> Result<Self, Stop> {
+        Ok(Self { words: Words::zeroed(shape.words)?, shape, is_filling: true })
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    pub(crate) fn content(&mut self) -> &mut [u8] {
+        bytemuck::cast_slice_mut(self.words.exclusive())
     }
 
     /// From now on it is only read, so threads can share its cache lines.
@@ -59,7 +89,7 @@ impl Filter {
 
     #[inline(always)]
     pub(crate) fn view(&self) -> FilterView<'_> {
-        FilterView { words: self.words.shared(), shifts: self.shifts, is_filling: self.is_filling }
+        FilterView { words: self.words.shared(), shifts: self.shape.shifts, is_filling: self.is_filling }
     }
 }
 

@@ -45,6 +45,11 @@ impl KeySet {
             [..self.width]
     }
 
+    /// All keys in order, many at a time.
+    pub(crate) fn chunks(&self) -> impl Iterator<Item = &[u8]> {
+        self.chunks.iter().map(Vec::as_slice)
+    }
+
     pub(crate) fn prefetch(&self, hash: u64) {
         prefetch(&self.index, hash as usize & (self.index.len() - 1));
     }

@@ -1,11 +1,25 @@
 //! Where sets of states are kept.
 
 mod filter;
+mod frontier;
 mod key_set;
 mod memory;
 mod sphere;
 
-pub(crate) use filter::{Filter, FilterView};
+use std::io::{self, Read, Write};
+
+pub(crate) use filter::{Filter, FilterView, Shape};
+pub(crate) use frontier::Frontier;
 pub(crate) use key_set::KeySet;
 pub(crate) use memory::{Words, prefetch, prefetch_to_write};
 pub(crate) use sphere::Sphere;
+
+/// Like the tables beside them, numbers are written in the machine's byte order.
+pub(crate) fn write_numbers(out: &mut dyn Write, numbers: &[u64]) -> io::Result<()> {
+    out.write_all(bytemuck::cast_slice(numbers))
+}
+
+pub(crate) fn read_numbers<const COUNT: usize>(input: &mut dyn Read) -> io::Result<[u64; COUNT]> {
+    let mut numbers = [0; COUNT];
+    input.read_exact(bytemuck::cast_slice_mut(&mut numbers[..])).map(|()| numbers)
+}

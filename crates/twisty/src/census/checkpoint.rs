@@ -1,0 +1,136 @@
+//! A census in a checkpoint: the counts so far as notes, and the search's own tables as the body.
+
+use std::io::Read;
+
+use deosil_base::wording::memory_size;
+use deosil_base::{Budget, Error, Fingerprint, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{Halt, Layers};
+use crate::compile::Colouring;
+use crate::group::Component;
+
+/// What is known of one component.
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub(super) struct Tally {
+    pub(super) counts: Vec<u64>,
+    pub(super) is_complete: bool,
+    pub(super) farthest: Vec<Colouring>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+struct Notes {
+    /// The fingerprint of the components.
+    components: String,
+    finished: Vec<Tally>,
+    present: Option<Present>,
+}
+
+/// The component whose tables are the body.
+#[derive(Deserialize, Serialize)]
+struct Present {
+    tally: Tally,
+    /// The fingerprint of the tables' layout, and the memory limit under which that was chosen.
+    layout: String,
+    memory: usize,
+}
+
+/// Without a checkpoint in the budget, it keeps nothing.
+pub(super) struct Keeper<'a> {
+    budget: &'a Budget,
+    notes: Notes,
+    body: Option<Box<dyn Read + Send>>,
+    layout: String,
+}
+
+impl<'a> Keeper<'a> {
+    pub(super) fn open(parts: &[Component], budget: &'a Budget) -> Result<Self> {
+        let mut keeper = Self { budget, notes: Notes::default(), body: None, layout: String::new() };
+        let Some(checkpoint) = budget.checkpoint() else { return Ok(keeper) };
+        let mut print = Fingerprint::of("components");
+        for goal in parts.iter().flat_map(|part| part.goals.iter().map(Vec::as_slice).chain([&[][..]])) {
+            print.numbers(goal.iter().map(|&colour| colour.into()));
+        }
+        keeper.notes.components = print.finish();
+        if let Some(record) = checkpoint.open() {
+            let notes: Notes = serde_json::from_str(&record.notes)
+                .map_err(|error| Error::new(format!("the checkpoint is not that of a census: {error}")))?;
+            if notes.components == keeper.notes.components {
+                (keeper.notes, keeper.body) = (notes, Some(record.body));
+            } else if budget.check().is_ok() {
+                return Err(Error::new("the checkpoint groups the goals in another way than this run"));
+            }
+        }
+        Ok(keeper)
+    }
+
+    pub(super) fn is_finished(&self, component: usize) -> bool {
+        component < self.notes.finished.len()
+    }
+
+    pub(super) fn tally(&self, component: usize) -> Option<Tally> {
+        self.notes
+            .finished
+            .get(component)
+            .or(self.notes.present.as_ref().map(|present| &present.tally))
+            .cloned()
+    }
+
+    /// A budget that leads to the saved layout again, even if there is more memory now.
+    pub(super) fn planning_budget(&self) -> Budget {
+        let saved = self.notes.present.as_ref().map_or(usize::MAX, |present| present.memory);
+        self.budget.clone().with_memory(saved.min(self.budget.memory()))
+    }
+
+    pub(super) fn restore(&mut self, layers: &mut dyn Layers) -> Result<(), Halt> {
+        if self.budget.checkpoint().is_none() {
+            return Ok(());
+        }
+        // A stop can cut the work on the groups short, and then these are not the tables of other runs.
+        self.budget.check()?;
+        let mut print = Fingerprint::of("census");
+        layers.describe(print.bytes(1u16.to_ne_bytes()));
+        self.layout = print.finish();
+        let Some((present, mut body)) = self.notes.present.as_ref().zip(self.body.take()) else {
+            return Ok(());
+        };
+        let result = if present.layout == self.layout {
+            self.budget.report(|| "reading the checkpoint".to_owned());
+            layers.read(&mut body).map_err(|error| Error::new(format!("cannot read the checkpoint: {error}")))
+        } else {
+            Err(Error::new("the checkpoint's tables are laid out for another memory limit").with_help(
+                format!("it was made with {}; give at least that", memory_size(present.memory as f64)),
+            ))
+        };
+        result.map_err(Halt::BadCheckpoint)
+    }
+
+    /// A budget that also ends when the next save is due.
+    pub(super) fn until_due(&self) -> Budget {
+        self.budget
+            .checkpoint()
+            .iter()
+            .fold(self.budget.clone(), |budget, checkpoint| budget.within(checkpoint.due_in()))
+    }
+
+    pub(super) fn save(&mut self, tally: &Tally, layers: &mut dyn Layers) {
+        let memory = self.planning_budget().memory();
+        self.notes.present = Some(Present { tally: tally.clone(), layout: self.layout.clone(), memory });
+        self.write(Some(layers));
+    }
+
+    pub(super) fn finish(&mut self, tally: &Tally) {
+        if self.budget.checkpoint().is_some() {
+            self.notes.finished.push(tally.clone());
+            self.notes.present = None;
+            self.write(None);
+        }
+    }
+
+    fn write(&self, mut layers: Option<&mut dyn Layers>) {
+        if let Some(checkpoint) = self.budget.checkpoint() {
+            let notes = serde_json::to_string(&self.notes).expect("plain data can be written");
+            checkpoint.save(&notes, &mut |out| layers.as_mut().map_or(Ok(()), |layers| layers.write(out)));
+        }
+    }
+}
