@@ -11,6 +11,7 @@ fn start(arguments: &[&str]) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_deosil"));
     command
         .args(arguments)
+        .env("DEOSIL_CACHE_SIZE", "0")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

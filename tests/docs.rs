@@ -2,7 +2,7 @@
 
 #[test]
 fn the_docs_show_what_the_commands_print() {
-    trycmd::TestCases::new().case("README.md").case("docs/*.md");
+    trycmd::TestCases::new().env("DEOSIL_CACHE_SIZE", "0").case("README.md").case("docs/*.md");
 }
 
 /// The `sh` blocks show no output, since it is long or varies. Their `deosil` commands must still succeed.
@@ -32,7 +32,8 @@ fn the_other_commands_of_the_docs_succeed() {
                 .args(["-o", "pipefail", "-c", line])
                 .current_dir(&folder)
                 .env("PATH", &path)
-                .env("HOME", folder.path());
+                .env("HOME", folder.path())
+                .env("XDG_CACHE_HOME", folder.path());
             let output = shell.output().unwrap();
             assert!(output.status.success(), "{line}: {output:?}");
             count += 1;

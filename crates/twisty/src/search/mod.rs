@@ -28,6 +28,6 @@ pub use solver::{Answer, SolveOptions, Solver};
 pub(crate) const MAX_LENGTH: usize = 1000;
 
 #[cfg(test)]
-mod long_tests;
+mod long_proof_tests;
 #[cfg(test)]
 mod tests;

@@ -120,10 +120,13 @@ impl<'a> Journal<'a> {
             print.bytes(options.metric.to_string()).finish()
         });
         let journal = Self { puzzle, position, options, budget, progress: progress.into(), board };
-        if let Some(Solution { moves, phases }) = best {
-            journal.consider(&moves.join(" "), phases);
-        }
-        position.known_solution.iter().for_each(|moves| journal.consider(moves, Vec::new()));
+        // The checkpoint's own solution stays, even if this run would not look so far.
+        journal.progress().best = best.and_then(|Solution { moves, phases }| {
+            let moves = journal.verified(&moves.join(" "))?.moves;
+            let is_cut_right = phases.iter().map(|phase| phase.0).sum::<usize>() == moves.len();
+            Some(Solution { moves, phases: if is_cut_right { phases } else { Vec::new() } })
+        });
+        position.known_solution.iter().for_each(|moves| journal.consider(moves));
         Ok(journal)
     }
 
@@ -167,12 +170,16 @@ impl<'a> Journal<'a> {
         }
     }
 
-    /// Takes moves from elsewhere, if they prove to be a solution.
-    fn consider(&self, moves: &str, phases: Vec<(usize, String, usize)>) {
-        let source = Source::new("a known solution", moves);
-        if let Ok(moves) = self.puzzle.plain_solution(self.position, &source, self.options.metric) {
-            let is_cut_right = phases.iter().map(|phase| phase.0).sum::<usize>() == moves.len();
-            self.keep(Solution { moves, phases: if is_cut_right { phases } else { Vec::new() } });
+    /// Moves from elsewhere, if they prove to be a solution.
+    fn verified(&self, moves: &str) -> Option<Solution> {
+        let moves =
+            self.puzzle.plain_solution(self.position, &Source::new("moves", moves), self.options.metric);
+        Some(Solution { moves: moves.ok()?, phases: Vec::new() })
+    }
+
+    fn consider(&self, moves: &str) {
+        if let Some(solution) = self.verified(moves) {
+            self.keep(solution);
         }
     }
 
@@ -191,7 +198,7 @@ impl<'a> Journal<'a> {
         if let Some(moves) = posted.and_then(|posted| serde_json::from_str::<String>(&posted.notes).ok())
             && self.progress().best_length().is_none_or(|best| moves.split(' ').count() < best)
         {
-            self.consider(&moves, Vec::new());
+            self.consider(&moves);
         }
     }
 

@@ -5,7 +5,9 @@ use std::time::Duration;
 use deosil_base::{Budget, Source, Status};
 use fastrand::Rng;
 
+use super::meeting::Target;
 use super::*;
+use crate::compile::{Layout, Space};
 use crate::model::{Label, Metric, Piece, Puzzle, State};
 use crate::testing::{Walker, budget, for_small_puzzles, read, reassembled, sorted};
 
@@ -199,4 +201,20 @@ fn a_stopped_search_keeps_its_lower_bound() {
         .solve(&position, &Budget::default().with_time(Duration::ZERO))
         .unwrap();
     assert_eq!((answer.status, answer.lower_bound, answer.moves), (Status::Unknown, 0, None));
+}
+
+#[test]
+fn the_quick_test_for_wildcards_equals_the_plain_one() {
+    let (puzzle, mut rng) = (Puzzle::builtin("rings").unwrap(), crate::testing::rng());
+    let space = Space::new(&puzzle, Layout::new(&puzzle, puzzle.goal()), Metric::Step).unwrap();
+    let (mut state, mut held) = (space.pack(puzzle.goal()), 0);
+    let goal = state[..space.layout.keys].to_vec();
+    for _ in 0..500 {
+        state = space.after(&state, rng.usize(..space.turns.len()));
+        let wildcards = rng.usize(..=14);
+        let plain = Target::Open(puzzle.goals.clone(), wildcards).holds(&space, &state);
+        assert_eq!(Target::Near(goal.clone(), wildcards).holds(&space, &state), plain);
+        held += usize::from(plain);
+    }
+    assert!((50..450).contains(&held));
 }
