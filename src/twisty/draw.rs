@@ -59,14 +59,13 @@ impl Draw {
             };
             (moves, status) = (solution.join(" "), answer.status);
         }
-        let moves = Source::new("--solution", moves);
-        let end = puzzle.apply(&start, &moves)?;
-        let figure = Figure::new(&puzzle, &start, &moves)?;
-        let (length, is_written) = (puzzle.steps(&moves)?.len(), output.is_some());
-        output.map(|output| output.commit(figure.svg())).transpose()?;
+        let figure = Figure::new(&puzzle, &start, &Source::new("--solution", moves))?;
+        if let Some(output) = output {
+            output.commit(figure.svg())?;
+        }
         let json = || {
             let is_solved = puzzle
-                .position("end", end)
+                .position("end", figure.end().clone())
                 .and_then(|end| puzzle.check(&end, &Source::new("", ""), self.counting.metric()));
             let is_solved = is_solved.is_ok_and(|replay| replay.fault.is_none());
             with_status(
@@ -74,9 +73,9 @@ impl Draw {
                 json!({"name": puzzle.name(), "generators": puzzle.generators(), "solved": is_solved, "figure": figure.json()}),
             )
         };
-        let text = || match self.output.filter(|_| is_written) {
-            Some(path) if length > 0 => {
-                format!("Wrote an animation of {} to {}.\n", counted(length, "move"), path.display())
+        let text = || match self.output {
+            Some(path) if figure.length() > 0 => {
+                format!("Wrote an animation of {} to {}.\n", counted(figure.length(), "move"), path.display())
             }
             Some(path) => format!("Wrote {}.\n", path.display()),
             None => figure.svg(),

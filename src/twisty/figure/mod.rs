@@ -52,6 +52,7 @@ pub(super) struct Figure {
     marks: Vec<[f64; 2]>,
     looks: Vec<Look>,
     frames: Vec<Frame>,
+    end: State,
 }
 
 impl Figure {
@@ -69,40 +70,39 @@ impl Figure {
         let steps = Some(puzzle.steps(moves)?).filter(|steps| steps.len() <= most).ok_or_else(too_long)?;
         let reach = |axis: usize| marks.iter().map(|mark| mark[axis]).fold(0.0, f64::max) + 0.7;
         let size = [reach(0), reach(1)];
-        let mut figure = Self {
-            title: puzzle.name().to_owned(),
-            shape,
-            size,
-            marks,
-            looks: Vec::new(),
-            frames: Vec::new(),
-        };
-        let (palette, mut numbers, mut state) =
-            (Palette::new(&puzzle.labels(start)), HashMap::new(), start.clone());
+        let palette = Palette::new(&puzzle.labels(start));
+        let (mut looks, mut numbers, mut frames) = (Vec::new(), HashMap::new(), Vec::new());
+        let mut state = start.clone();
         for (turn, sources) in std::iter::once((String::new(), Vec::new())).chain(steps) {
-            state = puzzle.apply(&state, &Source::new(moves.name(), &turn))?;
+            // Only the whole sequence can show where a move that a bandage forbids was written.
+            state = puzzle
+                .apply(&state, &Source::new(moves.name(), &turn))
+                .map_err(|error| puzzle.apply(start, moves).err().unwrap_or(error))?;
             let labels = puzzle.labels(&state);
-            let looks: Vec<Look> = match puzzle.net(&state) {
+            let shown: Vec<Look> = match puzzle.net(&state) {
                 Some(net) => net.into_iter().map(|facelet| face_look(facelet.face)).collect(),
-                None => labels
-                    .iter()
-                    .map(|label| Look {
-                        text: palette.text(label),
-                        name: label.clone(),
-                        colour: palette.shade(label),
-                    })
-                    .collect(),
+                None => labels.iter().map(|label| label_look(label, &palette)).collect(),
             };
             let number = |look: Look| {
                 *numbers.entry(look).or_insert_with_key(|look| {
-                    figure.looks.push(look.clone());
-                    figure.looks.len() - 1
+                    looks.push(look.clone());
+                    looks.len() - 1
                 })
             };
-            let looks = looks.into_iter().map(number).collect();
-            figure.frames.push(Frame { turn, sources, state: labels.join(" "), looks });
+            let looks = shown.into_iter().map(number).collect();
+            frames.push(Frame { turn, sources, state: labels.join(" "), looks });
         }
-        Ok(figure)
+        Ok(Self { title: puzzle.name().to_owned(), shape, size, marks, looks, frames, end: state })
+    }
+
+    /// The number of moves.
+    pub(super) fn length(&self) -> usize {
+        self.frames.len() - 1
+    }
+
+    /// The state of the last frame.
+    pub(super) fn end(&self) -> &State {
+        &self.end
     }
 
     /// What a page needs to draw and turn the puzzle itself.
@@ -125,6 +125,10 @@ impl Figure {
             "frames": self.frames.iter().map(frame).collect::<Value>(),
         })
     }
+}
+
+fn label_look(label: &str, palette: &Palette) -> Look {
+    Look { text: palette.text(label), name: label.to_owned(), colour: palette.shade(label) }
 }
 
 fn face_look(face: &str) -> Look {

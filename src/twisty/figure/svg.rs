@@ -13,7 +13,7 @@ const PAUSE: usize = 2;
 
 impl Figure {
     pub(in crate::twisty) fn svg(&self) -> String {
-        let is_animated = self.frames.len() > 1;
+        let is_animated = self.length() > 0;
         let [width, height] = [self.size[0].max(4.0), self.size[1] + if is_animated { 0.9 } else { 0.0 }];
         let zoom = (640.0 / width).clamp(16.0, 56.0);
         let mut svg = format!(
@@ -40,7 +40,7 @@ impl Figure {
                 let caption = if at == 0 {
                     "start".to_owned()
                 } else {
-                    format!("{at} of {}: {}", self.frames.len() - 1, markup(&frame.turn))
+                    format!("{at} of {}: {}", self.length(), markup(&frame.turn))
                 };
                 svg += &format!(
                     "<text x='{:.2}' y='{:.2}' font-size='.45'>{caption}</text>",
@@ -79,7 +79,7 @@ impl Figure {
     }
 
     fn beats(&self) -> usize {
-        self.frames.len() - 1 + 2 * PAUSE
+        self.length() + 2 * PAUSE
     }
 
     fn timing(&self) -> String {
@@ -90,7 +90,7 @@ impl Figure {
     fn shown_only_at(&self, frame: usize) -> String {
         let start =
             |frame: usize| if frame == 0 { 0.0 } else { (frame - 1 + PAUSE) as f64 / self.beats() as f64 };
-        let end = if frame + 1 == self.frames.len() { 1.0 } else { start(frame + 1) };
+        let end = if frame == self.length() { 1.0 } else { start(frame + 1) };
         let (visibility, start) = (if frame == 0 { "visible" } else { "hidden" }, start(frame));
         format!(
             "<g visibility='{visibility}'><animate attributeName='visibility' calcMode='discrete' values='hidden;visible;hidden' \
