@@ -18,8 +18,33 @@ mod words;
 
 use std::sync::{Mutex, PoisonError};
 
+use board::Board;
 use deosil_base::{Budget, Stop};
 pub(crate) use race::{Race, Stage};
+use words::Algebra;
+
+use crate::search::Finish;
+
+/// One try by one method, from a colouring of stickers.
+struct Attempt<'a> {
+    finish: &'a Finish<'a>,
+    start: &'a [u16],
+    /// About how many nanoseconds it should take.
+    work: f64,
+    /// The length of the best solution so far.
+    best: Option<usize>,
+    budget: &'a Budget,
+}
+
+/// One position on a board, and about the nanoseconds to spend on it.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    board: &'a Board,
+    algebra: &'a Algebra,
+    start: &'a [u16],
+    work: f64,
+    budget: &'a Budget,
+}
 
 /// The results of `count` tasks, in order.
 fn in_parallel<T: Send>(

@@ -1,23 +1,28 @@
 //! Shares the work among the methods, and keeps the best solution.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use deosil_base::wording::counted;
 use deosil_base::{Budget, Stop};
 use fastrand::Rng;
 
-use super::methods::{Attempt, Method, Methods, Route};
+use super::Attempt;
+use super::methods::{Method, Methods, Route};
 use super::words::Word;
 use crate::compile::{Colouring, Space};
 use crate::group::compose;
 use crate::model::Metric;
 use crate::search::Finish;
 
-/// In nanoseconds.
+/// The work of the first round. All work is in nanoseconds.
 const FIRST_WORK: f64 = 4e6;
-const TRIAL_WORK: f64 = 1e8;
-const MIDDLING_BITS: f64 = 100.0;
+/// Each round has so many times the work of the last.
 const GROWTH: f64 = 3.0;
+/// The work that a method may have in a round, however far behind it is, up to [`TRIAL_SHARE`] of the round.
+const TRIAL_WORK: f64 = 1e8;
+const TRIAL_SHARE: f64 = 0.3;
+const LEADER_SHARE: f64 = 1.0;
+const MIDDLING_BITS: f64 = 100.0;
 
 /// Part of a solution.
 #[derive(Clone)]
@@ -27,7 +32,6 @@ pub(crate) struct Stage {
     pub(crate) turns: Word,
 }
 
-#[derive(Clone, Copy)]
 struct Runner {
     method: Method,
     /// Its best length for this position, and for the last.
@@ -37,6 +41,19 @@ struct Runner {
     work: f64,
     /// How long its work took, against what was asked.
     slowness: f64,
+}
+
+impl Runner {
+    /// Notes a turn with `work` that `took` so long, and the `length` of its solution.
+    fn record(&mut self, work: f64, took: Duration, length: Option<usize>) {
+        let slowness = took.as_secs_f64() * 1e9 / work;
+        // A turn that gave up early, or was smaller than an earlier one, says little about the next.
+        if slowness > 0.2 && work >= self.work {
+            self.slowness = slowness.min(4.0);
+        }
+        self.best = length.into_iter().chain(self.best).min();
+        self.work = work.max(self.work);
+    }
 }
 
 pub(crate) struct Race {
@@ -92,41 +109,19 @@ impl Race {
         let mut order: Vec<usize> = (0..self.runners.len()).collect();
         order.sort_by(|&a, &b| self.share(a).total_cmp(&self.share(b)));
         for at in order {
-            let (runner, share) = (self.runners[at], self.share(at));
-            let left =
-                budget.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64() * 1e9) / runner.slowness;
-            let planned = self.work * share;
-            // The leader's last turn takes nearly all that is left.
-            let work = if share == 1.0 && self.best.is_some() && left < 3.5 * planned {
-                0.8 * left
-            } else {
-                planned.min(left * share / 2.0)
-            };
-            // The leader may be luckier next time, and the 3-cycles must go on until there is some solution.
-            let may_repeat = if self.best.is_some() { share == 1.0 } else { runner.method == Method::Cycles };
-            let is_worthwhile = work > if may_repeat { runner.work / 8.0 } else { 2.0 * runner.work };
-            if !is_worthwhile || work < FIRST_WORK / 4.0 || self.length() == Some(bound) {
+            let Some(work) = self.allowance(at, budget).filter(|_| self.length() != Some(bound)) else {
                 continue;
-            }
+            };
             let attempt = Attempt { finish, start: &self.start, work, best: self.length(), budget };
             let began = Instant::now();
-            let route = match self.methods.run(runner.method, &attempt, &mut self.rng) {
+            let route = match self.methods.run(self.runners[at].method, &attempt, &mut self.rng) {
                 Err(Stop::Memory) => None,
                 other => other?,
             };
-            let slowness = began.elapsed().as_secs_f64() * 1e9 / work;
-            has_run = true;
+            let took = began.elapsed();
             let length = route.map(|route| self.consider(finish, route));
-            self.runners[at] = Runner {
-                best: length.into_iter().chain(runner.best).min(),
-                work: work.max(runner.work),
-                slowness: if slowness > 0.2 && work >= runner.work {
-                    slowness.min(4.0)
-                } else {
-                    runner.slowness
-                },
-                ..runner
-            };
+            self.runners[at].record(work, took, length);
+            has_run = true;
             budget.report(|| match self.length() {
                 Some(length) => {
                     format!("best so far: {}, and at least {bound} are needed", counted(length, "move"))
@@ -137,36 +132,58 @@ impl Race {
         Ok(has_run)
     }
 
-    /// The share of a round's work that a runner has earned, here or on the position before.
+    /// The work for a runner's turn, unless there is too little to be worth one.
+    fn allowance(&self, at: usize, budget: &Budget) -> Option<f64> {
+        let (runner, share) = (&self.runners[at], self.share(at));
+        let is_leader = self.best.is_some() && share == LEADER_SHARE;
+        let left =
+            budget.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64() * 1e9) / runner.slowness;
+        let planned = self.work * share;
+        // The leader's last turn takes nearly all that is left.
+        let work =
+            if is_leader && left < 3.5 * planned { 0.8 * left } else { planned.min(left * share / 2.0) };
+        // The leader may be luckier next time, and the 3-cycles must go on until there is some solution.
+        let may_repeat = is_leader || (self.best.is_none() && runner.method == Method::Cycles);
+        let least = if may_repeat { runner.work / 8.0 } else { 2.0 * runner.work };
+        (work > least && work >= FIRST_WORK / 4.0).then_some(work)
+    }
+
+    /// The share of a round's work that a runner gets: the most that it has any claim to.
     fn share(&self, at: usize) -> f64 {
-        let by = |length: fn(&Runner) -> Option<usize>| {
-            let (best, leader) =
-                self.runners.iter().zip(0..).filter_map(|(runner, at)| Some((length(runner)?, at))).min()?;
-            Some(match length(&self.runners[at]) {
-                _ if at == leader => 1.0,
-                Some(own) if own <= best + best / 10 => 0.2,
-                Some(own) if own <= best + best / 2 => 0.08,
-                _ => 0.025,
-            })
-        };
-        let unproven: f64 = if matches!(self.runners[at].method, Method::Beam(_)) { 0.1 } else { 1.0 };
-        // What a method does with little work says little about what it does with more.
-        let trial = (TRIAL_WORK / self.work).min(if self.best.is_some() { 0.3 } else { 0.0 })
-            * if matches!(self.runners[at].method, method @ Method::Beam(_) if method != Method::LEARNED) {
-                0.3
-            } else {
-                1.0
-            };
-        // On a puzzle of middling size, a ladder or a learned guide can go from useless to best as its work grows.
-        let is_promising = [Method::Ladder, Method::LEARNED].contains(&self.runners[at].method)
-            && self.best.is_some()
-            && self.methods.bits().is_some_and(|bits| bits < MIDDLING_BITS);
-        let trial = if is_promising { trial.max(0.3) } else { trial };
-        let is_early = self.work < 100.0 * FIRST_WORK && self.best.is_some();
-        by(|runner| runner.best)
-            .unwrap_or(unproven)
-            .max(trial)
-            .max(by(|runner| runner.earlier).filter(|_| is_early).unwrap_or(0.0))
+        let method = self.runners[at].method;
+        let unproven = if matches!(method, Method::Beam(_)) { 0.1 } else { 1.0 };
+        let earned = self.earned_share(at, |runner| runner.best).unwrap_or(unproven);
+        if self.best.is_none() {
+            return earned;
+        }
+        // In the early rounds, the position before counts too.
+        let is_early = self.work < 100.0 * FIRST_WORK;
+        let earlier = self.earned_share(at, |runner| runner.earlier).filter(|_| is_early);
+        earned.max(self.trial_share(method)).max(earlier.unwrap_or(0.0))
+    }
+
+    /// The share that a runner earns by how near its `length` is to the least, if any runner has one.
+    fn earned_share(&self, at: usize, length: fn(&Runner) -> Option<usize>) -> Option<f64> {
+        let (best, leader) =
+            self.runners.iter().zip(0..).filter_map(|(runner, at)| Some((length(runner)?, at))).min()?;
+        Some(match length(&self.runners[at]) {
+            _ if at == leader => LEADER_SHARE,
+            Some(own) if own <= best + best / 10 => 0.2,
+            Some(own) if own <= best + best / 2 => 0.08,
+            _ => 0.025,
+        })
+    }
+
+    /// The share that a method gets unearned, since what it does with little work says little about more.
+    fn trial_share(&self, method: Method) -> f64 {
+        let share = (TRIAL_WORK / self.work).min(TRIAL_SHARE);
+        let is_middling = || self.methods.bits().is_some_and(|bits| bits < MIDDLING_BITS);
+        match method {
+            // On a puzzle of middling size, these can go from useless to best as their work grows.
+            Method::Ladder | Method::LEARNED if is_middling() => TRIAL_SHARE,
+            Method::Cycles | Method::Ladder | Method::LEARNED => share,
+            Method::Beam(_) => share * 0.3,
+        }
     }
 
     /// Tidies a route, ends it at the first goal that it meets, and keeps it if it is the best. It gives the length.

@@ -5,8 +5,9 @@ use std::time::Duration;
 use deosil_base::{Budget, Source, Status};
 use fastrand::Rng;
 
+use super::Job;
 use super::board::Board;
-use super::cycles::{Cycler, Job};
+use super::cycles::Cycler;
 use super::ladder::{Ladder, Plan};
 use super::sift::Table;
 use super::words::{Algebra, Word, after, product};

@@ -6,10 +6,10 @@ use crate::compile::{Colouring, Space};
 use crate::group::Perm;
 
 /// What a wrong piece counts in a guide that goes by distances.
-pub(crate) const PIECE: f64 = 256.0;
+pub(super) const PIECE: f64 = 256.0;
 const MAX_WEIGHTS: usize = 1 << 21;
 
-pub(crate) struct Guide {
+pub(super) struct Guide {
     pub(super) terms: Vec<Term>,
     pub(super) weights: Vec<i16>,
     /// For each generator, the terms that it can change.
@@ -60,7 +60,7 @@ impl Guide {
     }
 
     /// The terms that are read to score all children of a state.
-    pub(crate) fn work(&self) -> usize {
+    pub(super) fn work(&self) -> usize {
         self.terms.len() + self.touched.iter().chain(&self.turned).map(Vec::len).sum::<usize>()
     }
 
@@ -106,7 +106,7 @@ impl Guide {
 
     /// Each wrong piece counts 1, and `slope` more if it is as far from a home as a piece can be. Two that can
     /// cross between two moves together count `rebate` less.
-    pub(crate) fn by_distances(space: &Space, goals: &[Colouring], slope: f64, rebate: f64) -> Option<Self> {
+    pub(super) fn by_distances(space: &Space, goals: &[Colouring], slope: f64, rebate: f64) -> Option<Self> {
         let layout = &space.layout;
         let mut guide = Self::over(
             space,

@@ -22,8 +22,8 @@ const FADING: f32 = 2.5;
 /// With more colours than this a pair is seldom seen, and single slots learn sooner.
 const MANY_COLOURS: usize = 50;
 
-pub(crate) struct Learner {
-    pub(crate) guide: Guide,
+pub(super) struct Learner {
+    pub(super) guide: Guide,
     weights: Vec<f32>,
     depth: usize,
     /// The nanoseconds of all lessons so far.
@@ -32,7 +32,7 @@ pub(crate) struct Learner {
 
 impl Learner {
     /// Most positions need `least` turns or more. `None` if the puzzle is too large to learn.
-    pub(crate) fn new(
+    pub(super) fn new(
         space: &Space,
         goals: &[Colouring],
         least: f64,
@@ -52,7 +52,7 @@ impl Learner {
     }
 
     /// Goes on learning for about `work` nanoseconds, unless that would add little.
-    pub(crate) fn study(
+    pub(super) fn study(
         &mut self,
         space: &Space,
         goals: &[Colouring],

@@ -3,14 +3,15 @@
 
 mod guide;
 mod learn;
+mod pilot;
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Instant;
 
 use deosil_base::{Budget, Stop};
-pub(super) use guide::{Guide, PIECE};
-pub(super) use learn::Learner;
+use guide::Guide;
+pub(super) use pilot::Pilot;
 
 use super::words::Word;
 use crate::compile::{Context, Turn};
@@ -25,17 +26,17 @@ const MEMORY: usize = 32;
 const LEADS_A_DEPTH: usize = 8;
 const MAX_LEADS: usize = 400;
 
-pub(super) struct Beam<'a> {
-    pub(super) finish: &'a Finish<'a>,
-    pub(super) guide: &'a Guide,
+struct Beam<'a> {
+    finish: &'a Finish<'a>,
+    guide: &'a Guide,
     /// What a state's children lose in score each time that its crowd doubles.
-    pub(super) crowding: f32,
-    pub(super) width: usize,
+    crowding: f32,
+    width: usize,
     /// The depth at which it is expected to end, and that at which it must.
-    pub(super) expected: usize,
-    pub(super) deepest: usize,
-    pub(super) seed: u32,
-    pub(super) budget: &'a Budget,
+    expected: usize,
+    deepest: usize,
+    seed: u32,
+    budget: &'a Budget,
 }
 
 /// Some states of one depth.
@@ -75,11 +76,11 @@ fn way_to(last: Link, layers: &[Vec<Link>]) -> Word {
 
 impl Beam<'_> {
     /// What a state of the beam takes, for a search to this depth.
-    pub(super) fn state_bytes(finish: &Finish<'_>, depth: usize) -> usize {
+    fn state_bytes(finish: &Finish<'_>, depth: usize) -> usize {
         3 * finish.space.kernel.width + 4 * MEMORY + size_of::<Link>() * depth
     }
 
-    pub(super) fn search(mut self, start: &[u8]) -> Result<Ending, Stop> {
+    fn search(mut self, start: &[u8]) -> Result<Ending, Stop> {
         let seen: Vec<AtomicU32> = (0..MEMORY * self.width).map(|_| AtomicU32::new(0)).collect();
         let root = Chunk {
             states: start.to_vec(),

@@ -10,7 +10,7 @@ mod tiers;
 use std::sync::{Mutex, PoisonError};
 
 use self::core::Core;
-use deosil_base::{Budget, Stop};
+use deosil_base::Stop;
 use fastrand::Rng;
 use insert::Inserter;
 use table::Cycles;
@@ -18,8 +18,8 @@ use tiers::Tiers;
 
 use super::board::Board;
 use super::ladder::{Ladder, Plan};
-use super::sift;
-use super::words::{Algebra, Word, after};
+use super::words::{Word, after};
+use super::{Job, sift};
 
 /// A cycle mends two pieces, and cancels in part.
 const CYCLES_A_PIECE: f64 = 0.3;
@@ -31,16 +31,6 @@ pub(super) struct Cycler {
     searched: f64,
     /// The core of the orbits that have no cycles, and its table of last resort.
     fallback: Option<(Core, sift::Table)>,
-}
-
-/// One position, and about the nanoseconds to spend on it.
-#[derive(Clone, Copy)]
-pub(super) struct Job<'a> {
-    pub(super) board: &'a Board,
-    pub(super) algebra: &'a Algebra,
-    pub(super) start: &'a [u16],
-    pub(super) work: f64,
-    pub(super) budget: &'a Budget,
 }
 
 /// A solution, and the length of the opening that the cycles were put into.

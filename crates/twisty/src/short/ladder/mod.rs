@@ -5,10 +5,12 @@
 //! start's side brings that state up to it. So lists of `n` entries climb about `2 log n` bits at a step, with no
 //! pruning table and no knowledge of the puzzle. The goal's side serves a whole batch.
 
+mod climber;
 mod index;
 mod plan;
 mod pool;
 
+pub(super) use climber::Climber;
 use deosil_base::{Budget, Stop};
 use index::Index;
 pub(super) use plan::Plan;
