@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use deosil_base::wording::{listed, quoted};
 use deosil_base::{Error, Result};
-use serde_json::json;
 
-use super::{is_rotation, native};
+use super::{is_rotation, kpuzzle, ksolve, native};
 use crate::model::{Label, Move, Puzzle, Set, State};
 
 /// A format that puzzles can be written in.
@@ -71,8 +70,8 @@ impl Puzzle {
         if numbers.iter().flatten().any(|(label, &number)| label.number() != Some(number)) {
             notes.push("labels are numbered in the order in which the goal first has them".to_owned());
         }
-        let text =
-            if format == Format::Tws { self.tws(&moves, &numbers) } else { self.kpuzzle(&moves, &numbers) };
+        let write = if format == Format::Tws { ksolve::write } else { kpuzzle::write };
+        let text = write(self, &moves, &numbers);
         Ok(Export { text, notes })
     }
 
@@ -121,91 +120,5 @@ impl Puzzle {
             }
             numbers
         })
-    }
-
-    fn tws(&self, moves: &[Move], numbers: &[BTreeMap<Label, usize>]) -> String {
-        let name: String = self
-            .name
-            .chars()
-            .map(|c| if c.is_whitespace() || c.is_control() || "#=".contains(c) { '_' } else { c })
-            .collect();
-        let mut lines = vec![format!("Name {}\n", if name.is_empty() { "puzzle" } else { &name })];
-        lines.extend(
-            self.sets.iter().map(|set| format!("Set {} {} {}", set.name, set.slots.len(), set.twists)),
-        );
-        let rows = |set: &Set, label: &dyn Fn(usize) -> usize, twist: &dyn Fn(usize) -> String| {
-            let row = |entry: &dyn Fn(usize) -> String| {
-                set.slots.clone().map(entry).collect::<Vec<String>>().join(" ")
-            };
-            let twists = if set.twists > 1 { format!("\n{}", row(twist)) } else { String::new() };
-            format!("{}\n{}{twists}", set.name, row(&|slot| label(slot).to_string()))
-        };
-        let goal = &self.goals[0].0;
-        let goal_twist =
-            |slot: usize| if goal[slot].modulus == 1 { "?".to_owned() } else { goal[slot].twist.to_string() };
-        lines.push("\nSolved".to_owned());
-        lines.extend(
-            self.sets
-                .iter()
-                .zip(numbers)
-                .map(|(set, numbers)| rows(set, &|slot| numbers[&goal[slot].label], &goal_twist)),
-        );
-        lines.push("End".to_owned());
-        for Move { name, transform, .. } in moves {
-            let mut by_source = vec![0; self.slots()];
-            (0..self.slots()).for_each(|slot| by_source[transform.source(slot)] = transform.twist(slot));
-            lines.push(format!("\nMove {name}"));
-            for set in self.sets.iter().filter(|set| set.slots.clone().any(|slot| transform.changes(slot))) {
-                lines.push(rows(set, &|slot| transform.source(slot) - set.slots.start + 1, &|slot| {
-                    by_source[slot].to_string()
-                }));
-            }
-            lines.push("End".to_owned());
-        }
-        for &(slot, label) in &self.bandages.illegal {
-            let index = self.sets.partition_point(|set| set.slots.end <= slot);
-            let set = &self.sets[index];
-            lines.push(format!(
-                "Illegal {} {} {}",
-                set.name,
-                slot - set.slots.start + 1,
-                numbers[index][&label]
-            ));
-        }
-        lines.join("\n") + "\n"
-    }
-
-    fn kpuzzle(&self, moves: &[Move], numbers: &[BTreeMap<Label, usize>]) -> String {
-        // One orbit a line reads better than the one number a line of a pretty printer.
-        let object = |indent: &str, entries: Vec<(&str, String)>| {
-            let entries: Vec<String> =
-                entries.iter().map(|(key, value)| format!("{indent}  {}: {value}", json!(key))).collect();
-            format!("{{\n{}\n{indent}}}", entries.join(",\n"))
-        };
-        let row =
-            |set: &Set, entry: &dyn Fn(usize) -> usize| set.slots.clone().map(entry).collect::<Vec<usize>>();
-        let goal = &self.goals[0].0;
-        let pattern = self.sets.iter().zip(numbers).map(|(set, numbers)| {
-            let mut orbit = json!({"pieces": row(set, &|slot| numbers[&goal[slot].label] - 1), "orientation": row(set, &|slot| goal[slot].twist.into())});
-            let moduli = row(set, &|slot| usize::from(goal[slot].modulus) % set.twists);
-            if moduli.iter().any(|&modulus| modulus > 0) {
-                orbit["orientationMod"] = json!(moduli);
-            }
-            (set.name.as_str(), orbit.to_string())
-        });
-        let moves = moves.iter().map(|Move { name, transform, .. }| {
-            let orbit = |set: &Set| json!({"permutation": row(set, &|slot| transform.source(slot) - set.slots.start), "orientationDelta": row(set, &|slot| transform.twist(slot))});
-            (name.as_str(), object("    ", self.sets.iter().map(|set| (set.name.as_str(), orbit(set).to_string())).collect()))
-        });
-        let orbits = self.sets.iter().map(
-            |set| json!({"orbitName": set.name, "numPieces": set.slots.len(), "numOrientations": set.twists}),
-        );
-        let entries = vec![
-            ("name", json!(self.name).to_string()),
-            ("orbits", serde_json::Value::from_iter(orbits).to_string()),
-            ("defaultPattern", object("  ", pattern.collect())),
-            ("moves", object("  ", moves.collect())),
-        ];
-        object("", entries) + "\n"
     }
 }

@@ -3,6 +3,8 @@
 mod definition;
 mod positions;
 mod scanner;
+mod writer;
 
 pub(super) use definition::{read_definition, starts_definition};
 pub(super) use positions::{holds_positions, read_goals, read_positions};
+pub(super) use writer::write;

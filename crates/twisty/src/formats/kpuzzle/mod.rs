@@ -2,12 +2,15 @@
 //!
 //! Values are kept as raw slices of the text until they are needed, so that each error has its line.
 
+mod writer;
+
 use std::collections::{HashMap, HashSet};
 
 use deosil_base::wording::{counted, listed, quoted};
 use deosil_base::{Error, Result, Source};
 use serde::Deserialize;
 use serde_json::value::RawValue;
+pub(super) use writer::write;
 
 use super::{file_stem, is_rotation, repeated_source};
 use crate::model::{Draft, Label, MAX_STICKERS, Piece, Puzzle, Set, State, Transform};
