@@ -5,7 +5,7 @@ use deosil_base::{Result, Source};
 use foldhash::HashMap;
 use serde_json::Value;
 
-use super::export::{defused, letter};
+use super::export::{LETTERS, defused, letter};
 use super::filled_lines;
 use crate::Map;
 
@@ -61,7 +61,7 @@ impl Assignment {
             fits.then_some(labels)
         };
         let mut labels = counts_from_first(&|part| part.to_string(), cells.len())
-            .or_else(|| counts_from_first(&|part| letter(part).to_string(), 62))
+            .or_else(|| counts_from_first(&|part| letter(part).to_string(), LETTERS.len()))
             .unwrap_or_else(|| used.iter().map(|label| label.to_string()).collect());
         let numbers: HashMap<&String, usize> = labels.iter().zip(0..).collect();
         let parts: Vec<Option<usize>> =

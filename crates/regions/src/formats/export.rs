@@ -5,7 +5,7 @@ use deosil_base::{Error, Result};
 use super::picture;
 use crate::Map;
 
-const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+pub(super) const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 
 /// The ways to write a division.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,107 @@
+//! A division as SVG, with borders and labels.
+
+use deosil_base::wording::markup;
+
+use super::SIDE;
+use super::layout::{laid_out, radius};
+use crate::Map;
+use crate::formats::export::{LETTERS, letter};
+use crate::model::Grid;
+
+pub(crate) fn svg(map: &Map, assignment: &[usize], parts: usize) -> String {
+    let colours = map.colours(assignment, parts);
+    let (points, [width, height], body) = match &map.grid {
+        Some(grid) => grid_shapes(map, grid, assignment, &colours),
+        None => graph_shapes(map, assignment, &colours),
+    };
+    let scale = SIDE / width.max(height);
+    let size = (map.cells() as f64 / parts as f64).sqrt().min(18.0 / scale).max(0.7);
+    let mut labels = String::new();
+    for (part, [x, y]) in middles(&points, assignment, parts).into_iter().enumerate().take(500) {
+        let name = if map.grid.is_some() && parts <= LETTERS.len() {
+            letter(part).to_string()
+        } else {
+            part.to_string()
+        };
+        labels += &format!("<text x='{x:.1}' y='{:.2}'>{name}</text>", y + size * 0.33);
+    }
+    format!(
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width:.0} {height:.0}' width='{:.0}' height='{:.0}' role='img'>\n\
+         <title>A map in {parts} parts</title>\n{body}\n<g font-family='sans-serif' font-size='{size:.2}' text-anchor='middle' \
+         stroke='#fff' stroke-width='{:.2}' paint-order='stroke'>{labels}</g>\n</svg>\n",
+        (width * scale).ceil(),
+        (height * scale).ceil(),
+        size / 6.0
+    )
+}
+
+/// Where the cells lie, the size of the picture, and its shapes.
+type Shapes = (Vec<[f64; 2]>, [f64; 2], String);
+
+fn grid_shapes(map: &Map, grid: &Grid, assignment: &[usize], colours: &[u32]) -> Shapes {
+    let part_at = |x: usize, y: usize| map.cell_at(x, y).map(|cell| assignment[cell]);
+    let (mut fills, mut borders) = (vec![String::new(); colours.len()], String::new());
+    for y in 0..=grid.height {
+        let mut run = 0;
+        for x in 0..=grid.width {
+            let (here, left) = (part_at(x, y), part_at(x.wrapping_sub(1), y));
+            if here != left {
+                left.into_iter().for_each(|part| fills[part] += &format!("M{run} {y}H{x}v1H{run}z"));
+                borders += &format!("M{x} {y}v1");
+                run = x;
+            }
+            if here != part_at(x, y.wrapping_sub(1)) {
+                borders += &format!("M{x} {y}h1");
+            }
+        }
+    }
+    let fill =
+        |(path, colour)| format!("<path fill='#{colour:06x}' shape-rendering='crispEdges' d='{path}'/>\n");
+    let line = (grid.width.max(grid.height) as f64 / 400.0).min(0.2);
+    let body = fills.iter().zip(colours).map(fill).collect::<String>()
+        + &format!(
+            "<path fill='none' stroke='#222' stroke-width='{line:.3}' stroke-linecap='square' d='{borders}'/>"
+        );
+    let points = (0..map.cells()).map(|cell| grid.place(cell)).map(|(x, y)| [x as f64 + 0.5, y as f64 + 0.5]);
+    (points.collect(), [grid.width as f64, grid.height as f64], body)
+}
+
+fn graph_shapes(map: &Map, assignment: &[usize], colours: &[u32]) -> Shapes {
+    let (points, size) = laid_out(map);
+    let mut paths = vec![String::new(); colours.len() + 1];
+    for (a, b, _) in map.graph.edges() {
+        let ([ax, ay], [bx, by], part) = (points[a as usize], points[b as usize], assignment[a as usize]);
+        paths[if part == assignment[b as usize] { part } else { colours.len() }] +=
+            &format!("M{ax:.1} {ay:.1}L{bx:.1} {by:.1}");
+    }
+    let mut body = format!("<path stroke='#888' stroke-dasharray='2 3' d='{}'/>\n", paths[colours.len()]);
+    for (path, colour) in paths.iter().zip(colours) {
+        body += &format!("<path stroke='#{colour:06x}' stroke-width='2' d='{path}'/>\n");
+    }
+    for (cell, ([x, y], &part)) in points.iter().zip(assignment).enumerate() {
+        body += &format!(
+            "<circle cx='{x:.1}' cy='{y:.1}' r='{:.1}' fill='#{:06x}' stroke='#222' stroke-width='.5'><title>{}: part {part}</title></circle>\n",
+            radius(map),
+            colours[part],
+            markup(&map.name(cell))
+        );
+    }
+    (points, size, body)
+}
+
+/// For each part, the point of it that is nearest its centre.
+fn middles(points: &[[f64; 2]], assignment: &[usize], parts: usize) -> Vec<[f64; 2]> {
+    let mut sums = vec![[0.0; 3]; parts];
+    for (point, &part) in points.iter().zip(assignment) {
+        sums[part] = [sums[part][0] + point[0], sums[part][1] + point[1], sums[part][2] + 1.0];
+    }
+    let mut nearest = vec![(f64::INFINITY, [-1e3; 2]); parts];
+    for (&point, &part) in points.iter().zip(assignment) {
+        let [x, y, count] = sums[part];
+        let distance = (point[0] - x / count).hypot(point[1] - y / count);
+        if distance < nearest[part].0 {
+            nearest[part] = (distance, point);
+        }
+    }
+    nearest.into_iter().map(|(_, point)| point).collect()
+}
