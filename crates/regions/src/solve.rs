@@ -81,29 +81,9 @@ fn decide(map: &Map, problem: &Problem<'_>, is_compact: bool, budget: &Budget) -
     if let Err(stop) = budget.check() {
         return Verdict::Stopped(stop);
     }
-    let first = match snake(map, problem) {
-        Some(parts) => Some(parts),
-        None if map.cells() * BYTES_A_CELL > budget.memory() => return Verdict::Stopped(Stop::Memory),
-        None => match proofs::obstacle(map, problem, budget) {
-            Some(reason) => return Verdict::Impossible(reason),
-            None => match proofs::pair_up(map, problem, budget) {
-                Some(Pairing::Found(parts)) => Some(parts),
-                Some(Pairing::Impossible(reason)) => return Verdict::Impossible(reason),
-                None => None,
-            },
-        },
-    };
-    // As many threads as there is memory for.
-    let fitting = |bytes_a_cell: usize| match budget.memory() / (map.cells() * bytes_a_cell).max(1) {
-        0 => None,
-        threads if threads < budget.threads() => Some(budget.clone().with_threads(threads)),
-        _ => Some(budget.clone()),
-    };
-    let search =
-        || fitting(BYTES_A_CELL).map_or(Verdict::Stopped(Stop::Memory), |budget| search(problem, &budget));
-    match first.map_or_else(search, |parts| Verdict::Divided(parts, Status::Exact)) {
+    match any_division(map, problem, budget) {
         Verdict::Divided(parts, _) if is_compact => {
-            let (parts, is_least) = match fitting(COMPACT_BYTES_A_CELL) {
+            let (parts, is_least) = match fitted(budget, map.cells() * COMPACT_BYTES_A_CELL) {
                 Some(budget) => compact::least_cut(problem, parts, &budget),
                 None => (parts, false),
             };
@@ -113,7 +93,34 @@ fn decide(map: &Map, problem: &Problem<'_>, is_compact: bool, budget: &Budget) -
     }
 }
 
-/// Looks for any division.
+/// Some division or a proof that there is none, by the cheapest means first.
+fn any_division(map: &Map, problem: &Problem<'_>, budget: &Budget) -> Verdict {
+    if let Some(parts) = snake(map, problem) {
+        return Verdict::Divided(parts, Status::Exact);
+    }
+    let Some(search_budget) = fitted(budget, map.cells() * BYTES_A_CELL) else {
+        return Verdict::Stopped(Stop::Memory);
+    };
+    if let Some(reason) = proofs::obstacle(map, problem, budget) {
+        return Verdict::Impossible(reason);
+    }
+    match proofs::pair_up(map, problem, budget) {
+        Some(Pairing::Found(parts)) => Verdict::Divided(parts, Status::Exact),
+        Some(Pairing::Impossible(reason)) => Verdict::Impossible(reason),
+        None => search(problem, &search_budget),
+    }
+}
+
+/// `budget` with only as many threads as there is memory for, if there is for one.
+fn fitted(budget: &Budget, bytes_a_thread: usize) -> Option<Budget> {
+    match budget.memory() / bytes_a_thread.max(1) {
+        0 => None,
+        threads if threads < budget.threads() => Some(budget.clone().with_threads(threads)),
+        _ => Some(budget.clone()),
+    }
+}
+
+/// Builds and searches in turn, until there is a verdict.
 fn search(problem: &Problem<'_>, budget: &Budget) -> Verdict {
     let (rounds, verdict) = (AtomicU64::new(0), OnceLock::new());
     let work = |last_round: u64| {
