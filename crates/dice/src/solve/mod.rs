@@ -1,8 +1,10 @@
-//! Counts and lists the solutions, or finds words that conflict.
+//! Counts and lists the solutions.
+
+mod conflict;
 
 use std::ops::ControlFlow;
 
-use deosil_base::wording::{counted, listed};
+use conflict::explain_conflict;
 use deosil_base::{Budget, Status, Stop};
 use num_bigint::BigUint;
 
@@ -70,41 +72,53 @@ pub fn solve(puzzle: &Puzzle, most: usize, budget: &Budget) -> Answer {
     answer
 }
 
+/// One search meets the solutions. If they are many, it pauses for the count, and goes on only to list more.
 fn count_and_list(puzzle: &Puzzle, most: usize, budget: &Budget, answer: &mut Answer) -> Result<(), Stop> {
     let graph = Graph::new(puzzle);
-    let first = graph.first_solutions(COUNTED_ONE_BY_ONE, budget)?;
-    answer.count = first.len().into();
-    answer.solutions = first.iter().take(most).map(|dice| puzzle.written(dice)).collect();
-    let mut together = first.iter().fold(vec![puzzle.letters()], |groups, dice| refined(&groups, dice));
-    if first.len() == COUNTED_ONE_BY_ONE {
-        answer.count = count(&graph, budget)?;
-        together = settle(&graph, together, budget)?;
-        if most > first.len() {
-            answer.solutions = list(
-                puzzle,
-                &graph,
-                usize::try_from(&answer.count).map_or(most, |count| count.min(most)),
-                budget,
-            )?;
+    let (mut met, mut wanted, mut together) = (0, Ok(COUNTED_ONE_BY_ONE), vec![puzzle.letters()]);
+    let ending = graph.each_solution(budget, |dice| {
+        met += 1;
+        if met <= most {
+            answer.solutions.push(puzzle.written(dice));
         }
+        if met <= COUNTED_ONE_BY_ONE {
+            together = refined(&together, dice);
+        }
+        if met == COUNTED_ONE_BY_ONE {
+            answer.count = met.into();
+            wanted = count(&graph, budget).and_then(|count| {
+                answer.count = count;
+                together = settle(&graph, std::mem::take(&mut together), budget)?;
+                list_length(puzzle, &answer.count, most, budget)
+            });
+        }
+        if wanted.is_ok_and(|wanted| met < wanted) {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    });
+    if let Err(stop) = ending.and(wanted) {
+        // Checking a long list would outlast the limit, and a list must not be longer than the count.
+        answer.solutions.truncate(if met < COUNTED_ONE_BY_ONE { 0 } else { COUNTED_ONE_BY_ONE });
+        return Err(stop);
     }
-    together.sort_by_key(|group| group.trailing_zeros());
-    answer.settled =
-        together.into_iter().filter(|_| !first.is_empty()).map(|group| puzzle.text(group)).collect();
+    if met < COUNTED_ONE_BY_ONE {
+        answer.count = met.into();
+    }
+    if met > 0 {
+        together.sort_by_key(|group| group.trailing_zeros());
+        answer.settled = together.into_iter().map(|group| puzzle.text(group)).collect();
+    }
     Ok(())
 }
 
-fn list(puzzle: &Puzzle, graph: &Graph, wanted: usize, budget: &Budget) -> Result<Vec<Vec<String>>, Stop> {
+/// How many of `count` solutions are to be listed, if there is memory for them.
+fn list_length(puzzle: &Puzzle, count: &BigUint, most: usize, budget: &Budget) -> Result<usize, Stop> {
+    let length = usize::try_from(count).map_or(most, |count| count.min(most));
     // An allowance for each die's string, and for the copies of it that a caller prints.
-    if wanted > budget.memory() / (puzzle.dice * (240 + 16 * puzzle.faces.unwrap_or(puzzle.alphabet.len()))) {
-        return Err(Stop::Memory);
-    }
-    let mut solutions = Vec::new();
-    graph.each_solution(budget, |dice| {
-        solutions.push(puzzle.written(dice));
-        if solutions.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })?;
-    Ok(solutions)
+    let bytes = puzzle.dice * (240 + 16 * puzzle.faces.unwrap_or(puzzle.alphabet.len()));
+    if most > COUNTED_ONE_BY_ONE && length > budget.memory() / bytes { Err(Stop::Memory) } else { Ok(length) }
 }
 
 /// The groups of two or more that stay together on `dice` too.
@@ -133,44 +147,4 @@ fn settle(graph: &Graph, mut groups: Vec<Letters>, budget: &Budget) -> Result<Ve
         settled.extend(groups.pop());
     }
     Ok(settled)
-}
-
-/// Drops words whose absence still leaves no solution, many at a time at first. What stays is a minimal conflict.
-fn explain_conflict(puzzle: &Puzzle, budget: &Budget, answer: &mut Answer) {
-    let mut core = puzzle.clone();
-    if let Some(word) = puzzle.words.iter().find(|word| !puzzle.is_shared && word.repeats_a_letter()) {
-        core.words = vec![word.clone()];
-    }
-    let mut shrink = || -> Result<(), Stop> {
-        for run in (0..=core.words.len().max(1).ilog2()).rev().map(|power| 1 << power) {
-            for start in (0..core.words.len()).step_by(run).rev() {
-                let dropped: Vec<_> = core.words.drain(start..core.words.len().min(start + run)).collect();
-                let rest = budget.check().and_then(|()| any_solution(&core, budget));
-                if rest != Ok(None) {
-                    core.words.splice(start..start, dropped);
-                }
-                rest?;
-            }
-        }
-        Ok(())
-    };
-    let ending = shrink();
-    answer.conflict = core.words.iter().map(|word| word.text.clone()).collect();
-    answer.needs_shared_letters = !core.is_shared && core.words.iter().any(|word| word.repeats_a_letter());
-    let (words, letters, faces) =
-        (listed(&answer.conflict), core.letters().count_ones() as usize, core.capacity() * core.dice);
-    let reason = match ending {
-        Err(stop) => format!("the words conflict, and {stop} before the needless ones were set aside"),
-        _ if answer.needs_shared_letters => {
-            format!("{words} needs one face twice, and each letter is on one die only")
-        }
-        _ if letters > faces && core.words.is_empty() => {
-            format!("{letters} letters do not fit on {}", counted(faces, "face"))
-        }
-        _ if letters > faces => {
-            format!("the {letters} letters of {words} do not fit on {}", counted(faces, "face"))
-        }
-        _ => format!("no dice spell all of {words}"),
-    };
-    (answer.status, answer.reason) = (Status::Impossible, Some(reason));
 }
