@@ -146,62 +146,73 @@ impl Setter<'_> {
             .filter(|&word| spells(&dice, self.pool.words[word].set))
             .collect();
         let mut chosen: Vec<usize> = (0..self.included).collect();
-        loop {
-            // The next word brings in the rarest missing letter, or for a gentle puzzle as few letters as it can.
-            // Once none is missing, it is one that other dice cannot spell.
-            let missing = letters & !self.letters_of(&chosen);
-            let with = |letter: usize| {
-                spelled
-                    .iter()
-                    .copied()
-                    .filter(|&word| self.pool.words[word].set >> letter & 1 == 1)
-                    .collect::<Vec<usize>>()
-            };
-            let new_letters = |word: usize| (self.pool.words[word].set & missing).count_ones();
-            let fewest_new = || {
-                let fewest =
-                    spelled.iter().map(|&word| new_letters(word)).filter(|&count| count > 0).min()?;
-                Some(spelled.iter().copied().filter(|&word| new_letters(word) == fewest).collect())
-            };
-            let useful = match if self.is_gentle {
-                fewest_new()
-            } else {
-                members(missing).map(with).min_by_key(Vec::len)
-            } {
-                Some(useful) => useful,
-                None => match self
-                    .two_solutions(&chosen)?
-                    .into_iter()
-                    .find(|other| other.iter().any(|die| !dice.contains(die)))
-                {
-                    Some(other) => spelled
-                        .iter()
-                        .copied()
-                        .filter(|&word| !spells(&other, self.pool.words[word].set))
-                        .collect(),
-                    None => break,
-                },
-            };
+        while let Some(useful) = self.useful_words(&dice, letters, &spelled, &chosen)? {
             let Some(word) = self.rng.choice(useful) else { return Ok(None) };
             chosen.push(word);
         }
+        let is_tight = self.drop_needless(&mut chosen, letters)?;
+        let is_short = 5 * chosen.len() <= 3 * letters.count_ones() as usize + 5 * self.included;
+        let is_fit = !is_fussy || (is_tight && is_short && self.needs_each(&chosen)?);
+        Ok(is_fit.then(|| (self.with_words(&chosen), dice)))
+    }
+
+    /// Those of the `spelled` words that could follow `chosen`, or `None` if `chosen` needs no more. They bring in the
+    /// rarest missing letter, or for a gentle puzzle as few letters as they can. Once none is missing, they are those
+    /// that some other dice cannot spell.
+    fn useful_words(
+        &mut self,
+        dice: &[Letters],
+        letters: Letters,
+        spelled: &[usize],
+        chosen: &[usize],
+    ) -> Result<Option<Vec<usize>>, Stop> {
+        let missing = letters & !self.letters_of(chosen);
+        let for_letters = if self.is_gentle {
+            let new_letters = |word: Letters| (word & missing).count_ones();
+            let counts = spelled.iter().map(|&word| new_letters(self.pool.words[word].set));
+            let fewest = counts.filter(|&count| count > 0).min();
+            fewest.map(|fewest| self.those(spelled, |word| new_letters(word) == fewest))
+        } else {
+            members(missing)
+                .map(|letter| self.those(spelled, |word| word >> letter & 1 == 1))
+                .min_by_key(Vec::len)
+        };
+        if for_letters.is_some() {
+            return Ok(for_letters);
+        }
+        let differs = |other: &Vec<Letters>| other.iter().any(|die| !dice.contains(die));
+        let other = self.two_solutions(chosen)?.into_iter().find(differs);
+        Ok(other.map(|other| self.those(spelled, |word| !spells(&other, word))))
+    }
+
+    /// Those of `words` whose letters pass `test`.
+    fn those(&self, words: &[usize], test: impl Fn(Letters) -> bool) -> Vec<usize> {
+        words.iter().copied().filter(|&word| test(self.pool.words[word].set)).collect()
+    }
+
+    /// Drops the words that the puzzle can do without. It says whether none stayed just for its letters.
+    fn drop_needless(&mut self, chosen: &mut Vec<usize>, letters: Letters) -> Result<bool, Stop> {
         let mut is_tight = true;
         self.rng.shuffle(&mut chosen[self.included..]);
         for at in (self.included..chosen.len()).rev() {
             let word = chosen.remove(at);
             let (is_unique, is_covered) =
-                (self.two_solutions(&chosen)?.len() == 1, self.letters_of(&chosen) == letters);
+                (self.two_solutions(chosen)?.len() == 1, self.letters_of(chosen) == letters);
             is_tight &= !is_unique || is_covered;
             if !is_unique || !is_covered {
                 chosen.insert(at, word);
             }
         }
-        let is_short = 5 * chosen.len() <= 3 * letters.count_ones() as usize + 5 * self.included;
-        // Dropping a word can take a letter's freedom with it, so each word that stays is tried once more.
-        for at in self.included..if is_fussy && is_tight && is_short { chosen.len() } else { 0 } {
-            is_tight &= self.two_solutions(&[&chosen[..at], &chosen[at + 1..]].concat())?.len() > 1;
+        Ok(is_tight)
+    }
+
+    /// Dropping a word can take a letter's freedom with it, so each word that stayed is tried once more.
+    fn needs_each(&mut self, chosen: &[usize]) -> Result<bool, Stop> {
+        let mut needs_each = true;
+        for at in self.included..chosen.len() {
+            needs_each &= self.two_solutions(&[&chosen[..at], &chosen[at + 1..]].concat())?.len() > 1;
         }
-        Ok((!is_fussy || is_tight && is_short).then(|| (self.with_words(&chosen), dice)))
+        Ok(needs_each)
     }
 
     /// Fills up `start` at random, and swaps letters about until each is in some word that the dice spell.
