@@ -67,26 +67,19 @@ pub(crate) fn run(verb: Verb, run: &mut Run) -> Outcome {
                 Verdict::Accepted => None,
                 Verdict::Wrong(fault) => Some(fault),
             };
-            fault.iter().for_each(|_| run.fail_check());
-            let (reason, line) = (
-                fault.as_ref().map(Error::message),
-                fault.as_ref().and_then(Error::place).map(|place| place.line),
-            );
-            run.answer(
-                Status::Exact,
-                || {
-                    with_status(
-                        Status::Exact,
-                        json!({"valid": fault.is_none(), "reason": reason, "line": line}),
-                    )
-                },
-                || {
-                    fault
-                        .as_ref()
-                        .map_or("Accepted.".to_owned(), |fault| failure::render(fault, "Wrong answer"))
-                        + "\n"
-                },
-            )
+            if fault.is_some() {
+                run.fail_check();
+            }
+            let json = || {
+                let reason = fault.as_ref().map(Error::message);
+                let line = fault.as_ref().and_then(Error::place).map(|place| place.line);
+                with_status(Status::Exact, json!({"valid": fault.is_none(), "reason": reason, "line": line}))
+            };
+            let text = || match &fault {
+                Some(fault) => failure::render(fault, "Wrong answer") + "\n",
+                None => "Accepted.\n".to_owned(),
+            };
+            run.answer(Status::Exact, json, text)
         }
         Verb::Generate { problem, count, output, force } => generate(problem, count, &output, force, run),
     }

@@ -51,13 +51,19 @@ fn faces(text: &str) -> Result<Rules, String> {
 }
 
 impl Solve {
+    fn rules(&self) -> Rules {
+        let mut rules = self.faces.clone().with_same(&self.same.join(","));
+        if let Some(dice) = self.dice {
+            rules = rules.with_dice(dice);
+        }
+        if let Some(letters) = &self.letters {
+            rules = rules.with_letters(letters);
+        }
+        if self.shared { rules.with_shared_letters() } else { rules }
+    }
+
     pub(super) fn run(self, run: &mut Run) -> Outcome {
-        let rules = self.dice.into_iter().fold(self.faces.with_same(&self.same.join(",")), Rules::with_dice);
-        let rules = self.letters.iter().fold(rules, |rules, letters| rules.with_letters(letters));
-        let puzzle = Puzzle::read(
-            &files::read(&self.file)?,
-            &if self.shared { rules.with_shared_letters() } else { rules },
-        )?;
+        let puzzle = Puzzle::read(&files::read(&self.file)?, &self.rules())?;
         puzzle.notes().iter().for_each(|note| run.note(note));
         let answer = deosil_dice::solve(&puzzle, if self.all { usize::MAX } else { SHOWN }, &run.budget());
         let explanation = self.explain.then(|| deosil_dice::explain(&puzzle, &run.budget())).transpose()?;
