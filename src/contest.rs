@@ -10,7 +10,8 @@ use serde_json::json;
 
 use crate::failure::{self, Outcome};
 use crate::files;
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 const MAX_CASES: usize = 10_000;
 

@@ -10,7 +10,8 @@ use serde_json::json;
 
 use crate::failure::Outcome;
 use crate::files::{self, Draft};
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 pub(crate) fn completions(shell: Shell, mut command: Command, run: &Run) -> Outcome {
     let mut script = Vec::new();

@@ -1,18 +1,18 @@
-//! One run of the program: its budget, its output, progress, Ctrl-C and the exit code.
+//! One run of the program: its budget, its output, Ctrl-C and the exit code.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use deosil_base::wording::printable;
 use deosil_base::{Budget, Cancel, Error, Source, Status};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use crate::failure::{self, Failure, Outcome};
 use crate::flags::{self, Flags};
+use crate::progress::Progress;
 use crate::store::cache::Folder;
 use crate::web::worker;
 
@@ -27,7 +27,7 @@ pub(crate) struct Run {
     began: Instant,
     cancel: Cancel,
     budget: Option<Budget>,
-    spinner: Arc<Mutex<Option<ProgressBar>>>,
+    progress: Progress,
     code: u8,
     is_seeded: bool,
     /// While the program waits for a line, Ctrl-C has no search to stop, and ends it.
@@ -42,7 +42,7 @@ impl Run {
             began: Instant::now(),
             cancel: Cancel::default(),
             budget: None,
-            spinner: Arc::default(),
+            progress: Progress::default(),
             code: 0,
             is_waiting: Arc::default(),
         }
@@ -83,38 +83,16 @@ impl Run {
             }
         });
         let memory = self.flags.memory.unwrap_or_else(flags::default_memory);
+        let budget =
+            Budget::default().with_memory(memory).with_seed(self.seed()).with_threads(self.threads());
         let mut budget =
-            Budget::default().with_memory(memory).with_seed(self.seed()).with_cancel(self.cancel.clone());
-        budget = budget.with_threads(self.threads());
-        if let Some(folder) =
-            Folder::new(self.flags.cache_size, self.threads()).filter(|_| self.flags.cache_size > 0)
+            self.progress.follow(budget, self.began, self.flags.quiet).with_cancel(self.cancel.clone());
+        if self.flags.cache_size > 0
+            && let Some(folder) = Folder::new(self.flags.cache_size, self.threads())
         {
             budget = budget.with_cache(Arc::new(folder));
         }
-        if worker::uploads().is_some() {
-            let last = Mutex::new(self.began);
-            return budget.with_progress(move |line| {
-                let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
-                if last.elapsed() > Duration::from_millis(50) {
-                    *last = Instant::now();
-                    worker::tell(&json!({"progress": line}));
-                }
-            });
-        }
-        if self.flags.quiet || !io::stderr().is_terminal() {
-            return budget;
-        }
-        let (spinner, began) = (self.spinner.clone(), self.began);
-        budget.with_progress(move |line| {
-            // Quick work shows no flicker.
-            if began.elapsed() > Duration::from_millis(100) {
-                spinner
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .get_or_insert_with(new_spinner)
-                    .set_message(line.to_owned());
-            }
-        })
+        budget
     }
 
     /// A switch that does what Ctrl-C does.
@@ -172,7 +150,7 @@ impl Run {
 
     /// Prints to standard error what would otherwise stand among the JSON.
     pub(crate) fn print_aside(&self, text: &str) -> Outcome {
-        self.clear_progress();
+        self.progress.clear();
         Ok(anstream::stderr().write_all(text.as_bytes())?)
     }
 
@@ -182,7 +160,7 @@ impl Run {
 
     /// Prints text that may hold colours, which are dropped unless the terminal takes them.
     pub(crate) fn print(&self, text: &str) -> Outcome {
-        self.clear_progress();
+        self.progress.clear();
         let mut out = anstream::stdout().lock();
         Ok(out.write_all(text.as_bytes()).and_then(|()| out.flush())?)
     }
@@ -201,14 +179,8 @@ impl Run {
         let _ = writeln!(io::stderr(), "note: {}", printable(note));
     }
 
-    fn clear_progress(&self) {
-        if let Some(spinner) = self.spinner.lock().unwrap_or_else(PoisonError::into_inner).take() {
-            spinner.finish_and_clear();
-        }
-    }
-
     pub(crate) fn finish(self, outcome: Outcome) -> ExitCode {
-        self.clear_progress();
+        self.progress.clear();
         ExitCode::from(match outcome {
             _ if self.is_interrupted() => INTERRUPTED,
             Ok(()) => self.code,
@@ -222,41 +194,5 @@ impl Run {
                 BAD_INPUT
             }
         })
-    }
-}
-
-fn new_spinner() -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}")
-        .unwrap_or_else(|_| ProgressStyle::default_spinner());
-    let spinner = ProgressBar::new_spinner().with_style(style);
-    spinner.enable_steady_tick(Duration::from_millis(120));
-    spinner
-}
-
-/// A JSON object with `status` first, and without the fields that are null.
-pub(crate) fn with_status(status: Status, fields: Value) -> Value {
-    let Value::Object(fields) = fields else { return fields };
-    let status = ("status".to_owned(), status.to_string().into());
-    std::iter::once(status).chain(fields.into_iter().filter(|(_, value)| !value.is_null())).collect()
-}
-
-/// For serde: a [`Status`] as its name.
-pub(crate) mod status_name {
-    use deosil_base::Status;
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub(crate) fn serialize<S: Serializer>(status: &Status, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(status)
-    }
-
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Status, D::Error> {
-        let (name, all) = (
-            String::deserialize(deserializer)?,
-            [Status::Exact, Status::Found, Status::Impossible, Status::Unknown],
-        );
-        all.into_iter()
-            .find(|status| status.to_string() == name)
-            .ok_or_else(|| D::Error::custom("there is no such status"))
     }
 }

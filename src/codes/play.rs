@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use super::game::{Choice, read_tree};
 use super::solve::{contradiction, patience, recommendation, some_of};
 use crate::failure::Outcome;
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Side {

@@ -8,8 +8,9 @@ use serde_json::json;
 
 use crate::failure::Outcome;
 use crate::histogram::histogram;
+use crate::json::status_name;
 use crate::merge::{Gaps, Tag};
-use crate::run::{Run, status_name};
+use crate::run::Run;
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Deserialize, Serialize)]

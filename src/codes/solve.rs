@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 
 use super::game::{Choice, read_tree};
 use crate::failure::Outcome;
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 /// How many candidates or classes are listed without `--all`.
 const SHOWN: usize = 20;

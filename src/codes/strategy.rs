@@ -14,9 +14,10 @@ use crate::chart::chart;
 use crate::failure::{self, Outcome};
 use crate::files::{self, Draft};
 use crate::flags;
+use crate::json::with_status;
 use crate::merge::{Gaps, Tag};
 use crate::problem::Problem;
-use crate::run::{Run, with_status};
+use crate::run::Run;
 use crate::store::checkpoint::Resumable;
 
 #[derive(Args)]

@@ -10,7 +10,8 @@ use serde_json::json;
 
 use crate::failure::Outcome;
 use crate::files;
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 fn dictionary(path: Option<&Path>, run: &Run) -> Result<Words> {
     let words = path.map_or_else(|| Ok(Words::english()), |path| Words::read(&files::read(path)?))?;

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use crate::failure::Outcome;
 use crate::files;
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 /// How many solutions are listed without `--all`.
 const SHOWN: usize = 10;

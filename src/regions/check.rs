@@ -12,7 +12,8 @@ use super::inputs::{MapArgs, Wanted};
 use super::show;
 use crate::failure::Outcome;
 use crate::files;
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 const SHOWN_FAULTS: usize = 20;
 

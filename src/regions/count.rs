@@ -7,7 +7,8 @@ use serde_json::json;
 
 use super::inputs::MapArgs;
 use crate::failure::Outcome;
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 #[derive(Args)]
 pub(crate) struct Count {

@@ -13,7 +13,8 @@ use super::inputs::{MapArgs, Wanted};
 use super::show;
 use crate::failure::Outcome;
 use crate::files::Draft;
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 #[derive(Args)]
 #[command(group(clap::ArgGroup::new("wanted").args(["sizes", "parts"]).required(true)))]

@@ -1,8 +1,9 @@
 //! The folder of cached tables, and `deosil cache`.
 //!
-//! A file is named by its key and replaced whole, so processes need no lock. Whatever fails here costs only speed.
+//! A file is named by its key and replaced whole, so a lock only spares processes from filling one table twice.
+//! Whatever fails here costs only speed.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::PathBuf;
 use std::time::SystemTime;
@@ -15,10 +16,12 @@ use serde_json::{Value, json};
 
 use super::record;
 use crate::failure::Outcome;
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 const KIND: &str = "cache";
 const ENDING: &str = "table";
+const CLAIM_ENDING: &str = "claim";
 /// What a file takes beside its body, its title and its notes, at most.
 const FRAME_BYTES: usize = 200;
 
@@ -41,6 +44,18 @@ struct Entry {
     used: SystemTime,
 }
 
+/// The system lifts the lock if its holder is killed.
+struct Claim {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
 impl Folder {
     /// `None` if the system names no place for a cache.
     pub(crate) fn new(most_bytes: u64, threads: usize) -> Option<Self> {
@@ -53,10 +68,10 @@ impl Folder {
     }
 
     /// The most recently used first.
-    fn entries(&self) -> Vec<Entry> {
+    fn entries(&self, ending: &str) -> Vec<Entry> {
         let entry = |entry: fs::DirEntry| {
             let file = entry.metadata().ok().filter(|file| !file.is_dir())?;
-            (entry.path().extension()? == ENDING).then_some(())?;
+            (entry.path().extension()? == ending).then_some(())?;
             Some(Entry { path: entry.path(), bytes: file.len(), used: file.modified().ok()? })
         };
         let mut entries: Vec<Entry> =
@@ -68,7 +83,7 @@ impl Folder {
     /// Removes the least recently used files until those that `counts` take at most `bytes`.
     fn trim(&self, bytes: u64, counts: impl Fn(&Entry) -> bool) {
         let mut total = 0;
-        for entry in self.entries().into_iter().filter(counts) {
+        for entry in self.entries(ENDING).into_iter().filter(counts) {
             if total + entry.bytes <= bytes {
                 total += entry.bytes;
             } else {
@@ -97,6 +112,15 @@ impl Cache for Folder {
         // Another process may have taken the same room meanwhile.
         self.trim(self.most_bytes, |_| true);
     }
+
+    fn claim(&self, key: &str) -> Option<Box<dyn Send>> {
+        let path = self.path.join(key).with_extension(CLAIM_ENDING);
+        let Ok(file) = fs::create_dir_all(&self.path).and_then(|()| File::create(&path)) else {
+            return Some(Box::new(()));
+        };
+        let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        (!is_taken).then(|| Box::new(Claim { path, _lock: file }) as Box<dyn Send>)
+    }
 }
 
 #[derive(Subcommand)]
@@ -113,13 +137,14 @@ pub(crate) fn run(verb: Verb, run: &mut Run) -> Outcome {
     let folder = Folder::new(run.flags.cache_size, 1).ok_or_else(|| {
         Error::new("the system names no folder for a cache").with_help("set XDG_CACHE_HOME")
     })?;
-    let (entries, place) = (folder.entries(), folder.path.display().to_string());
+    let (entries, place) = (folder.entries(ENDING), folder.path.display().to_string());
     let bytes: u64 = entries.iter().map(|entry| entry.bytes).sum();
     let summary = format!("{} of {}", counted(entries.len(), "table"), memory_size(bytes as f64));
     let mut fields = json!({"folder": place, "count": entries.len().to_string(), "bytes": bytes, "limit": folder.most_bytes});
     let text = match verb {
         Verb::Clear => {
             record::sweep_drafts(&folder.path);
+            folder.entries(CLAIM_ENDING).into_iter().for_each(|claim| drop(fs::remove_file(claim.path)));
             for Entry { path, .. } in &entries {
                 fs::remove_file(path)
                     .or_else(
@@ -146,4 +171,44 @@ pub(crate) fn run(verb: Verb, run: &mut Run) -> Outcome {
         }
     };
     run.answer(Status::Exact, || with_status(Status::Exact, fields), || text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_recently_used_table_makes_room() {
+        let place = tempfile::tempdir().unwrap();
+        let folder = Folder { path: place.path().join("cache"), most_bytes: 2500, threads: 1 };
+        for key in ["a", "b"] {
+            folder.save(key, "", "", &[0; 1000]);
+            File::options()
+                .write(true)
+                .open(folder.file(key))
+                .unwrap()
+                .set_modified(SystemTime::UNIX_EPOCH)
+                .unwrap();
+        }
+        folder.open("a").unwrap();
+        folder.save("c", "", "", &[0; 1000]);
+        folder.save("too large", "", "", &[0; 2500]);
+        assert_eq!(
+            ["a", "b", "c", "too large"].map(|key| folder.open(key).is_some()),
+            [true, false, true, false]
+        );
+
+        fs::copy(folder.file("a"), folder.file("b")).unwrap();
+        assert!(folder.open("b").is_none(), "a file under the wrong name was trusted");
+    }
+
+    #[test]
+    fn a_claim_holds_until_it_is_dropped() {
+        let place = tempfile::tempdir().unwrap();
+        let folder = Folder { path: place.path().to_owned(), most_bytes: 0, threads: 1 };
+        let first = folder.claim("a");
+        assert!(first.is_some() && folder.claim("a").is_none() && folder.claim("b").is_some());
+        drop(first);
+        assert!(folder.claim("a").is_some());
+    }
 }

@@ -13,8 +13,9 @@ use crate::chart::chart;
 use crate::failure::Outcome;
 use crate::files::Draft;
 use crate::histogram::histogram;
+use crate::json::with_status;
 use crate::problem::Problem;
-use crate::run::{Run, with_status};
+use crate::run::Run;
 use crate::store::checkpoint::Resumable;
 
 #[derive(Args)]

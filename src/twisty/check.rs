@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use super::inputs::{Batches, Counting, Definition, Positions, length_in};
 use crate::failure::Outcome;
 use crate::files;
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 #[derive(Args)]
 pub(crate) struct Check {

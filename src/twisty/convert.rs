@@ -10,7 +10,8 @@ use serde_json::json;
 use super::inputs::Definition;
 use crate::failure::Outcome;
 use crate::files::Draft;
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum FormatName {

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use super::inputs::Definition;
 use crate::failure::Outcome;
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 #[derive(Args)]
 pub(crate) struct Info {

@@ -12,7 +12,8 @@ use super::figure::Figure;
 use super::inputs::{Counting, Definition};
 use crate::failure::Outcome;
 use crate::files::Draft;
-use crate::run::{Run, with_status};
+use crate::json::with_status;
+use crate::run::Run;
 
 #[derive(Args)]
 pub(crate) struct Draw {

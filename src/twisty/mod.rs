@@ -7,6 +7,7 @@ mod describe;
 mod draw;
 mod figure;
 mod inputs;
+mod pass;
 mod picture;
 mod report;
 mod ring_text;

@@ -6,8 +6,9 @@ use deosil_twisty::{Answer, Position, Puzzle};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::Outcome;
+use crate::json::status_name;
 use crate::merge::{Gaps, Tag};
-use crate::run::{Run, status_name};
+use crate::run::Run;
 
 const MOVES_A_ROW: usize = 20;
 

@@ -1,29 +1,25 @@
 //! `deosil twisty solve`.
 
-use std::cell::OnceCell;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use deosil_base::wording::{counted, quoted};
-use deosil_base::{Budget, Error, Result, Shard, Source, Status, Stop};
-use deosil_twisty::{Answer, Position, Puzzle, Santa, SolveOptions, Solver};
-use serde_json::json;
+use deosil_base::{Error, Result, Shard, Source};
+use deosil_twisty::{Position, Puzzle, Santa, SolveOptions, Solver};
 
 use super::inputs::{Batch, Batches, Counting, Definition, Positions, title};
+use super::pass::Pass;
 use super::picture::picture;
-use super::report::{Report, list_row};
+use super::report::Report;
 use crate::failure::Outcome;
 use crate::files::Draft;
 use crate::flags;
-use crate::merge::Tag;
 use crate::problem::Problem;
 use crate::run::Run;
 use crate::store::checkpoint::Resumable;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-const LIST_START: &str = "{\"solutions\":[";
 
 #[derive(Args)]
 pub(crate) struct Solve {
@@ -67,14 +63,22 @@ impl Solve {
         let Batches { mut runs, is_santa } = self.definition.load_with(&self.positions, run)?;
         self.give_known_solution(&mut runs)?;
         let options = self.options(&runs, run);
-        let count = runs.iter().map(|(_, positions)| positions.len()).sum();
-        let problem = OnceCell::new();
-        let problem = || problem.get_or_init(|| self.problem(&runs, options));
-        let keeper = self.resumable.open(|| problem().for_shard(self.shard), true, run)?;
+        let problem = || self.problem(&runs, options);
+        let mut pass = Pass {
+            keeper: self.resumable.open(|| problem().for_shard(self.shard), true, run)?,
+            shard: self.shard.map(|shard| (shard, problem())),
+            count: runs.iter().map(|(_, positions)| positions.len()).sum(),
+            is_santa,
+            is_named: self.positions.is_file(),
+            saved: self
+                .output
+                .as_ref()
+                .map(|_| if is_santa { Santa::SUBMISSION_HEADING } else { "" }.to_owned()),
+            is_any_impossible: false,
+            is_any_late: false,
+        };
         let output = self.output.as_deref().map(Draft::apart_from_inputs).transpose()?;
-        let mut saved = if is_santa { Santa::SUBMISSION_HEADING } else { "" }.to_owned();
-        let (mut is_any_impossible, mut is_any_late, mut numbers) = (false, false, 0..);
-        let dealer = self.shard.filter(|_| options.shard.is_none());
+        let (dealer, mut numbers) = (self.shard.filter(|_| options.shard.is_none()), 0..);
         let outcome = runs.iter().try_for_each(|(puzzle, positions)| {
             let mut options = options;
             // Through the cache, a table serves the other shards' positions too.
@@ -82,58 +86,28 @@ impl Solve {
                 positions.len() / dealer.filter(|_| run.flags.cache_size == 0).map_or(1, Shard::count);
             let mut solver = Solver::new(puzzle, options);
             if !run.flags.json && !is_santa {
-                run.print(&self.preamble(puzzle, positions))?;
+                run.print(&preamble(puzzle, positions))?;
             }
             for (position, number) in positions.iter().zip(&mut numbers) {
-                if run.is_interrupted() || dealer.is_some_and(|shard| !shard.owns(number)) {
-                    continue;
+                if !run.is_interrupted() && dealer.is_none_or(|shard| shard.owns(number)) {
+                    pass.solve(puzzle, &mut solver, position, number, run)?;
                 }
-                let (budget, is_list) =
-                    (keeper.budget(number, run), solver.options_for(position).slack.is_some());
-                let answer = if is_list {
-                    list(&mut solver, position, &budget, run)?
-                } else {
-                    solver.solve(position, &budget)?
-                };
-                let is_late = answer.reason == Some(Stop::Time.to_string());
-                let row = is_santa.then(|| {
-                    answer.moves.iter().map(|moves| Santa::submission_line(position, moves)).collect()
-                });
-                let tag = |shard| match &answer.share {
-                    Some(share) => Tag::of_share(shard, problem(), share),
-                    None => Tag::of_position(
-                        shard,
-                        problem(),
-                        number + 1,
-                        count,
-                        !is_late && !run.is_interrupted(),
-                    ),
-                };
-                let mut report = Report::new(puzzle, position, &answer);
-                report.shard = self.shard.map(|shard| Tag { output: row.clone(), ..tag(shard) });
-                saved.extend(output.is_some().then(|| row.unwrap_or_else(|| report.line())));
-                if is_list {
-                    end_list(report, answer.solutions, self.positions.is_file(), run)?;
-                } else {
-                    report.print(self.positions.is_file(), run)?;
-                }
-                is_any_impossible |= answer.status == Status::Impossible;
-                is_any_late |= is_late;
             }
             Ok(())
         });
-        keeper.close(run);
-        output.map(|output| output.commit(&saved)).transpose()?;
-        if let Some(shard) = dealer.filter(|shard| shard.index() > count) {
-            let which = if count == 1 { "a list is not divided" } else { "the batch is smaller than that" };
-            run.note(&format!("shard {shard} has nothing to do: {which}"));
+        pass.keeper.close(run);
+        output.zip(pass.saved).map(|(output, saved)| output.commit(saved)).transpose()?;
+        if let Some(shard) = dealer.filter(|shard| shard.index() > pass.count) {
+            let cause =
+                if pass.count == 1 { "a list is not divided" } else { "the batch is smaller than that" };
+            run.note(&format!("shard {shard} has nothing to do: {cause}"));
         }
-        if self.positions.alg().is_some() && is_any_impossible {
+        if self.positions.alg().is_some() && pass.is_any_impossible {
             run.note(
                 "the sequence uses a move or a rotation that solutions may not; --moves chooses the moves",
             );
         }
-        if has_default_time && is_any_late {
+        if has_default_time && pass.is_any_late {
             run.note("the default time limit is 10 s; --time sets another");
         }
         outcome
@@ -149,8 +123,8 @@ impl Solve {
         if let [(puzzle, positions)] = runs
             && let [only] = &positions[..]
         {
-            options.shard = self.shard;
-            options.shard = Solver::new(puzzle, options).options_for(only).shard;
+            let is_list = Solver::new(puzzle, options).options_for(only).slack.is_some();
+            options.shard = self.shard.filter(|_| !is_list);
         }
         options
     }
@@ -201,35 +175,12 @@ impl Solve {
             print.numbers(options.max_length.filter(|_| is_any_list));
         })
     }
+}
 
-    fn preamble(&self, puzzle: &Puzzle, positions: &[Position]) -> String {
-        match positions {
-            [only] if puzzle.rings().is_some() => picture(puzzle, only.state()) + "\n",
-            _ if puzzle.rings().is_some() => String::new(),
-            _ => format!("Moves: {}\n", puzzle.generators().join(" ")),
-        }
+fn preamble(puzzle: &Puzzle, positions: &[Position]) -> String {
+    match positions {
+        [only] if puzzle.rings().is_some() => picture(puzzle, only.state()) + "\n",
+        _ if puzzle.rings().is_some() => String::new(),
+        _ => format!("Moves: {}\n", puzzle.generators().join(" ")),
     }
-}
-
-/// A list can be longer than memory, so even in JSON each solution is printed as it is found.
-fn list(solver: &mut Solver<'_>, position: &Position, budget: &Budget, run: &Run) -> Outcome<Answer> {
-    let (mut printing, mut before) = (Ok(()), LIST_START);
-    let answer = solver.solve_each(position, budget, |moves| {
-        printing =
-            run.print(&if run.flags.json { format!("{before}{}", json!(moves)) } else { list_row(moves) });
-        before = ",";
-        if printing.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })?;
-    printing.map(|()| answer)
-}
-
-fn end_list(mut report: Report, solutions: u64, is_named: bool, run: &mut Run) -> Outcome {
-    report.count = Some(solutions.to_string());
-    run.conclude(report.exit_status());
-    let start = if solutions == 0 { LIST_START } else { "" };
-    run.print(&if run.flags.json {
-        format!("{start}],{}\n", &json!(report).to_string()[1..])
-    } else {
-        report.text(is_named)
-    })
 }

@@ -26,6 +26,12 @@ pub trait Cache: Send + Sync {
 
     /// Keeps a record if it can. `key` is a [`Fingerprint`](crate::Fingerprint), and `title` is for people.
     fn save(&self, key: &str, title: &str, notes: &str, body: &[u8]);
+
+    /// Tells other runs that this one is making the record for `key`, until the result is dropped. `None` if another
+    /// run has said so already. It never waits.
+    fn claim(&self, _key: &str) -> Option<Box<dyn Send>> {
+        Some(Box::new(()))
+    }
 }
 
 /// Keeps the progress on one problem. The caller sees to it that it never serves another.

@@ -83,6 +83,11 @@ impl<'a> Shelf<'a> {
         })
     }
 
+    /// `None` while another run fills this filter.
+    pub(super) fn claim(&self, space: &Space, radius: usize, budget: &Budget) -> Option<Box<dyn Send>> {
+        budget.cache().map_or(Some(Box::new(())), |cache| cache.claim(&self.key(space, radius, false)))
+    }
+
     pub(super) fn save(
         &self,
         space: &Space,

@@ -1,5 +1,7 @@
 //! What serves every position with the same goals, and how large its ball should be for each length.
 
+use std::time::{Duration, Instant};
+
 use deosil_base::{Budget, Result, Stop};
 
 use super::ball::Ball;
@@ -22,6 +24,10 @@ const LOAD_WORK: f64 = if cfg!(test) { 0.0 } else { 0.5 };
 /// Before a shorter sweep, the cache is not even asked.
 const LEAST_LOAD_WORK: f64 = if cfg!(test) { 0.0 } else { 3e5 };
 
+/// A filter of more work is left to a run that is filling it already. This is how often the cache is asked for it.
+const LEAST_AWAITED_WORK: f64 = 5e8;
+const POLL: Duration = Duration::from_millis(100);
+
 #[derive(Clone, Copy)]
 pub(super) struct Request<'a> {
     pub(super) options: SolveOptions,
@@ -37,6 +43,10 @@ impl Request<'_> {
     /// The start's side gets this much of the memory, and the ball the rest.
     pub(super) fn side_bytes(&self) -> usize {
         self.budget.memory() / 8
+    }
+
+    fn ball_bytes(&self) -> usize {
+        self.budget.memory() - self.side_bytes()
     }
 }
 
@@ -159,41 +169,62 @@ impl<'a> Tables<'a> {
         sharers: usize,
         work: impl Fn(&Space, usize) -> f64,
     ) -> Result<(), Stop> {
-        let (budget, most_bytes) = (request.budget, request.budget.memory() - request.side_bytes());
+        let budget = request.budget;
         budget.check()?;
         // Positions to come are taken to be as hard as those so far, and their last sweep ends half way.
         let tried = |length: usize| self.tried.get(length).map_or(0.0, |&count| count as f64);
         let share_as_hard = (tried(length) + 0.5) / (tried(0) + 1.0);
         let sweeps = 1.0 + (0.4 * request.to_come as f64 * share_as_hard).min(4.0 + 4.0 * tried(length));
+        let mut waiting_since = None;
         while let Some(growth) = self.ball.growth_work(&self.space)
             && length > self.ball.radius()
         {
             let spared = sweeps * work(&self.space, length - self.ball.radius());
-            let pays_to_fill = growth <= spared * sharers as f64;
+            let (pays_to_fill, slowness) = (growth <= spared * sharers as f64, self.space.slowness());
             // A repeatable search loads a filter just when it would fill it, so the cache cannot change its solution.
             let most_to_load = match (pays_to_fill, request.options.is_repeatable) {
-                (true, _) => growth.max(spared) * STORE_WORK * self.space.slowness(),
-                (false, false) => spared * SWEEP_WORK * self.space.slowness(),
+                (true, _) => growth.max(spared) * STORE_WORK * slowness,
+                (false, false) => spared * SWEEP_WORK * slowness,
                 (false, true) => -1.0,
             };
-            if most_to_load >= LEAST_LOAD_WORK
-                && let Some(stored) = self.ball.stored(&self.space, &self.shelf, most_bytes, budget)
-                && let load_work = stored.label.shape.bytes() as f64 * LOAD_WORK
-                && stored.label.cursor.is_none()
-                && load_work <= most_to_load
-            {
-                self.afford(load_work / self.space.slowness() / sweeps, request)?;
-                if self.ball.load(stored, budget)? {
-                    continue;
-                }
+            if self.load(request, most_to_load, sweeps)? {
+                continue;
             }
             if !pays_to_fill {
                 break;
             }
             self.afford(growth * STORE_WORK / sweeps, request)?;
+            let filling_work = growth * STORE_WORK * slowness;
+            let claim = (filling_work > LEAST_AWAITED_WORK && !request.options.is_anytime)
+                .then(|| self.shelf.claim(&self.space, self.ball.radius() + 1, budget));
+            // The other run may be suspended, so the wait has an end.
+            if let Some(None) = claim
+                && (waiting_since.get_or_insert_with(Instant::now).elapsed().as_nanos() as f64)
+                    < 3.0 * filling_work
+            {
+                budget.report(|| "waiting for a table that another run is filling".to_owned());
+                std::thread::sleep(POLL);
+                budget.check()?;
+                continue;
+            }
             request.journal.save();
-            self.ball.grow(&self.space, &self.shelf, most_bytes, budget)?;
+            self.ball.grow(&self.space, &self.shelf, request.ball_bytes(), budget)?;
         }
         Ok(())
+    }
+
+    /// Takes the next filter from the cache, if it is there and loads within `most_work`. It serves so many `sweeps`.
+    fn load(&mut self, request: &Request<'_>, most_work: f64, sweeps: f64) -> Result<bool, Stop> {
+        if most_work >= LEAST_LOAD_WORK
+            && let Some(stored) =
+                self.ball.stored(&self.space, &self.shelf, request.ball_bytes(), request.budget)
+            && let work = stored.label.shape.bytes() as f64 * LOAD_WORK
+            && stored.label.cursor.is_none()
+            && work <= most_work
+        {
+            self.afford(work / self.space.slowness() / sweeps, request)?;
+            return self.ball.load(stored, request.budget);
+        }
+        Ok(false)
     }
 }
