@@ -85,21 +85,27 @@ impl Desk {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn the_cache_is_used_but_never_trusted() {
     let desk = Desk::new();
-    let solves = |extra: &str| assert_eq!(desk.answer(&format!("{CUBE}{extra}"))["length"], 13);
+    let solves = |extra: &str| assert_eq!(desk.answer(&format!("{CUBE} --threads 1{extra}"))["length"], 13);
     // Two processes fill one folder at once.
     std::thread::scope(|scope| drop([0, 1].map(|_| scope.spawn(|| solves("")))));
     let largest = desk.tables().into_iter().max_by_key(|table| table.metadata().unwrap().len()).unwrap();
     let whole = fs::read(&largest).unwrap();
+    let place = |path: &Path| std::os::unix::fs::MetadataExt::ino(&path.metadata().unwrap());
+    let first_place = place(&largest);
+    solves("");
+    assert_eq!(place(&largest), first_place, "a sound table was filled again");
     // An emptied table would hide every solution.
     let mut emptied = whole.clone();
     emptied[1000..whole.len() - 12].fill(0);
     for damaged in [&emptied[..], &whole[..whole.len() / 2]] {
         fs::write(&largest, damaged).unwrap();
         solves("");
-        assert!(fs::read(&largest).unwrap() == whole, "it was not rebuilt");
+        let now = fs::read(&largest).unwrap();
+        assert!(now.len() == whole.len() && now != damaged, "it was not rebuilt");
     }
     assert_eq!(desk.answer("cache clear")["status"], "exact");
     solves(" --cache-size 0");

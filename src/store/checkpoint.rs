@@ -18,10 +18,10 @@ use crate::problem::Problem;
 use crate::run::Run;
 
 const KIND: &str = "checkpoint";
-/// Saving takes about a twentieth of the time, as far as these pauses between saves allow.
+/// Saving takes about a twentieth of the time, as long as a pause and the save after it fit in `MOST_LOST`.
 const WORK_FOR_SAVING: u32 = 20;
 const LEAST_PAUSE: Duration = Duration::from_secs(1);
-const MOST_PAUSE: Duration = Duration::from_secs(30);
+const MOST_LOST: Duration = Duration::from_secs(45);
 
 #[derive(Args)]
 pub(crate) struct Resumable {
@@ -46,7 +46,8 @@ struct State {
     body: Option<Body>,
     /// When the present problem would have begun, had it run without a break.
     began: Instant,
-    due: Instant,
+    /// `None` until the engine first asks, so that its set-up does not use up the first pause.
+    due: Option<Instant>,
     has_warned: bool,
 }
 
@@ -94,8 +95,7 @@ impl Resumable {
         if !is_new && !run.flags.quiet {
             run.note(&format!("resuming from {}", path.display()));
         }
-        let now = Instant::now();
-        let state = State { header, body, began: now, due: now + LEAST_PAUSE, has_warned: false };
+        let state = State { header, body, began: Instant::now(), due: None, has_warned: false };
         Ok(Keeper(Some(Arc::new(File { path, is_batched, state: state.into() }))))
     }
 }
@@ -156,6 +156,17 @@ impl Keeper {
     }
 }
 
+/// However slow the disk, half of the time is left for the work.
+fn pause_after(save: Duration) -> Duration {
+    (save * WORK_FOR_SAVING).min(MOST_LOST.saturating_sub(save)).max(save).max(LEAST_PAUSE)
+}
+
+impl State {
+    fn due_in(&mut self) -> Duration {
+        self.due.get_or_insert_with(|| Instant::now() + LEAST_PAUSE).saturating_duration_since(Instant::now())
+    }
+}
+
 impl File {
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
@@ -175,7 +186,7 @@ impl File {
             );
         }
         state.has_warned = result.is_err();
-        state.due = Instant::now() + (began.elapsed() * WORK_FOR_SAVING).clamp(LEAST_PAUSE, MOST_PAUSE);
+        state.due = Some(Instant::now() + pause_after(began.elapsed()));
     }
 }
 
@@ -190,7 +201,7 @@ impl Checkpoint for Slot {
     }
 
     fn due_in(&self) -> Duration {
-        self.0.state().due.saturating_duration_since(Instant::now())
+        self.0.state().due_in()
     }
 
     fn save(&self, notes: &str, body: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>) {
@@ -200,7 +211,7 @@ impl Checkpoint for Slot {
         if file.is_batched && *number == state.header.next {
             state.header.spent = state.began.elapsed().as_secs_f64();
         }
-        if !file.is_batched || Instant::now() >= state.due {
+        if !file.is_batched || state.due_in().is_zero() {
             file.write(&mut state, body);
         }
     }

@@ -114,6 +114,16 @@ impl Search<'_> {
     /// The least total that a stopped search has proved.
     pub(super) fn proved_least(&self, root: Node<'_>, ledger: &Ledger) -> u32 {
         let mut entries = ledger.entries().clone();
+        if entries.is_empty() {
+            // It was stopped before the ledger. Where few openers differ, they can still be bounded quickly.
+            let distinct = (0..self.game.guesses() as Code)
+                .filter(|&guess| root.symmetry.is_least(self.game.symbols(guess)));
+            entries.extend(distinct.take(MOST_RAISED + 1).map(|opener| Entry {
+                opener,
+                least: 0,
+                is_exact: false,
+            }));
+        }
         entries.sort_unstable_by_key(|entry| entry.least);
         let raised = entries.iter().take(MOST_RAISED + 1).enumerate().map(|(at, entry)| {
             let is_raised = at < MOST_RAISED && !entry.is_exact;
