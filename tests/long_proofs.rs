@@ -242,6 +242,18 @@ fn a_divided_search_is_exact_only_with_every_shard_finished() {
 }
 
 #[test]
+fn merge_reads_indented_answers_and_refuses_broken_ones() {
+    let desk = Desk::new();
+    let mut answer = desk.answer("codes strategy bulls --pegs 2 --shard 1/1");
+    fs::write(desk.path("1"), format!("{{\"status\":\n{answer:#}\n")).unwrap();
+    let (_, merged, note) = desk.run("merge 1");
+    assert!(merged[0]["status"] == "exact" && note.contains("1:1 is cut short"), "{note}");
+    answer["total"] = Value::Null;
+    fs::write(desk.path("1"), answer.to_string()).unwrap();
+    assert!(desk.refusal("merge 1").contains("lacks a field"));
+}
+
+#[test]
 fn a_bound_that_is_too_low_is_never_taken_for_a_proof() {
     let desk = Desk::new();
     desk.shards(&format!("{CUBE} --upper-bound 11"), 2);

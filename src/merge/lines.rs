@@ -50,28 +50,36 @@ pub(super) fn read(paths: &[PathBuf], run: &Run) -> Result<Vec<Line>> {
     let mut lines: Vec<Line> = Vec::new();
     for path in paths {
         let source = files::read(path)?;
-        for text in source.text().lines().map(str::trim).filter(|text| !text.is_empty()) {
-            let value = match serde_json::from_str::<Value>(text) {
-                Ok(value) => value,
-                Err(error) if error.is_eof() && text.starts_with('{') => {
-                    let line = source.error(text, "").place().map_or(0, |place| place.line);
-                    run.note(&format!(
-                        "{}:{line} is cut short, as by a kill, and is left out",
-                        source.name()
-                    ));
-                    continue;
-                }
-                Err(_) => {
+        let (mut rest, mut cut) = (source.text(), Vec::new());
+        while let Some(text) = rest.trim_start().lines().next() {
+            rest = rest.trim_start();
+            // An answer may have been spread over several lines, as by jq.
+            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
+            let Some(Ok(value)) = values.next() else {
+                if !(text.starts_with('{')
+                    && serde_json::from_str::<Value>(text).is_err_and(|error| error.is_eof()))
+                {
                     return Err(source
-                        .error(text, "this is not a line of JSON")
+                        .error(text, "this is not JSON")
                         .with_help("run the shards with --json"));
                 }
+                cut.push(text);
+                rest = &rest[text.len()..];
+                continue;
             };
+            rest = &rest[values.byte_offset()..];
             let line = parse(&value).map_err(|error| source.locate(text, error))?;
             if let Some(first) = lines.first() {
                 check_kinship(&first.tag, &line.tag, &source, text)?;
             }
             lines.push(line);
+        }
+        if let Some(place) = cut.first().and_then(|text| source.error(text, "").place().cloned()) {
+            let others = if cut.len() > 1 { format!(", like {} more", cut.len() - 1) } else { String::new() };
+            run.note(&format!(
+                "{}:{} is cut short, as by a kill, and is left out{others}",
+                place.file, place.line
+            ));
         }
     }
     if lines.is_empty() {
@@ -104,13 +112,13 @@ fn parse(value: &Value) -> Result<Line> {
         (_, None, Some(_)) => tag.lower_bound.is_some() || tag.finished && report.value().is_none(),
         _ => false,
     };
-    let has_proof = report.status() != Status::Exact || report.value().is_some();
+    let has_proof = !matches!(report.status(), Status::Exact | Status::Found) || report.value().is_some();
     let is_whole = match &report {
         Report::Solve(report) => report.is_whole(),
         Report::Strategy(report) => report.is_whole(),
     };
     if !(is_consistent && has_proof && is_whole) {
-        return Err(Error::new("the fields of this answer contradict each other"));
+        return Err(Error::new("this answer lacks a field, or its fields contradict each other"));
     }
     Ok(Line { tag, report })
 }

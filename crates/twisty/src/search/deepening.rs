@@ -47,9 +47,11 @@ impl Tables<'_> {
     /// Applies the laws to a new start. It gives the step from one length to the next.
     pub(super) fn begin(&mut self, start: &State, request: &Request<'_>) -> usize {
         let (Goals::Exact(goals), mut progress) = (&self.goals, request.journal.progress()) else { return 1 };
-        // A resumed batch passes its earlier positions with no time left, and then no group could be worked out.
-        let is_passing = request.budget.checkpoint().is_some() && request.budget.check().is_err();
-        if !is_passing && progress.best.is_none() && progress.impossible.is_none() {
+        if progress.best.is_none() && progress.impossible.is_none() {
+            // A resumed batch passes its earlier positions with no time left, and then no group could be worked out.
+            if request.budget.checkpoint().is_some() && request.budget.check().is_err() {
+                return 1;
+            }
             progress.impossible = self.obstacles.find(&self.space.layout, start, goals, request.budget);
         }
         match (&goals[..], self.metric) {
