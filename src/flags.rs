@@ -7,6 +7,7 @@ use clap::Args;
 use deosil_base::Shard;
 
 const MAX_THREADS: usize = 1024;
+const DEFAULT_CACHE_SIZE: &str = "16GiB";
 
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -27,7 +28,7 @@ pub(crate) struct Flags {
     #[arg(long, global = true, value_name = "N")]
     pub(crate) seed: Option<u64>,
     /// Cap on the tables that are kept on disk; 0 turns the cache off
-    #[arg(long, global = true, value_name = "SIZE", value_parser = cache_size, env = "DEOSIL_CACHE_SIZE", default_value = "16GiB")]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = cache_size, env = "DEOSIL_CACHE_SIZE", default_value = DEFAULT_CACHE_SIZE)]
     pub(crate) cache_size: u64,
     /// Show no progress
     #[arg(long, global = true)]
@@ -51,7 +52,9 @@ fn memory(text: &str) -> Result<usize, String> {
 }
 
 fn cache_size(text: &str) -> Result<u64, String> {
-    if text == "0" {
+    if text.is_empty() {
+        cache_size(DEFAULT_CACHE_SIZE)
+    } else if text == "0" {
         Ok(0)
     } else {
         memory(text).map(|bytes| bytes as u64).map_err(|advice| advice + ", or 0")

@@ -146,6 +146,14 @@ fn a_checkpoint_keeps_a_batch_and_lets_a_bound_be_raised() {
 }
 
 #[test]
+fn shards_draw_the_same_random_positions() {
+    let desk = Desk::new();
+    fs::write(desk.path("batch"), "RandomScramble one\nEnd\nRandomScramble two\nEnd\n").unwrap();
+    desk.shards("twisty solve skewb batch", 2);
+    assert_eq!(desk.run("merge 1 2").0, 0);
+}
+
+#[test]
 fn a_wrong_checkpoint_is_refused_and_left_alone() {
     let desk = Desk::new();
     desk.answer("twisty census skewb --checkpoint saved");
@@ -245,7 +253,7 @@ fn a_divided_search_is_exact_only_with_every_shard_finished() {
 fn merge_reads_indented_answers_and_refuses_broken_ones() {
     let desk = Desk::new();
     let mut answer = desk.answer("codes strategy bulls --pegs 2 --shard 1/1");
-    fs::write(desk.path("1"), format!("{{\"status\":\n{answer:#}\n")).unwrap();
+    fs::write(desk.path("1"), format!("{{\"status\":\n{{\"sta{answer}\n{answer:#}\n")).unwrap();
     let (_, merged, note) = desk.run("merge 1");
     assert!(merged[0]["status"] == "exact" && note.contains("1:1 is cut short"), "{note}");
     answer["total"] = Value::Null;

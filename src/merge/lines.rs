@@ -15,6 +15,8 @@ use crate::twisty::SolveReport;
 
 /// A batch's missing positions are each given a line, so their number has a limit.
 const MAX_POSITIONS: usize = 50_000_000;
+const MAX_CUT: usize = 100;
+const ANSWER_STARTS: [&str; 2] = ["{\"status\":", "{\"solutions\":"];
 
 #[derive(Clone)]
 pub(super) enum Report {
@@ -50,36 +52,12 @@ pub(super) fn read(paths: &[PathBuf], run: &Run) -> Result<Vec<Line>> {
     let mut lines: Vec<Line> = Vec::new();
     for path in paths {
         let source = files::read(path)?;
-        let (mut rest, mut cut) = (source.text(), Vec::new());
-        while let Some(text) = rest.trim_start().lines().next() {
-            rest = rest.trim_start();
-            // An answer may have been spread over several lines, as by jq.
-            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
-            let Some(Ok(value)) = values.next() else {
-                if !(text.starts_with('{')
-                    && serde_json::from_str::<Value>(text).is_err_and(|error| error.is_eof()))
-                {
-                    return Err(source
-                        .error(text, "this is not JSON")
-                        .with_help("run the shards with --json"));
-                }
-                cut.push(text);
-                rest = &rest[text.len()..];
-                continue;
-            };
-            rest = &rest[values.byte_offset()..];
+        for (text, value) in values(&source, run)? {
             let line = parse(&value).map_err(|error| source.locate(text, error))?;
             if let Some(first) = lines.first() {
                 check_kinship(&first.tag, &line.tag, &source, text)?;
             }
             lines.push(line);
-        }
-        if let Some(place) = cut.first().and_then(|text| source.error(text, "").place().cloned()) {
-            let others = if cut.len() > 1 { format!(", like {} more", cut.len() - 1) } else { String::new() };
-            run.note(&format!(
-                "{}:{} is cut short, as by a kill, and is left out{others}",
-                place.file, place.line
-            ));
         }
     }
     if lines.is_empty() {
@@ -87,6 +65,45 @@ pub(super) fn read(paths: &[PathBuf], run: &Run) -> Result<Vec<Line>> {
             .with_help("run the shards with --shard I/N --json"));
     }
     Ok(lines)
+}
+
+/// The JSON values of a file, each with its text. One may be spread over several lines, as by jq.
+fn values<'a>(source: &'a Source, run: &Run) -> Result<Vec<(&'a str, Value)>> {
+    let (mut rest, mut values, mut cut) = (source.text().trim_start(), Vec::new(), Vec::new());
+    while !rest.is_empty() {
+        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
+        let length = if let Some(Ok(value)) = stream.next() {
+            values.push((&rest[..stream.byte_offset()], value));
+            stream.byte_offset()
+        } else {
+            let line = rest.lines().next().unwrap_or(rest);
+            // A retry that appends to the file starts in the middle of the line that was cut.
+            let retry = ANSWER_STARTS.iter().filter_map(|start| Some(1 + line.get(1..)?.find(start)?)).min();
+            let part = &line[..retry.unwrap_or(line.len())];
+            if !(part.starts_with('{')
+                && serde_json::from_str::<Value>(part).is_err_and(|error| error.is_eof()))
+            {
+                return Err(source.error(line, "this is not JSON").with_help("run the shards with --json"));
+            }
+            if cut.len() == MAX_CUT {
+                return Err(source.error(
+                    part,
+                    format!("the file is beyond the limit of {MAX_CUT} lines that are cut short"),
+                ));
+            }
+            cut.push(part);
+            part.len()
+        };
+        rest = rest[length..].trim_start();
+    }
+    if let Some(place) = cut.first().and_then(|part| source.error(part, "").place().cloned()) {
+        let others = if cut.len() > 1 { format!(", like {} more", cut.len() - 1) } else { String::new() };
+        run.note(&format!(
+            "{}:{} is cut short, as by a kill, and is left out{others}",
+            place.file, place.line
+        ));
+    }
+    Ok(values)
 }
 
 fn parse(value: &Value) -> Result<Line> {

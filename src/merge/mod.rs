@@ -40,10 +40,9 @@ pub(crate) struct Gaps {
 
 impl Gaps {
     fn in_words(&self, count: usize) -> Option<String> {
-        let clause = |(shards, state): (&Vec<usize>, &str)| match shards.len() {
-            0 => None,
-            1 => Some(format!("shard {} of {count} is {state}", shards[0])),
-            _ => Some(format!("shards {} of {count} are {state}", listed(runs(shards)))),
+        let clause = |(shards, state): (&Vec<usize>, &str)| {
+            let verb = if shards.len() == 1 { "is" } else { "are" };
+            (!shards.is_empty()).then(|| format!("{} {verb} {state}", named(shards, count)))
         };
         let clauses =
             [(&self.missing, "missing"), (&self.unfinished, "unfinished")].into_iter().filter_map(clause);
@@ -51,13 +50,14 @@ impl Gaps {
     }
 }
 
-/// Rising numbers, with each long run as `4 to 9`.
-fn runs(numbers: &[usize]) -> Vec<String> {
+/// Such as "shards 1 and 4 to 9 of 64".
+fn named(shards: &[usize], count: usize) -> String {
     let words = |run: &[usize]| match run {
         [first, _, _, .., last] => vec![format!("{first} to {last}")],
         _ => run.iter().map(usize::to_string).collect(),
     };
-    numbers.chunk_by(|a, b| a + 1 == *b).flat_map(words).collect()
+    let numbers = listed(shards.chunk_by(|a, b| a + 1 == *b).flat_map(words));
+    format!("shard{} {numbers} of {count}", if shards.len() == 1 { "" } else { "s" })
 }
 
 impl Merge {
@@ -142,7 +142,11 @@ fn search(lines: &[Line], run: &mut Run) -> Outcome<Option<String>> {
         (Some(_), Some(lack)) => (Status::Found, Some(lack)),
         (None, Some(lack)) => (Status::Unknown, Some(lack)),
         (Some(value), None) if value <= bound => (Status::Exact, None),
-        (Some(_), None) => (Status::Found, Some(format!("some shards looked only below {}", grouped(bound)))),
+        (Some(value), None) => {
+            let short: Vec<usize> =
+                shares.iter().filter(|(_, share)| share.1 < value).map(|(&index, _)| index).collect();
+            (Status::Found, Some(format!("{} had too low a bound to rule out better", named(&short, count))))
+        }
         (None, None) => best.report.without_answer(bound),
     };
     let bound = bound.min(value.unwrap_or(u64::MAX));

@@ -6,6 +6,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::PathBuf;
+use std::sync::Once;
 use std::time::SystemTime;
 
 use clap::Subcommand;
@@ -36,6 +37,8 @@ pub(crate) struct Folder {
     path: PathBuf,
     most_bytes: u64,
     threads: usize,
+    /// The cap may be lower than when the files were written, so a run that uses one applies it.
+    first_use: Once,
 }
 
 struct Entry {
@@ -60,7 +63,12 @@ impl Folder {
     /// `None` if the system names no place for a cache.
     pub(crate) fn new(most_bytes: u64, threads: usize) -> Option<Self> {
         let chosen = std::env::var_os("XDG_CACHE_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
-        Some(Self { path: chosen.or_else(dirs::cache_dir)?.join("deosil"), most_bytes, threads })
+        Some(Self {
+            path: chosen.or_else(dirs::cache_dir)?.join("deosil"),
+            most_bytes,
+            threads,
+            first_use: Once::new(),
+        })
     }
 
     fn file(&self, key: &str) -> PathBuf {
@@ -98,6 +106,7 @@ impl Cache for Folder {
         let path = self.file(key);
         let (header, body) = record::open::<Header>(&path, KIND, self.threads).ok()?;
         let _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
+        self.first_use.call_once(|| self.trim(self.most_bytes, |_| true));
         (header.key == key).then(|| Record::new(header.notes, body))
     }
 
@@ -180,7 +189,8 @@ mod tests {
     #[test]
     fn the_least_recently_used_table_makes_room() {
         let place = tempfile::tempdir().unwrap();
-        let folder = Folder { path: place.path().join("cache"), most_bytes: 2500, threads: 1 };
+        let folder =
+            Folder { path: place.path().join("cache"), most_bytes: 2500, threads: 1, first_use: Once::new() };
         for key in ["a", "b"] {
             folder.save(key, "", "", &[0; 1000]);
             File::options()
@@ -205,7 +215,8 @@ mod tests {
     #[test]
     fn a_claim_holds_until_it_is_dropped() {
         let place = tempfile::tempdir().unwrap();
-        let folder = Folder { path: place.path().to_owned(), most_bytes: 0, threads: 1 };
+        let folder =
+            Folder { path: place.path().to_owned(), most_bytes: 0, threads: 1, first_use: Once::new() };
         let first = folder.claim("a");
         assert!(first.is_some() && folder.claim("a").is_none() && folder.claim("b").is_some());
         drop(first);

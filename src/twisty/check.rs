@@ -32,7 +32,7 @@ pub(crate) struct Check {
 
 impl Check {
     pub(super) fn run(self, run: &mut Run) -> Outcome {
-        let Batches { runs, is_santa } = self.definition.load_with(&self.positions, run)?;
+        let Batches { runs, is_santa } = self.definition.load_with(&self.positions, None, run)?;
         let file = self.solutions.as_deref().map(|path: &Path| files::read(path)).transpose()?;
         let positions: Vec<_> = runs
             .iter()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use deosil_base::wording::{counted, quoted};
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Budget, Error, Result, Source};
 use deosil_twisty::{Metric, Position, Puzzle, Santa};
 
 use crate::files;
@@ -48,7 +48,13 @@ impl Definition {
         self.adjust(puzzle, run)
     }
 
-    pub(super) fn load_with(&self, positions: &Positions, run: &mut Run) -> Result<Batches> {
+    /// `seed` replaces the run's own for the positions that a file asks to have drawn at random.
+    pub(super) fn load_with(
+        &self,
+        positions: &Positions,
+        seed: Option<u64>,
+        run: &mut Run,
+    ) -> Result<Batches> {
         let puzzle = match (self.find()?, &positions.file) {
             (Found::Santa(_), Some(_)) if self.goal.is_some() => {
                 return Err(Error::new("--goal does not go with a Santa file, whose rows have their own"));
@@ -68,7 +74,7 @@ impl Definition {
             (Found::Puzzle(puzzle), _) => *puzzle,
         };
         let puzzle = self.adjust(puzzle, run)?;
-        let positions = positions.load(&puzzle, run)?;
+        let positions = positions.load(&puzzle, seed, run)?;
         Ok(Batches { runs: vec![(puzzle, positions)], is_santa: false })
     }
 
@@ -135,10 +141,10 @@ pub(super) struct Positions {
 }
 
 impl Positions {
-    fn load(&self, puzzle: &Puzzle, run: &mut Run) -> Result<Vec<Position>> {
+    fn load(&self, puzzle: &Puzzle, seed: Option<u64>, run: &mut Run) -> Result<Vec<Position>> {
         if let Some(file) = &self.file {
             let source = files::read(file)?;
-            return puzzle.positions(&source, &run.budget());
+            return puzzle.positions(&source, &seed.into_iter().fold(run.budget(), Budget::with_seed));
         }
         let (name, state) = match &self.alg {
             Some(alg) => ("alg", puzzle.apply(puzzle.goal(), &Source::new("--alg", alg))?),

@@ -37,8 +37,8 @@ impl Pass {
         number: usize,
         run: &mut Run,
     ) -> Outcome {
-        let (budget, is_list) =
-            (self.keeper.budget(number, run), solver.options_for(position).slack.is_some());
+        let (budget, options) = (self.keeper.budget(number, run), solver.options_for(position));
+        let is_list = options.slack.is_some();
         let answer =
             if is_list { list(solver, position, &budget, run)? } else { solver.solve(position, &budget)? };
         let is_cut_short = match &answer.share {
@@ -62,6 +62,8 @@ impl Pass {
             *saved += &row.unwrap_or_else(|| report.line());
         }
         if is_list {
+            let longest = answer.lower_bound.saturating_add(options.slack.unwrap_or(0));
+            report.max_length = options.max_length.filter(|&most| most < longest).map(|most| most as u64);
             end_list(report, answer.solutions, self.is_named, run)
         } else {
             report.print(self.is_named, run)

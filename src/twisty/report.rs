@@ -29,6 +29,8 @@ pub(crate) struct Report {
     /// The number of solutions in a list, and in an answer that is read back, the list itself.
     pub(crate) count: Option<String>,
     pub(crate) solutions: Option<Vec<Vec<String>>>,
+    /// The limit, if it ends a list before the slack does.
+    pub(crate) max_length: Option<u64>,
     #[serde(flatten)]
     pub(crate) gaps: Gaps,
     pub(crate) shard: Option<Tag>,
@@ -76,6 +78,7 @@ impl Report {
             generators: None,
             count: None,
             solutions: None,
+            max_length: None,
             gaps,
             shard: None,
         }
@@ -128,7 +131,9 @@ impl Report {
             (_, None, _) if self.lower_bound.is_none() => format!("Unknown: {reason}."),
             (_, None, _) => format!("Unknown: {reason}. Any solution has at least {least}."),
             (Status::Exact, _, Some(listed)) => {
-                format!("{listed}, proved to be all. The shortest has {least}.")
+                let limit =
+                    self.max_length.map_or(String::new(), |most| format!(" of up to {}", in_metric(most)));
+                format!("{listed}, proved to be all{limit}. The shortest has {least}.")
             }
             (_, _, Some(listed)) => format!("Unknown: {reason} after {listed}. The shortest has {least}."),
             (Status::Exact, Some(moves), _) if moves.is_empty() => "Already solved.".to_owned(),

@@ -60,7 +60,9 @@ impl Solve {
         if has_default_time {
             run.flags.time = Some(DEFAULT_TIME);
         }
-        let Batches { mut runs, is_santa } = self.definition.load_with(&self.positions, run)?;
+        // Every shard, and every resumed run, must draw the same random positions.
+        let seed = (!run.is_seeded() && (self.shard.is_some() || self.resumable.is_given())).then_some(0);
+        let Batches { mut runs, is_santa } = self.definition.load_with(&self.positions, seed, run)?;
         self.give_known_solution(&mut runs)?;
         let options = self.options(&runs, run);
         let problem = || self.problem(&runs, options);
@@ -160,6 +162,7 @@ impl Solve {
         };
         title.extend(runs.first().map(|(puzzle, _)| format!(" of {}", self::title(puzzle, options.metric))));
         title.extend(options.slack.map(|slack| format!(", listing with a slack of {slack}")));
+        title.extend(options.slack.and(options.max_length).map(|most| format!(" up to {most} moves")));
         Problem::new(Report::COMMAND, title, |print| {
             // A limit on the length changes a list, but only bounds any other search.
             let mut is_any_list = false;

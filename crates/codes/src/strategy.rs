@@ -156,7 +156,7 @@ fn least_total(game: &Game, task: Task<'_>, upper_bound: u64, saved: Saved, budg
     // In a large game, a stop would leave no time to make a fair tree, so one is made first. Shards would all make it.
     let is_large =
         game.secrets() * game.guesses() > if task.openers.is_empty() { 10_000_000 } else { 50_000_000 };
-    let greedy = (is_large && task.shard.is_none())
+    let greedy = (is_large && task.shard.is_none() && saved.tree.is_none())
         .then(|| by_rule(game, &task.openers[..task.openers.len().min(1)], Rule::Parts, budget).tree)
         .flatten();
     let search::Outcome { tree, least, stop } = search::resume(game, task, Some(saved), budget);

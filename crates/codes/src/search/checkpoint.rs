@@ -22,7 +22,8 @@ pub(crate) struct Saved {
     /// The cap in its search. For the shortest longest game, all lower caps are impossible.
     pub(crate) max_guesses: Option<usize>,
     pub(super) ledger: Ledger,
-    pub(super) tree: Option<Tree>,
+    /// The best tree, if the search had ended.
+    pub(crate) tree: Option<Tree>,
     /// The memo's entries, still to be read.
     memo: Option<Box<dyn Read + Send>>,
 }

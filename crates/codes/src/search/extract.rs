@@ -73,8 +73,12 @@ pub(crate) fn resume(game: &Game, task: &Task<'_>, saved: Option<Saved>, budget:
     let (memo, checkpoint) =
         (Memo::new(budget.memory() / 2), budget.checkpoint().filter(|_| saved.is_some()));
     let mut saved = saved.unwrap_or_default();
+    if let Some(tree) = saved.tree {
+        let least = tree.total() as u32;
+        return Outcome { tree: (least < task.beat).then_some(tree), least, stop: None };
+    }
     saved.fill(&memo);
-    let Saved { ledger, tree: saved_tree, .. } = saved;
+    let ledger = saved.ledger;
     let keeper =
         checkpoint.map(|checkpoint| Keeper { checkpoint, max_guesses: task.max_guesses, ledger: &ledger });
     let search = Search {
@@ -109,11 +113,9 @@ pub(crate) fn resume(game: &Game, task: &Task<'_>, saved: Option<Saved>, budget:
         } else {
             search.solve(root, task.beat).map(|known| known.least)
         };
-        let saved_tree =
-            saved_tree.filter(|tree| task.takes_any || Ok(tree.total()) == ending.map(u64::from));
         match ending {
             Ok(least) if least >= task.beat => Outcome { tree: None, least, stop: None },
-            Ok(least) if saved_tree.is_some() => Outcome { tree: saved_tree, least, stop: None },
+
             Err(stop) if !task.wants_best_so_far => Outcome { tree: None, least: 0, stop: Some(stop) },
             ending => Search { budget: budget.unlimited(), ..search }.conclude(root, task, &ledger, ending),
         }

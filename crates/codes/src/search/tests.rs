@@ -213,6 +213,10 @@ fn a_search_resumes_from_any_of_its_checkpoints() {
         let tree = run(&first);
         (0..3).for_each(|_| drop(run(&first.killed(rng))));
         assert_eq!(run(&first.ended()), tree);
+        if options.rule == Rule::Total && tree.is_some() {
+            let no_time = Budget::default().with_time(Default::default()).with_checkpoint(first.ended());
+            assert_eq!(strategy(game, options, &no_time).unwrap().tree, tree);
+        }
     });
     assert!(with_memo > 0);
 }

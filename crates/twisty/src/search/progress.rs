@@ -126,7 +126,10 @@ impl<'a> Journal<'a> {
             let is_cut_right = phases.iter().map(|phase| phase.0).sum::<usize>() == moves.len();
             Some(Solution { moves, phases: if is_cut_right { phases } else { Vec::new() } })
         });
-        position.known_solution.iter().for_each(|moves| journal.consider(moves));
+        if let Some(known) = position.known_solution.as_ref().and_then(|moves| journal.verified(moves)) {
+            // A search up to the limit can prove a solution of one move more shortest.
+            journal.keep(known, options.slack.is_none().into());
+        }
         Ok(journal)
     }
 
@@ -162,7 +165,7 @@ impl<'a> Journal<'a> {
         let text = moves.join(" ");
         let phases = phases.into_iter().map(|phase| (phase.length, phase.purpose, phase.solved)).collect();
         self.read_board();
-        if self.keep(Solution { moves, phases })
+        if self.keep(Solution { moves, phases }, 0)
             && let Some((key, cache)) = self.board.as_ref().zip(self.budget.cache())
         {
             let title = format!("{}: a solution, for the other shards", self.puzzle.name());
@@ -177,16 +180,11 @@ impl<'a> Journal<'a> {
         Some(Solution { moves: moves.ok()?, phases: Vec::new() })
     }
 
-    fn consider(&self, moves: &str) {
-        if let Some(solution) = self.verified(moves) {
-            self.keep(solution);
-        }
-    }
-
-    fn keep(&self, solution: Solution) -> bool {
+    /// Keeps a solution that is the best so far, and at most `excess` beyond the limit on the length.
+    fn keep(&self, solution: Solution, excess: usize) -> bool {
         let (mut progress, length) = (self.progress(), solution.moves.len());
         let is_better = progress.best_length().is_none_or(|best| length < best)
-            && self.options.max_length.is_none_or(|most| length <= most);
+            && self.options.max_length.is_none_or(|most| length <= most.saturating_add(excess));
         if is_better {
             progress.best = Some(solution);
         }
@@ -197,8 +195,9 @@ impl<'a> Journal<'a> {
         let posted = self.board.as_ref().zip(self.budget.cache()).and_then(|(key, cache)| cache.open(key));
         if let Some(moves) = posted.and_then(|posted| serde_json::from_str::<String>(&posted.notes).ok())
             && self.progress().best_length().is_none_or(|best| moves.split(' ').count() < best)
+            && let Some(solution) = self.verified(&moves)
         {
-            self.consider(&moves);
+            self.keep(solution, 0);
         }
     }
 
