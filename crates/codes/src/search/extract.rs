@@ -115,7 +115,6 @@ pub(crate) fn resume(game: &Game, task: &Task<'_>, saved: Option<Saved>, budget:
         };
         match ending {
             Ok(least) if least >= task.beat => Outcome { tree: None, least, stop: None },
-
             Err(stop) if !task.wants_best_so_far => Outcome { tree: None, least: 0, stop: Some(stop) },
             ending => Search { budget: budget.unlimited(), ..search }.conclude(root, task, &ledger, ending),
         }

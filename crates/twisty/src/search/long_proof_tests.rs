@@ -8,6 +8,7 @@ use deosil_base::{Budget, Shard, Source, Status};
 use fastrand::Rng;
 
 use super::*;
+use crate::compile::{Layout, Space};
 use crate::model::{Metric, Position, Puzzle};
 use crate::testing::{Shelves, Snapshots, budget, for_small_puzzles, reassembled, rng, sorted};
 
@@ -88,6 +89,17 @@ fn shards_divide_a_deep_search() {
         }
     });
     assert!(divided > 2, "{divided}");
+}
+
+#[test]
+fn shards_divide_even_with_no_memory() {
+    for (name, count) in [("3x3x3", 64), ("megaminx", 10_000), ("topspin", 10_000), ("7x7x7", 10_000)] {
+        let puzzle = Puzzle::builtin(name).unwrap();
+        let space = Space::new(&puzzle, Layout::new(&puzzle, puzzle.goal()), Metric::Step).unwrap();
+        let mut side = side::Side::new(&space, &[space.pack(puzzle.goal())], Shard::new(1, count).ok());
+        side.prepare(&space, 40, None, 0, &Budget::default()).unwrap();
+        assert!(side.sphere.is_narrowed(), "{name}");
+    }
 }
 
 #[test]

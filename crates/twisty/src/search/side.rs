@@ -19,10 +19,10 @@ const ENOUGH_ROOTS: usize = 10_000;
 pub(super) const MOST_WORK_A_ROOT: f64 = 3e8;
 /// For a sweep of more states, the roots are put in exact order, which makes a cursor exact too.
 const SORTED_FROM: f64 = if cfg!(test) { 300.0 } else { 1e10 };
-/// Shards divide the first layer that has so many keys for each, or so many bytes of keys. All must choose the same
-/// one, whatever their memory and tables. These numbers and the use of the hash are [`DIVISION`].
+/// Shards divide the first layer that has so many keys for each, or else the last that fits in so many bytes. All must
+/// choose the same one, whatever their memory and tables. These numbers and the use of the hash are [`DIVISION`].
 const KEYS_A_SHARD: usize = if cfg!(test) { 2 } else { 1000 };
-const MOST_DIVIDED_BYTES: usize = 2 << 20;
+const MOST_UNDIVIDED_BYTES: usize = 8 << 20;
 pub(super) const DIVISION: &str = "1";
 
 pub(super) struct Side {
@@ -95,6 +95,9 @@ impl Side {
             && depth
                 .map_or_else(|| self.is_worth_deepening(space, distance), |depth| self.sphere.depth() < depth)
         {
+            // A shard that never reached the divided layer would search everything. The program's own allowance covers it.
+            let most_bytes =
+                if self.shard.is_some() { most_bytes.max(2 * MOST_UNDIVIDED_BYTES) } else { most_bytes };
             // The frontier's copy is counted beforehand, since a sweep cannot do without it.
             let added = self.keys(space, self.sphere.depth() + 1)
                 * (Sphere::bytes_per_key(space) + space.kernel.key_width as f64);
@@ -103,11 +106,7 @@ impl Side {
                 Err(Stop::Memory) => self.is_full = true,
                 other => other?,
             }
-            let is_enough = |shard: &Shard| {
-                self.roots()
-                    >= (KEYS_A_SHARD * shard.count()).min(MOST_DIVIDED_BYTES / space.kernel.key_width)
-            };
-            if let Some(shard) = self.shard.filter(is_enough) {
+            if let Some(shard) = self.shard.filter(|&shard| self.is_divided_here(space, shard)) {
                 // The high bits order a sweep, and the low ones place a key in its set.
                 self.sphere.narrow(|hash| shard.owns((hash >> 24) as u32 as usize));
                 self.shard = None;
@@ -117,6 +116,14 @@ impl Side {
             self.sphere.sort_frontier();
         }
         Ok(())
+    }
+
+    fn is_divided_here(&self, space: &Space, shard: Shard) -> bool {
+        let (depth, width) = (self.sphere.depth(), space.kernel.key_width);
+        let stored: usize = (0..=depth).map(|depth| self.sphere.keys_at(depth)).sum();
+        let next = self.roots().pow(2) / self.sphere.keys_at(depth.saturating_sub(1)).max(1);
+        let is_last = (stored + next) * (2 * width + 16) > MOST_UNDIVIDED_BYTES;
+        depth > 0 && (is_last || self.roots() >= KEYS_A_SHARD * shard.count())
     }
 
     fn is_worth_deepening(&self, space: &Space, distance: usize) -> bool {
