@@ -16,7 +16,7 @@ use crate::compile::Goals;
 use crate::model::{Metric, State};
 
 /// A shard searches a length whole only if its own part of the last length is so many times the work.
-const CHEAP: f64 = 20.0;
+const CHEAP: f64 = 50.0;
 
 /// Why a search ends before it is settled.
 pub(super) struct Unsettled(pub(super) String);
