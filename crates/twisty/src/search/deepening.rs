@@ -7,7 +7,6 @@
 use deosil_base::Stop;
 use deosil_base::wording::counted;
 
-use super::MAX_LENGTH;
 use super::meeting::{End, Target};
 use super::progress::Frontline;
 use super::side::Side;
@@ -31,11 +30,11 @@ impl Request<'_> {
     /// The longest solution that is still of interest.
     fn longest(&self) -> usize {
         let shorter = self.journal.progress().best_length().map(|best| best.saturating_sub(1));
-        self.options.max_length.into_iter().chain(shorter).fold(MAX_LENGTH, usize::min)
+        self.options.length_limit().min(shorter.unwrap_or(usize::MAX))
     }
 
     pub(super) fn check_length(&self, length: usize) -> Result<(), Unsettled> {
-        let longest = self.options.max_length.map_or(MAX_LENGTH, |most| most.min(MAX_LENGTH));
+        let longest = self.options.length_limit();
         if length > longest {
             return Err(Unsettled(format!("the limit of {} was reached", counted(longest, "move"))));
         }
@@ -72,7 +71,7 @@ impl Tables<'_> {
         request: &Request<'_>,
         stride: usize,
     ) -> Result<(), Unsettled> {
-        let journal = request.journal;
+        let (journal, start) = (request.journal, self.space.pack(start));
         // The sides for whole lengths, and for the shard's part.
         let mut sides: [Option<Side>; 2] = [None, None];
         loop {
@@ -82,7 +81,7 @@ impl Tables<'_> {
             }
             let reached = journal.progress().share.length;
             request.check_length(reached)?;
-            let (is_share, start) = (self.is_share_next(request), self.space.pack(start));
+            let is_share = self.is_share_next(request);
             let line = *journal.progress().line(is_share);
             let side = match &mut sides[usize::from(is_share)] {
                 Some(side) => side,

@@ -35,6 +35,13 @@ pub struct SolveOptions {
     pub is_repeatable: bool,
 }
 
+impl SolveOptions {
+    /// No longer solution is looked for.
+    pub(super) fn length_limit(self) -> usize {
+        self.max_length.map_or(MAX_LENGTH, |most| most.min(MAX_LENGTH))
+    }
+}
+
 /// The answer for one position.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -150,7 +157,6 @@ impl<'a> Solver<'a> {
 /// All of the answer but the solutions that were reported.
 fn conclude(progress: &Progress, options: SolveOptions, ending: Result<(), Unsettled>) -> Answer {
     let best = progress.best_length().unwrap_or(usize::MAX);
-    let longest = options.max_length.unwrap_or(MAX_LENGTH).min(MAX_LENGTH);
     let (status, reason) = match (&progress.impossible, ending) {
         (Some(reason), _) => (Status::Impossible, Some(reason.clone())),
         (_, Err(Unsettled(reason))) if options.slack.is_some() || progress.best.is_none() => {
@@ -170,7 +176,11 @@ fn conclude(progress: &Progress, options: SolveOptions, ending: Result<(), Unset
         reason,
         share: options.shard.map(|_| {
             let bound = progress.impossible.is_none().then_some(progress.share.length.min(best) as u64);
-            Share::new(progress.is_settled() || progress.share.length > longest, bound, &progress.order)
+            Share::new(
+                progress.is_settled() || progress.share.length > options.length_limit(),
+                bound,
+                &progress.order,
+            )
         }),
     }
 }
