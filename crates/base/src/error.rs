@@ -20,18 +20,44 @@ pub struct Place {
     pub span: Range<usize>,
 }
 
+/// What sort of fault an [`Error`] is. Programs branch on this, and never on the message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is malformed, or contradicts itself.
+    Invalid,
+    /// The input is beyond a stated limit, or needs more memory or time than there is to set it up.
+    Limit,
+    /// No built-in puzzle or file has this name.
+    NotFound,
+    /// A file cannot be read or written.
+    Io,
+}
+
 /// Input that cannot be used: the cause, and where known the place and a way out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
+    kind: ErrorKind,
     message: String,
     help: Option<String>,
     place: Option<Box<Place>>,
 }
 
 impl Error {
-    /// An error with no place. [`Source::error`](crate::Source::error) makes one with a place.
+    /// An error of the kind [`ErrorKind::Invalid`], with no place. [`Source::error`](crate::Source::error) makes one
+    /// with a place.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, place: None }
+        Self::of_kind(ErrorKind::Invalid, message)
+    }
+
+    /// An error of the kind [`ErrorKind::Limit`], with no place. Its message should have the word "limit".
+    pub fn limit(message: impl Into<String>) -> Self {
+        Self::of_kind(ErrorKind::Limit, message)
+    }
+
+    /// An error of any kind, with no place.
+    pub fn of_kind(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), help: None, place: None }
     }
 
     /// Adds advice on how to repair the input.
@@ -44,6 +70,11 @@ impl Error {
     pub(crate) fn placed(mut self, place: Place) -> Self {
         self.place = Some(Box::new(place));
         self
+    }
+
+    /// What sort of fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// The cause.
@@ -68,7 +99,10 @@ impl fmt::Display for Error {
             write!(f, "{}:{}: ", place.file, place.line)?;
         }
         f.write_str(&self.message)?;
-        self.help.iter().try_for_each(|help| write!(f, " ({help})"))
+        if let Some(help) = &self.help {
+            write!(f, " ({help})")?;
+        }
+        Ok(())
     }
 }
 

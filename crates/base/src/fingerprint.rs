@@ -22,8 +22,12 @@ impl Fingerprint {
 
     /// Adds a list of numbers.
     pub fn numbers(&mut self, numbers: impl IntoIterator<Item = usize>) -> &mut Self {
-        let count = numbers.into_iter().map(|number| self.0.update(&(number as u64).to_le_bytes())).count();
-        self.0.update(&(count as u64).to_le_bytes());
+        let mut count = 0u64;
+        for number in numbers {
+            self.0.update(&(number as u64).to_le_bytes());
+            count += 1;
+        }
+        self.0.update(&count.to_le_bytes());
         self
     }
 

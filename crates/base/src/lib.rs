@@ -14,6 +14,7 @@
 //! ```
 
 mod budget;
+mod clock;
 mod error;
 mod fingerprint;
 mod shard;
@@ -26,7 +27,8 @@ pub mod testing;
 pub mod wording;
 
 pub use budget::{Budget, Cancel};
-pub use error::{Error, Place, Result};
+pub use clock::Stopwatch;
+pub use error::{Error, ErrorKind, Place, Result};
 pub use fingerprint::Fingerprint;
 pub use shard::{Shard, Share};
 pub use source::Source;

@@ -17,9 +17,13 @@ pub struct Shard {
 
 impl Shard {
     /// `index` counts from 1.
+    ///
+    /// # Errors
+    ///
+    /// If `index` is not one of the shards, or there are more than 10,000.
     pub fn new(index: usize, count: usize) -> Result<Self> {
         if count > MAX_SHARDS {
-            return Err(Error::new(format!("{count} shards are beyond the limit of {MAX_SHARDS}")));
+            return Err(Error::limit(format!("{count} shards are beyond the limit of {MAX_SHARDS}")));
         }
         if !(1..=count).contains(&index) {
             return Err(Error::new(format!("there is no shard {index} of {count}: they count from 1")));

@@ -3,7 +3,11 @@
 //! Readers pass plain `&str` slices of the text around. A slice's address says where it stands, so an
 //! error can point at any word without a span being carried beside it.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
+
+use encoding_rs::mem::decode_latin1;
+use encoding_rs::{UTF_16BE, UTF_16LE};
 
 use crate::wording::quoted;
 use crate::{Error, Place, Result};
@@ -32,20 +36,19 @@ impl Source {
     }
 
     /// Decodes UTF-8 or UTF-16, with or without a byte-order mark. A line that is not UTF-8 is Latin-1.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are no text, or more than [`Source::MAX_BYTES`].
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self> {
         let name: String = name.into();
         if bytes.len() > Self::MAX_BYTES {
-            return Err(Error::new(format!(
+            return Err(Error::limit(format!(
                 "{name} is larger than the limit of {} MiB",
                 Self::MAX_BYTES >> 20
             )));
         }
-        let text = match bytes {
-            [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(bytes, u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(bytes, u16::from_be_bytes),
-            _ => Some(utf8_or_latin1(bytes)),
-        };
-        match text {
+        match text_of(bytes) {
             Some(text) if !text.contains('\0') => Ok(Self::new(name, text)),
             _ => Err(Error::new(format!("{name} is not a text file")).with_help("save it as UTF-8 text")),
         }
@@ -91,18 +94,25 @@ impl Source {
     }
 
     /// Reads `word` as a whole number within `range`. Errors call it `what`, such as "the count".
+    ///
+    /// # Errors
+    ///
+    /// If it is no whole number, or lies outside the range. Above the range, the kind is [`Limit`](crate::ErrorKind::Limit).
     pub fn number(&self, word: &str, what: &str, range: RangeInclusive<usize>) -> Result<usize> {
         if word.is_empty() || !word.bytes().all(|byte| byte.is_ascii_digit()) {
             return Err(
                 self.error(word, format!("expected a whole number for {what}, found {}", quoted(word)))
             );
         }
-        let fault = match word.parse::<usize>() {
+        let shown = || format!("{what}, {},", quoted(word));
+        let error = match word.parse::<usize>() {
             Ok(number) if range.contains(&number) => return Ok(number),
-            Ok(number) if number < *range.start() => format!("must be at least {}", range.start()),
-            _ => format!("is beyond the limit of {}", range.end()),
+            Ok(number) if number < *range.start() => {
+                Error::new(format!("{} must be at least {}", shown(), range.start()))
+            }
+            _ => Error::limit(format!("{} is beyond the limit of {}", shown(), range.end())),
         };
-        Err(self.error(word, format!("{what}, {}, {fault}", quoted(word))))
+        Err(self.locate(word, error))
     }
 
     fn line_of(&self, part: &str) -> usize {
@@ -118,21 +128,22 @@ impl Source {
     }
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
-    char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect::<Result<_, _>>().ok()
-}
-
-fn utf8_or_latin1(bytes: &[u8]) -> String {
-    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    let mut text = String::with_capacity(bytes.len());
-    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-        match str::from_utf8(line) {
-            Ok(line) => text.push_str(line),
-            Err(_) => text.extend(line.iter().map(|&byte| char::from(byte))),
+/// `None` for broken UTF-16.
+///
+/// Released versions read UTF-16 that has no byte-order mark, and Latin-1 lines within UTF-8. No crate makes just
+/// those choices, so they are made here, and the decoding itself is `encoding_rs`'s.
+fn text_of(bytes: &[u8]) -> Option<String> {
+    let utf16 = match bytes {
+        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => UTF_16LE,
+        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => UTF_16BE,
+        _ => {
+            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+            let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+            let decode = |line| str::from_utf8(line).map_or_else(|_| decode_latin1(line), Cow::Borrowed);
+            return Some(lines.map(decode).collect());
         }
-    }
-    text
+    };
+    utf16.decode_without_bom_handling_and_without_replacement(bytes).map(Cow::into_owned)
 }
 
 #[cfg(test)]
@@ -149,6 +160,7 @@ mod tests {
             b"a \xe9\rb\r".to_vec(),
             wide("\u{feff}a é\r\nb\n", u16::to_le_bytes),
             wide("\u{feff}a é\nb\n", u16::to_be_bytes),
+            b"\xef\xbb\xbfa \xe9\nb\n".to_vec(),
             wide("a é\nb\n", u16::to_le_bytes),
             wide("a é\nb\n", u16::to_be_bytes),
         ] {
@@ -183,6 +195,9 @@ mod tests {
     #[test]
     fn numbers_beyond_their_range_name_the_limit() {
         let source = Source::new("f", "99999999999999999999999");
-        assert!(source.number(source.text(), "n", 1..=5).unwrap_err().message().contains("limit of 5"));
+        let error = source.number(source.text(), "n", 1..=5).unwrap_err();
+        assert!(error.message().contains("limit of 5"));
+        assert_eq!(error.kind(), crate::ErrorKind::Limit);
+        assert_eq!(source.number("0", "n", 1..=5).unwrap_err().kind(), crate::ErrorKind::Invalid);
     }
 }

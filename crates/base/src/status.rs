@@ -4,6 +4,7 @@ use std::fmt;
 
 /// What is known about an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize, serde::Serialize), serde(rename_all = "lowercase"))]
 pub enum Status {
     /// Proved: shortest, optimal or complete.
     Exact,
@@ -36,6 +37,8 @@ pub enum Stop {
     Memory,
     /// The caller cancelled.
     Cancelled,
+    /// The search reached a bound on what it looks for, such as the greatest length. More time would not help.
+    Bound,
 }
 
 impl fmt::Display for Stop {
@@ -44,6 +47,7 @@ impl fmt::Display for Stop {
             Self::Time => "the time limit was reached",
             Self::Memory => "the memory limit was reached",
             Self::Cancelled => "the search was interrupted",
+            Self::Bound => "the bound of the search was reached",
         })
     }
 }

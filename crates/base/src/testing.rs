@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Write};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fastrand::Rng;
+use parking_lot::Mutex;
 
-use crate::{Cache, Checkpoint, Record};
+use crate::{Cache, Checkpoint, Record, Stopwatch};
 
 type Saved = (String, Vec<u8>);
 
@@ -23,17 +24,16 @@ pub fn rng() -> Rng {
 
 /// A cache that keeps every version of each record.
 #[derive(Default)]
-pub struct Shelves {
+pub struct MemoryCache {
     versions: Mutex<BTreeMap<String, Vec<Saved>>>,
     hits: AtomicUsize,
 }
 
-impl Shelves {
+impl MemoryCache {
     /// Takes each record back to one of its versions, as kills would have.
     pub fn go_back(&self, rng: &mut Rng) {
         self.versions
             .lock()
-            .unwrap()
             .values_mut()
             .for_each(|versions| versions.truncate(rng.usize(1..=versions.len())));
     }
@@ -44,20 +44,15 @@ impl Shelves {
     }
 }
 
-impl Cache for Shelves {
+impl Cache for MemoryCache {
     fn open(&self, key: &str) -> Option<Record> {
-        let found = self.versions.lock().unwrap().get(key)?.last().map(record);
+        let found = self.versions.lock().get(key)?.last().map(record);
         self.hits.fetch_add(1, Ordering::Relaxed);
         found
     }
 
     fn save(&self, key: &str, _: &str, notes: &str, body: &[u8]) {
-        self.versions
-            .lock()
-            .unwrap()
-            .entry(key.to_owned())
-            .or_default()
-            .push((notes.to_owned(), body.to_vec()));
+        self.versions.lock().entry(key.to_owned()).or_default().push((notes.to_owned(), body.to_vec()));
     }
 }
 
@@ -65,18 +60,18 @@ impl Cache for Shelves {
 #[derive(Default)]
 pub struct Snapshots {
     start: Option<Saved>,
-    saves: Mutex<(Vec<Saved>, Option<Instant>)>,
+    saves: Mutex<(Vec<Saved>, Option<Stopwatch>)>,
 }
 
 impl Snapshots {
     /// What a kill at a random moment would have left.
     pub fn killed(&self, rng: &mut Rng) -> Arc<Self> {
-        Arc::new(Self { start: rng.choice(&self.saves.lock().unwrap().0).cloned(), ..Self::default() })
+        Arc::new(Self { start: rng.choice(&self.saves.lock().0).cloned(), ..Self::default() })
     }
 
     /// What the end of the run left.
     pub fn ended(&self) -> Arc<Self> {
-        Arc::new(Self { start: self.saves.lock().unwrap().0.last().cloned(), ..Self::default() })
+        Arc::new(Self { start: self.saves.lock().0.last().cloned(), ..Self::default() })
     }
 
     /// The notes that it starts from.
@@ -96,17 +91,17 @@ impl Checkpoint for Snapshots {
     }
 
     fn due_in(&self) -> Duration {
-        let (saves, due) = &mut *self.saves.lock().unwrap();
+        let (saves, asked) = &mut *self.saves.lock();
         // The pauses grow, so that a long or slowed run saves only some hundred times.
         let pause = Duration::from_micros(20 + saves.len().pow(2) as u64);
-        due.get_or_insert_with(|| Instant::now() + pause).saturating_duration_since(Instant::now())
+        pause.saturating_sub(asked.get_or_insert_with(Stopwatch::start).elapsed())
     }
 
     fn save(&self, notes: &str, body: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>) {
         let mut bytes = Vec::new();
         body(&mut bytes).unwrap();
-        let (saves, due) = &mut *self.saves.lock().unwrap();
+        let (saves, asked) = &mut *self.saves.lock();
         saves.push((notes.to_owned(), bytes));
-        *due = None;
+        *asked = None;
     }
 }

@@ -4,10 +4,11 @@ mod threads;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::ThreadPool;
 
+use crate::clock::Deadline;
 use crate::{Cache, Checkpoint, Stop};
 
 /// A switch that stops a search from another thread. Clones share it.
@@ -27,17 +28,19 @@ impl Cancel {
 }
 
 type Progress = Arc<dyn Fn(&str) + Send + Sync>;
+type Poll = Arc<dyn Fn() -> bool + Send + Sync>;
 
 /// The time, memory, threads, randomness and storage that a search may use.
 ///
 /// The default has no time limit, 1 GiB, every core, seed 0 and no storage.
 #[derive(Clone)]
 pub struct Budget {
-    deadline: Option<Instant>,
+    deadline: Option<Deadline>,
     memory: usize,
     threads: usize,
     seed: u64,
     cancel: Cancel,
+    poll: Option<Poll>,
     progress: Option<Progress>,
     cache: Option<Arc<dyn Cache>>,
     checkpoint: Option<Arc<dyn Checkpoint>>,
@@ -53,6 +56,7 @@ impl Default for Budget {
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             seed: 0,
             cancel: Cancel::default(),
+            poll: None,
             progress: None,
             cache: None,
             checkpoint: None,
@@ -65,21 +69,21 @@ impl Budget {
     /// Ends the work `time` from now.
     #[must_use]
     pub fn with_time(mut self, time: Duration) -> Self {
-        self.deadline = Instant::now().checked_add(time);
+        self.deadline = Deadline::after(time);
         self
     }
 
     /// Ends the work `time` from now, unless it must end sooner already.
     #[must_use]
     pub fn within(mut self, time: Duration) -> Self {
-        self.deadline = self.deadline.into_iter().chain(Instant::now().checked_add(time)).min();
+        self.deadline = self.deadline.into_iter().chain(Deadline::after(time)).min();
         self
     }
 
     /// The same threads and memory, with nothing to stop the work. It serves to finish an answer after a stop.
     #[must_use]
     pub fn unlimited(&self) -> Self {
-        Self { deadline: None, cancel: Cancel::default(), ..self.clone() }
+        Self { deadline: None, cancel: Cancel::default(), poll: None, ..self.clone() }
     }
 
     /// Caps the bytes held in tables.
@@ -108,6 +112,16 @@ impl Budget {
     #[must_use]
     pub fn with_cancel(mut self, cancel: Cancel) -> Self {
         self.cancel = cancel;
+        self
+    }
+
+    /// Has the search ask `is_cancelled` whether to stop, so that no second thread is needed to stop it.
+    ///
+    /// The searching threads call it every few thousand steps, so it should be quick. Once it has said yes, it must go on
+    /// saying so.
+    #[must_use]
+    pub fn with_cancel_poll(mut self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        self.poll = Some(Arc::new(is_cancelled));
         self
     }
 
@@ -159,16 +173,20 @@ impl Budget {
 
     /// The time until the work must end, if there is a limit.
     pub fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline.map(Deadline::time_left)
     }
 
     /// Fails once the work must end. It reads the clock, so call it every few thousand steps.
+    ///
+    /// # Errors
+    ///
+    /// [`Stop::Cancelled`] or [`Stop::Time`].
     pub fn check(&self) -> Result<(), Stop> {
-        if self.cancel.is_cancelled() {
+        if self.cancel.is_cancelled() || self.poll.as_ref().is_some_and(|is_cancelled| is_cancelled()) {
             return Err(Stop::Cancelled);
         }
         match self.deadline {
-            Some(deadline) if Instant::now() >= deadline => Err(Stop::Time),
+            Some(deadline) if deadline.time_left().is_zero() => Err(Stop::Time),
             _ => Ok(()),
         }
     }
@@ -193,5 +211,13 @@ mod tests {
         assert_eq!(budget.clone().with_time(Duration::ZERO).check(), Err(Stop::Time));
         cancel.cancel();
         assert_eq!(budget.check(), Err(Stop::Cancelled));
+    }
+
+    #[test]
+    fn a_poll_stops_the_work_but_not_its_finish() {
+        let polls = std::sync::atomic::AtomicUsize::new(0);
+        let budget = Budget::default().with_cancel_poll(move || polls.fetch_add(1, Ordering::Relaxed) > 0);
+        assert_eq!([budget.check(), budget.check()], [Ok(()), Err(Stop::Cancelled)]);
+        assert_eq!(budget.unlimited().check(), Ok(()));
     }
 }

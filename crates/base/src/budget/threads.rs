@@ -1,8 +1,8 @@
 //! Sharing work among a budget's threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Budget;
@@ -11,6 +11,10 @@ impl Budget {
     /// Runs `work` on each of the budget's threads at once, and fails if any of them does.
     /// The threads are expected to draw their tasks from a shared queue, so if the system refuses to
     /// start threads, the caller's thread does it all.
+    ///
+    /// # Errors
+    ///
+    /// The failure of one of the threads.
     pub fn on_every_thread<E: Send>(&self, work: impl Fn() -> Result<(), E> + Sync) -> Result<(), E> {
         match self.pool() {
             Some(pool) => pool.broadcast(|_| work()).into_iter().collect(),
@@ -20,6 +24,10 @@ impl Budget {
 
     /// Does `task` for each number below `count`, starting them in order, and stops at a failure. Idle threads
     /// help. It costs little when none is idle, so tasks may share out work of their own.
+    ///
+    /// # Errors
+    ///
+    /// The first failure of a task.
     pub fn share<E: Send>(
         &self,
         count: usize,
@@ -32,14 +40,16 @@ impl Budget {
                 .take_while(|&number| number < count);
             if let Err(error) = numbers.try_for_each(&task) {
                 next.store(count, Ordering::Relaxed);
-                failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+                failure.lock().get_or_insert(error);
             }
         };
         pool.scope(|scope| {
-            (1..self.threads.min(count)).for_each(|_| scope.spawn(|_| drain()));
+            for _ in 1..self.threads.min(count) {
+                scope.spawn(|_| drain());
+            }
             drain();
         });
-        failure.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), Err)
+        failure.into_inner().map_or(Ok(()), Err)
     }
 
     fn pool(&self) -> Option<&ThreadPool> {
