@@ -5,8 +5,9 @@ use deosil_base::{Budget, Status, Stop};
 use num_bigint::BigUint;
 
 use crate::compile::{Aim, Goals, Layout};
-use crate::group::{Effort, Group, Laws, arrangements, components, identity};
+use crate::group::{Effort, Group, Laws, arrangements, components};
 use crate::model::{Puzzle, State};
+use crate::perm::identity;
 
 /// Slots that the generators carry into each other.
 #[derive(Clone, Debug)]

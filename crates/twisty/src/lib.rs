@@ -25,9 +25,12 @@ mod group;
 mod info;
 mod kernel;
 mod model;
+mod perm;
 mod scramble;
 mod search;
 mod short;
+mod space;
+mod sphere;
 mod tables;
 #[cfg(test)]
 mod testing;

@@ -4,10 +4,10 @@ use deosil_base::{Budget, Error, Result, Stop};
 use fastrand::Rng;
 use num_bigint::BigUint;
 
-use crate::compile::Space;
 use crate::group::{Component, Effort, Group, components};
 use crate::model::{Metric, Puzzle, State};
-use crate::tables::Sphere;
+use crate::space::Space;
+use crate::sphere::Sphere;
 
 /// A bandaged puzzle with more states than fit in this is scrambled by a walk.
 const MOST_LISTED_BYTES: usize = 128 << 20;

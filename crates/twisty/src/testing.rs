@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-pub(crate) use deosil_base::testing::{Shelves, Snapshots, rng};
+pub(crate) use deosil_base::testing::{MemoryCache, Snapshots, rng};
 use deosil_base::{Budget, Source};
 use fastrand::Rng;
 

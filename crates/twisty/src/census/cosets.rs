@@ -10,9 +10,11 @@ use std::cmp::Reverse;
 
 use deosil_base::{Budget, Stop};
 
-use crate::compile::{Colouring, Space};
-use crate::group::{Chain, Effort, Group, Perm, approximately, compose, inverse};
+use crate::compile::Colouring;
+use crate::group::{Chain, Effort, Group, approximately};
 use crate::kernel::Shuffles;
+use crate::perm::{Perm, compose, inverse};
+use crate::space::Space;
 use crate::tables::KeySet;
 
 /// Columns are numbered in 16 bits, and a row should fill at least a word.

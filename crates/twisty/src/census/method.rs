@@ -4,9 +4,10 @@ use deosil_base::Budget;
 use deosil_base::wording::grouped;
 
 use super::{CensusOptions, Halt, Layers, MAX_DEPTH, cosets, ranked, rows, sparse};
-use crate::compile::{Colouring, Space};
+use crate::compile::Colouring;
 use crate::group::approximately;
-use crate::tables::Sphere;
+use crate::space::Space;
+use crate::sphere::Sphere;
 
 /// Below this many states, setting up a dense index takes longer than it saves.
 const LEAST_DENSE: f64 = 5000.0;

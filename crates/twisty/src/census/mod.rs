@@ -14,9 +14,10 @@ use deosil_base::{Budget, Error, Fingerprint, Result, Status, Stop};
 
 use num_bigint::BigUint;
 
-use crate::compile::{Aim, Colouring, Goals, Space};
+use crate::compile::{Aim, Colouring, Goals};
 use crate::group::{Component, Effort, components};
 use crate::model::{Metric, Puzzle, State};
+use crate::space::Space;
 use checkpoint::{Keeper, Tally};
 
 /// The most layers that a census counts.

@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use deosil_base::{Budget, Fingerprint, Stop};
 
 use super::{Halt, Layers, set_bits};
-use crate::compile::{Colouring, Space};
+use crate::compile::Colouring;
+use crate::space::Space;
 use crate::tables::{Words, prefetch, read_numbers, write_numbers};
 
 const MAX_TABLE: usize = 1 << 20;

@@ -13,7 +13,8 @@ use fearless_simd::{Level, dispatch, u8x64};
 
 use super::cosets::{Cosets, Edge};
 use super::{Halt, Layers, set_bits};
-use crate::compile::{Colouring, Space};
+use crate::compile::Colouring;
+use crate::space::Space;
 use crate::tables::{Words, read_numbers, write_numbers};
 
 /// Words that a thread takes from the queue at once.

@@ -5,8 +5,9 @@ use std::io::{self, Read, Write};
 use deosil_base::{Budget, Fingerprint, Stop};
 
 use super::{Halt, Layers};
-use crate::compile::{Colouring, Space};
-use crate::tables::Sphere;
+use crate::compile::Colouring;
+use crate::space::Space;
+use crate::sphere::Sphere;
 
 pub(super) struct Sparse<'a> {
     space: &'a Space,

@@ -3,7 +3,7 @@
 use super::{Layout, Turns};
 use crate::model::Puzzle;
 
-pub(super) struct Rules {
+pub(crate) struct Rules {
     /// For each colour, the blocks that its piece is glued into.
     blocks_of_colour: Vec<Vec<usize>>,
     blocks: usize,
@@ -14,7 +14,7 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    pub(super) fn new(puzzle: &Puzzle, layout: &Layout, turns: &Turns) -> Self {
+    pub(crate) fn new(puzzle: &Puzzle, layout: &Layout, turns: &Turns) -> Self {
         let slot_of_key: Vec<usize> = layout.orbits().flat_map(|orbit| orbit.slots.iter().copied()).collect();
         let blocks = &puzzle.bandages.blocks;
         let blocks_of_colour = layout.orbits().flat_map(|orbit| {
@@ -44,7 +44,7 @@ impl Rules {
     }
 
     /// Whether `turn`, which has `shuffle`, may be made in the state whose stickers `colour` gives.
-    pub(super) fn allow(&self, turn: usize, shuffle: &[u16], colour: impl Fn(usize) -> usize) -> bool {
+    pub(crate) fn allow(&self, turn: usize, shuffle: &[u16], colour: impl Fn(usize) -> usize) -> bool {
         if self.illegal.iter().any(|(key, is_illegal)| is_illegal[colour(shuffle[*key].into())]) {
             return false;
         }

@@ -14,8 +14,8 @@ use std::ops::Range;
 
 use num_integer::Integer;
 
-use crate::group::Perm;
 use crate::model::{Piece, Puzzle, State, Transform};
+use crate::perm::Perm;
 
 /// A colour for each sticker. No colour occurs in two orbits.
 pub(crate) type Colouring = Vec<u16>;

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use super::layout::Orbit;
 use super::{Colouring, Layout, Turns};
-use crate::group::{Perm, compose, cycle_lengths, identity, inverse};
+use crate::perm::{Perm, compose, cycle_lengths, identity, inverse};
 
 /// Two vectors of byte lanes, one lane for each symmetry.
 pub(crate) const MAX_SYMMETRIES: usize = 128;
@@ -55,7 +55,7 @@ struct Finder<'a> {
 }
 
 /// A group of symmetries, with the identity first.
-pub(super) fn find(layout: &Layout, turns: &Turns, goals: &[Colouring]) -> Vec<Symmetry> {
+pub(crate) fn find(layout: &Layout, turns: &Turns, goals: &[Colouring]) -> Vec<Symmetry> {
     let turn_of: HashMap<&[u16], u16> =
         turns.all.iter().enumerate().rev().map(|(at, turn)| (&turn.shuffle[..], at as u16)).collect();
     let first_turns: Perm = turns.all.iter().map(|turn| turn_of[&turn.shuffle[..]]).collect();

@@ -9,8 +9,8 @@ use deosil_base::wording::quoted;
 use deosil_base::{Error, Result};
 
 use super::Layout;
-use crate::group::{Perm, compose, cycle_lengths, inverse};
 use crate::model::{Metric, Puzzle};
+use crate::perm::{Perm, compose, cycle_lengths, inverse};
 
 const MAX_TURNS: usize = 4096;
 const MAX_TURNS_TIMES_STICKERS: usize = 1_500_000;

@@ -7,7 +7,8 @@
 use deosil_base::Stop;
 use num_bigint::BigUint;
 
-use super::{Chain, Effort, Perm, compose, identity};
+use super::{Chain, Effort};
+use crate::perm::{Perm, compose, identity};
 
 /// Points with rarer colours come first: they leave the fewest choices.
 pub(super) fn base_order(colouring: &[u16]) -> Vec<usize> {

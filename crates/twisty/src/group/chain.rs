@@ -7,7 +7,8 @@ use deosil_base::Stop;
 use fastrand::Rng;
 use num_bigint::BigUint;
 
-use super::{Effort, Perm, compose, identity, inverse};
+use super::Effort;
+use crate::perm::{Perm, compose, identity, inverse};
 
 /// Marks a point outside a level's orbit.
 const OUTSIDE: u16 = u16::MAX;

@@ -13,8 +13,9 @@ use deosil_base::Stop;
 use fastrand::Rng;
 use num_bigint::BigUint;
 
-use super::perm::{cycles, orbits};
-use super::{Effort, Perm, arrangements, compose, identity, inverse, is_odd, restricted};
+use super::{Effort, arrangements};
+use crate::perm::{Perm, compose, identity, inverse, is_odd, restricted};
+use crate::perm::{cycles, orbits};
 
 /// Below this the chain is quick anyway.
 const LEAST_GIANT: usize = 16;

@@ -3,9 +3,9 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::{Perm, identity, is_odd};
 use crate::compile::{SlotOrbit, slot_orbits};
 use crate::model::{Label, Puzzle, State};
+use crate::perm::{Perm, identity, is_odd};
 
 pub(crate) struct Laws<'a> {
     puzzle: &'a Puzzle,

@@ -7,7 +7,6 @@ mod effort;
 mod giants;
 mod laws;
 mod obstacle;
-mod perm;
 
 use deosil_base::Stop;
 use fastrand::Rng;
@@ -18,10 +17,11 @@ pub(crate) use components::{Component, components};
 pub(crate) use effort::Effort;
 pub(crate) use laws::Laws;
 pub(crate) use obstacle::Obstacles;
-pub(crate) use perm::{Perm, compose, cycle_lengths, identity, inverse, is_odd, orbits, restricted};
 
 use backtrack::Stabiliser;
 use giants::Giants;
+
+use crate::perm::{Perm, compose, identity};
 
 /// A permutation group on stickers, with one colouring of them in mind.
 pub(crate) struct Group {

@@ -3,9 +3,10 @@
 use deosil_base::wording::{counted, grouped, quoted};
 use deosil_base::{Budget, Stop};
 
-use super::{Effort, Group, Laws, Perm, restricted};
+use super::{Effort, Group, Laws};
 use crate::compile::Layout;
 use crate::model::{Label, Puzzle, State};
+use crate::perm::{Perm, restricted};
 
 /// Judges starts that share one layout.
 pub(crate) struct Obstacles<'a> {

@@ -3,9 +3,10 @@
 use fearless_simd::Level;
 
 use super::Shuffles;
-use crate::compile::{Layout, Space};
-use crate::group::{Perm, compose};
+use crate::compile::Layout;
 use crate::model::{Metric, Puzzle};
+use crate::perm::{Perm, compose};
+use crate::space::Space;
 use crate::tables::Filter;
 
 /// The states that one call of [`Workload::hash`] or [`Workload::fill`] handles.

@@ -7,7 +7,6 @@
 
 #[cfg(feature = "unstable-benchmarks")]
 pub mod bench;
-mod hash;
 mod picker;
 mod scalar;
 mod signature;
@@ -17,13 +16,12 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
-pub(crate) use hash::hash;
 pub(crate) use picker::Picker;
 use signature::Signatures;
 
 use crate::compile::{Layout, Symmetry};
-use crate::group::Perm;
-use crate::tables::{Filter, FilterView};
+use crate::perm::Perm;
+use crate::tables::{Filter, FilterView, hash};
 
 /// The most states that go to a sink at once.
 const BLOCK: usize = 16;

@@ -1,9 +1,9 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::compile::Space;
-use crate::group::compose;
 use crate::model::{Metric, Puzzle};
+use crate::perm::compose;
+use crate::space::Space;
 
 /// One puzzle for each width, with the number of symmetries in use.
 const PUZZLES: [(&str, usize, usize); 7] = [

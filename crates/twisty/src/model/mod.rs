@@ -27,5 +27,8 @@ pub(crate) use state::Piece;
 pub use state::State;
 pub(crate) use transform::Transform;
 
+/// The longest solution that is looked for. Searches recurse this deep.
+pub(crate) const MAX_LENGTH: usize = 1000;
+
 #[cfg(test)]
 mod tests;

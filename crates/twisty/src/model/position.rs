@@ -7,7 +7,8 @@ use deosil_base::{Error, Result};
 use super::{Puzzle, State};
 
 /// How moves are counted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Metric {
     /// Any power of a move is one.

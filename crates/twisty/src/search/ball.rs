@@ -9,9 +9,8 @@ use deosil_base::{Budget, Stop};
 use super::shelf::{Label, Shelf, Stored};
 use super::side::Side;
 use super::sweep::Sweep;
-use crate::compile::Space;
-use crate::kernel::hash;
-use crate::tables::Filter;
+use crate::space::Space;
+use crate::tables::{Filter, hash};
 
 /// A filter that is filled sooner than this is not worth keeping in the cache.
 const SLOW: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 50 });

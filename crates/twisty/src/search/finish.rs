@@ -6,8 +6,8 @@ use deosil_base::Budget;
 
 use super::ball::Ball;
 use super::meeting::{End, Meeting, Target};
-use crate::compile::Space;
-use crate::kernel::hash;
+use crate::space::Space;
+use crate::tables::hash;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Finish<'a> {

@@ -8,9 +8,10 @@ use deosil_base::{Budget, Shard, Source, Status};
 use fastrand::Rng;
 
 use super::*;
-use crate::compile::{Layout, Space};
+use crate::compile::Layout;
 use crate::model::{Metric, Position, Puzzle};
-use crate::testing::{Shelves, Snapshots, budget, for_small_puzzles, reassembled, rng, sorted};
+use crate::space::Space;
+use crate::testing::{MemoryCache, Snapshots, budget, for_small_puzzles, reassembled, rng, sorted};
 
 fn solve(puzzle: &Puzzle, position: &Position, options: SolveOptions, budget: &Budget) -> Answer {
     Solver::new(puzzle, options).solve(position, budget).unwrap()
@@ -46,7 +47,7 @@ fn by_shards(
     options: SolveOptions,
     rng: &mut Rng,
 ) -> (Option<usize>, bool) {
-    let (count, cache) = (rng.usize(2..9), rng.bool().then(Arc::<Shelves>::default));
+    let (count, cache) = (rng.usize(2..9), rng.bool().then(Arc::<MemoryCache>::default));
     let shard = |index| {
         let budget = cache.iter().fold(any_memory(rng), |budget, cache| budget.with_cache(cache.clone()));
         solve(puzzle, position, SolveOptions { shard: Shard::new(index, count).ok(), ..options }, &budget)
@@ -107,7 +108,7 @@ fn a_search_resumes_from_any_of_its_checkpoints() {
     let (mut rng, mut in_a_sweep) = (rng(), 0);
     deep_positions(|puzzle, position, metric, depth| {
         let options = SolveOptions { metric, slack: rng.bool().then_some(1), ..Default::default() };
-        let cache = Arc::<Shelves>::default();
+        let cache = Arc::<MemoryCache>::default();
         let solutions = |checkpoint: &Arc<Snapshots>, rng: &mut Rng| {
             let (budget, mut all) = (any_memory(rng).with_checkpoint(checkpoint.clone()), BTreeSet::new());
             let budget = if rng.bool() { budget.with_cache(cache.clone()) } else { budget };
@@ -144,7 +145,7 @@ fn a_checkpoint_spares_what_was_searched() {
 #[test]
 fn tables_from_the_cache_give_the_same_lengths() {
     // One cache serves every puzzle and metric, and also hands out filters that were left unfinished.
-    let (cache, mut rng) = (Arc::<Shelves>::default(), rng());
+    let (cache, mut rng) = (Arc::<MemoryCache>::default(), rng());
     let check = |puzzle: &Puzzle, position: &Position, metric, depth, rng: &mut Rng| {
         for _ in 0..3 {
             cache.go_back(rng);
@@ -165,7 +166,7 @@ fn tables_from_the_cache_give_the_same_lengths() {
 #[test]
 fn a_repeatable_search_finds_the_same_solution_whatever_is_cached() {
     let budget = Budget::default().with_threads(1);
-    let cached = budget.clone().with_cache(Arc::<Shelves>::default());
+    let cached = budget.clone().with_cache(Arc::<MemoryCache>::default());
     deep_positions(|puzzle, position, metric, _| {
         let options = SolveOptions { metric, is_repeatable: true, ..Default::default() };
         solve(puzzle, position, SolveOptions { slack: Some(2), ..options }, &cached);

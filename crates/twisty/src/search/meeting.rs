@@ -8,10 +8,11 @@ use super::ball::Ball;
 use super::queue::{Watch, share_out};
 use super::side::{MOST_WORK_A_ROOT, Side};
 use super::sweep::{Scratch, Sweep};
-use crate::compile::{Context, Space};
-use crate::kernel::hash;
+use crate::compile::Context;
 use crate::model::State;
-use crate::tables::Sphere;
+use crate::space::Space;
+use crate::sphere::Sphere;
+use crate::tables::hash;
 
 /// How a solved state is told.
 pub(super) enum Target {

@@ -24,9 +24,6 @@ pub(crate) use finish::Finish;
 pub use phases::Phase;
 pub use solver::{Answer, SolveOptions, Solver};
 
-/// The longest solution that is looked for. Searches recurse this deep.
-pub(crate) const MAX_LENGTH: usize = 1000;
-
 #[cfg(test)]
 mod long_proof_tests;
 #[cfg(test)]

@@ -2,9 +2,9 @@
 
 use deosil_base::wording::listed;
 
-use crate::compile::Space;
 use crate::model::{Position, Puzzle};
 use crate::short::Stage;
+use crate::space::Space;
 
 /// Part of a solution that is not proved shortest.
 #[derive(Clone, Debug)]

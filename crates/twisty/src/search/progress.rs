@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::phases::describe;
 use super::side::Cursor;
 use super::{Phase, SolveOptions};
-use crate::compile::Space;
 use crate::model::{Position, Puzzle};
 use crate::short::Stage;
+use crate::space::Space;
 
 /// A checkpoint follows a list only this far, since a list can be longer than memory.
 const MOST_LISTED: usize = 100_000;

@@ -10,8 +10,8 @@ use deosil_base::{Budget, Fingerprint, Record, Stop};
 use serde::{Deserialize, Serialize};
 
 use super::side::Cursor;
-use crate::compile::Space;
 use crate::model::{Metric, Puzzle, State};
+use crate::space::Space;
 use crate::tables::{Filter, Shape};
 
 /// Raise it when a filter of the same hashes comes to mean something else.

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::queue::{Watch, share_out};
 use super::sweep::Scratch;
-use crate::compile::{Context, Space};
-use crate::tables::Sphere;
+use crate::compile::Context;
+use crate::space::Space;
+use crate::sphere::Sphere;
 
 /// Roots enough to keep any number of threads busy.
 const ENOUGH_ROOTS: usize = 10_000;

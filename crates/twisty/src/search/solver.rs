@@ -5,13 +5,13 @@ use std::sync::{Mutex, PoisonError};
 
 use deosil_base::{Budget, Result, Shard, Share, Status};
 
+use super::anytime;
 use super::deepening::Unsettled;
 use super::phases::Phase;
 use super::progress::{Journal, Progress};
 use super::tables::{Request, Tables};
-use super::{MAX_LENGTH, anytime};
 use crate::compile::Aim;
-use crate::model::{Metric, Position, Puzzle};
+use crate::model::{MAX_LENGTH, Metric, Position, Puzzle};
 
 /// What to look for. A position's own file can override the metric, the slack and the length.
 #[derive(Clone, Copy, Debug, Default)]

@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
-use crate::compile::{Context, Space};
-use crate::group::{Perm, compose};
+use crate::compile::Context;
 use crate::kernel::Shuffles;
+use crate::perm::{Perm, compose};
+use crate::space::Space;
 use crate::tables::Filter;
 
 /// The tails' shuffles should stay in the first-level cache.

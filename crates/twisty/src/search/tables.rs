@@ -9,10 +9,11 @@ use super::meeting::{Meeting, Target};
 use super::progress::Journal;
 use super::shelf::Shelf;
 use super::{Finish, SolveOptions};
-use crate::compile::{Colouring, Goals, Layout, Space};
+use crate::compile::{Colouring, Goals, Layout};
 use crate::group::Obstacles;
 use crate::model::{Metric, Puzzle, State};
 use crate::short::Race;
+use crate::space::Space;
 
 /// With fewer symmetries, choosing among images costs more than the smaller tables save.
 const LEAST_SYMMETRIES: usize = if cfg!(test) { 2 } else { 6 };

@@ -7,8 +7,9 @@ use fastrand::Rng;
 
 use super::meeting::Target;
 use super::*;
-use crate::compile::{Layout, Space};
+use crate::compile::Layout;
 use crate::model::{Label, Metric, Piece, Puzzle, State};
+use crate::space::Space;
 use crate::testing::{Walker, budget, for_small_puzzles, read, reassembled, sorted};
 
 fn solver(puzzle: &Puzzle, metric: Metric, slack: Option<usize>) -> Solver<'_> {

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::words::Algebra;
 use crate::compile::Colouring;
-use crate::group::{Perm, cycle_lengths, orbits};
+use crate::perm::{Perm, cycle_lengths, orbits};
 
 /// Looking for ties takes the square of an orbit's size. Without them each sticker is a piece.
 const MAX_TIED_ORBIT: usize = 1024;

@@ -10,8 +10,9 @@ use super::cycles::{Cycler, Mended};
 use super::ladder::Climber;
 use super::words::{Algebra, Word};
 use super::{Attempt, Job};
-use crate::compile::{Colouring, Space};
+use crate::compile::Colouring;
 use crate::model::Metric;
+use crate::space::Space;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {

@@ -9,10 +9,11 @@ use fastrand::Rng;
 use super::Attempt;
 use super::methods::{Method, Methods, Route};
 use super::words::Word;
-use crate::compile::{Colouring, Space};
-use crate::group::compose;
+use crate::compile::Colouring;
 use crate::model::Metric;
+use crate::perm::compose;
 use crate::search::Finish;
+use crate::space::Space;
 
 /// The work of the first round. All work is in nanoseconds.
 const FIRST_WORK: f64 = 4e6;

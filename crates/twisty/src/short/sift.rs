@@ -8,7 +8,8 @@ use fastrand::Rng;
 
 use super::board::Board;
 use super::words::{Algebra, Word, product};
-use crate::group::{Effort, Group, Perm, compose, inverse};
+use crate::group::{Effort, Group};
+use crate::perm::{Perm, compose, inverse};
 
 #[derive(Clone)]
 struct Element {

@@ -11,9 +11,10 @@ use super::cycles::Cycler;
 use super::ladder::{Ladder, Plan};
 use super::sift::Table;
 use super::words::{Algebra, Word, after, product};
-use crate::compile::{Layout, Space};
+use crate::compile::Layout;
 use crate::kernel::Picker;
 use crate::model::{Metric, Puzzle, State};
+use crate::space::Space;
 use crate::testing::{for_small_puzzles, random_metric, random_puzzle, rng, sorted};
 use crate::{Santa, SolveOptions, Solver};
 

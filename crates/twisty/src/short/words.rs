@@ -1,8 +1,8 @@
 //! Sequences of turns, and the cancellations that need no search.
 
-use crate::compile::Space;
-use crate::group::{Perm, compose, cycle_lengths, identity};
 use crate::model::Metric;
+use crate::perm::{Perm, compose, cycle_lengths, identity};
+use crate::space::Space;
 
 /// Turns, by their numbers.
 pub(crate) type Word = Vec<u16>;

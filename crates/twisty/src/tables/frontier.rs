@@ -3,7 +3,7 @@
 //! Threads store states in no fixed order, but a state's hash is the same in every run. So hashes say where a sweep
 //! stands, and which states belong to a shard.
 
-use crate::kernel::hash;
+use crate::tables::hash;
 
 /// States, each with the last turn of a shortest path to it.
 pub(crate) struct Frontier {
@@ -15,7 +15,7 @@ pub(crate) struct Frontier {
 }
 
 impl Frontier {
-    pub(super) fn new(key_width: usize, keys: Vec<u8>, last_turns: Vec<u16>, ordered_bits: u32) -> Self {
+    pub(crate) fn new(key_width: usize, keys: Vec<u8>, last_turns: Vec<u16>, ordered_bits: u32) -> Self {
         Self { key_width, keys, last_turns, order: !(u64::MAX >> ordered_bits) }
     }
 
@@ -23,7 +23,7 @@ impl Frontier {
         self.last_turns.len()
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.keys.len() + 2 * self.last_turns.len()
     }
 
@@ -55,7 +55,7 @@ impl Frontier {
 
     /// Orders the states by their whole hashes, and says whether they were not so already. It goes run by run, so
     /// as to need little room.
-    pub(super) fn sort(&mut self) -> bool {
+    pub(crate) fn sort(&mut self) -> bool {
         let (mut start, is_needed) = (0, self.order != u64::MAX);
         while is_needed && start < self.len() {
             let run =
@@ -72,7 +72,7 @@ impl Frontier {
         is_needed
     }
 
-    pub(super) fn retain(&mut self, keeps_hash: impl Fn(u64) -> bool) {
+    pub(crate) fn retain(&mut self, keeps_hash: impl Fn(u64) -> bool) {
         let kept: Vec<usize> = (0..self.len()).filter(|&number| keeps_hash(hash(self.key(number)))).collect();
         self.keys = kept.iter().flat_map(|&number| self.key(number)).copied().collect();
         self.last_turns = kept.iter().map(|&number| self.last_turn(number)).collect();

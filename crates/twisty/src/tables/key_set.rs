@@ -1,7 +1,7 @@
 //! Numbers keys of one width in the order of their arrival. It compares whole keys, so it is exact.
 
 use super::prefetch;
-use crate::kernel::hash;
+use crate::tables::hash;
 
 /// A slot of the index holds eight bits of a key's hash, above its number plus one.
 const NUMBER_BITS: u32 = 24;

@@ -9,8 +9,7 @@ use deosil_base::{Budget, Error, Result, Source};
 use super::scanner::{Rows, Scanner};
 use crate::Scrambler;
 use crate::formats::{content_lines, has_ending, push_position};
-use crate::model::{Label, Metric, Piece, Position, Puzzle, State, words_of};
-use crate::search::MAX_LENGTH;
+use crate::model::{Label, MAX_LENGTH, Metric, Piece, Position, Puzzle, State, words_of};
 
 const KEYWORDS: [&str; 12] = [
     "scramble",

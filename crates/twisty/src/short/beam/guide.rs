@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use crate::compile::{Colouring, Space};
-use crate::group::Perm;
+use crate::compile::Colouring;
+use crate::perm::Perm;
+use crate::space::Space;
 
 /// What a wrong piece counts in a guide that goes by distances.
 pub(super) const PIECE: f64 = 256.0;

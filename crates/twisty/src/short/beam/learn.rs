@@ -9,7 +9,8 @@ use deosil_base::{Budget, Stop};
 use fastrand::Rng;
 
 use super::Guide;
-use crate::compile::{Colouring, Context, Space};
+use crate::compile::{Colouring, Context};
+use crate::space::Space;
 
 const MAX_KEYS: usize = 256;
 const SAMPLES: usize = 1500;

@@ -15,9 +15,8 @@ pub(super) use pilot::Pilot;
 
 use super::words::Word;
 use crate::compile::{Context, Turn};
-use crate::kernel::hash;
 use crate::search::Finish;
-use crate::tables::prefetch_to_write;
+use crate::tables::{hash, prefetch_to_write};
 
 /// The states that one task expands.
 const CHUNK: usize = 128;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use num_integer::Integer;
 
 use crate::compile::Colouring;
-use crate::group::{Perm, compose, identity, is_odd};
+use crate::perm::{Perm, compose, identity, is_odd};
 use crate::short::board::{Board, Orbit, least_rotation, period};
 use crate::short::words::Algebra;
 

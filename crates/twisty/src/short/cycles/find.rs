@@ -9,7 +9,7 @@ use deosil_base::{Budget, Stop};
 use fastrand::Rng;
 
 use super::core::Dial;
-use crate::group::{Perm, compose, cycle_lengths, inverse};
+use crate::perm::{Perm, compose, cycle_lengths, inverse};
 use crate::short::board::Board;
 use crate::short::words::{Algebra, Word, product};
 

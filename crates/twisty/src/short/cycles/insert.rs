@@ -7,7 +7,7 @@ use deosil_base::{Budget, Stop};
 use fastrand::Rng;
 
 use super::table::{Cycle, Cycles};
-use crate::group::{compose, identity};
+use crate::perm::{compose, identity};
 use crate::short::words::{Algebra, Word};
 
 /// How many turns on each side may cancel.

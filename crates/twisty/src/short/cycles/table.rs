@@ -2,7 +2,7 @@
 
 use deosil_base::{Budget, Stop};
 
-use crate::group::Perm;
+use crate::perm::Perm;
 use crate::short::board::{Board, Orbit};
 use crate::short::words::{Algebra, Word, product};
 

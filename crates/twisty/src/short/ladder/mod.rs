@@ -18,8 +18,8 @@ use pool::{Entry, Filling, NO_TURN, Origin, Pool};
 
 use super::board::Board;
 use super::words::{Algebra, Word};
-use crate::group::{compose, identity};
 use crate::kernel::Picker;
+use crate::perm::{compose, identity};
 
 /// Of the entries that look alike, only the shortest few are matched.
 const MATCHES: usize = 3;

@@ -7,7 +7,8 @@
 use deosil_base::Budget;
 use fastrand::Rng;
 
-use crate::group::{Chain, Effort, Perm, approximately, compose};
+use crate::group::{Chain, Effort, approximately};
+use crate::perm::{Perm, compose};
 use crate::short::board::Board;
 use crate::short::words::{Algebra, product};
 

@@ -6,8 +6,9 @@
 use deosil_base::{Budget, Stop};
 
 use super::index::Index;
-use crate::kernel::{Picker, hash};
+use crate::kernel::Picker;
 use crate::short::words::Algebra;
+use crate::tables::hash;
 
 const MAX_MACROS: usize = 2048;
 /// Products are made this many at a time, so that their cache misses overlap.

@@ -2,11 +2,11 @@
 
 use deosil_base::{Fingerprint, Result};
 
-use super::bandages::Rules;
-use super::{Colouring, Layout, Symmetry, Turns, symmetry};
-use crate::group::identity;
-use crate::kernel::{Kernel, Keys, Shuffles, hash};
+use crate::compile::{Colouring, Layout, Rules, Symmetry, Turns, symmetry};
+use crate::kernel::{Kernel, Keys, Shuffles};
 use crate::model::{Metric, Puzzle, State};
+use crate::perm::identity;
+use crate::tables::hash;
 
 pub(crate) struct Space {
     pub(crate) layout: Layout,

@@ -18,7 +18,7 @@ pub(crate) fn inverse(perm: &[u16]) -> Perm {
 }
 
 /// Each cycle's least point and length, fixed points included.
-pub(super) fn cycles(perm: &[u16]) -> impl Iterator<Item = (usize, usize)> {
+pub(crate) fn cycles(perm: &[u16]) -> impl Iterator<Item = (usize, usize)> {
     let mut seen = vec![false; perm.len()];
     (0..perm.len()).filter_map(move |first| {
         let (mut point, mut length) = (first, 0);

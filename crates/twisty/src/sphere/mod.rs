@@ -10,9 +10,10 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use deosil_base::{Budget, Stop};
 
-use super::{Frontier, KeySet};
-use crate::compile::{Context, Space};
-use crate::kernel::{Keys, hash};
+use crate::compile::Context;
+use crate::kernel::Keys;
+use crate::space::Space;
+use crate::tables::{Frontier, KeySet, hash};
 
 const BIN_BITS: u32 = 8;
 /// Bytes of keys that a thread gathers for one bin.
