@@ -37,6 +37,8 @@ pub struct Info {
     pub laws: Vec<String>,
     /// Why `order` or `states` is missing.
     pub reason: Option<String>,
+    /// The limit that came first. It is set exactly if the status is `Unknown`.
+    pub stop: Option<Stop>,
 }
 
 /// Works out a puzzle's group, orbits and laws.
@@ -52,8 +54,15 @@ pub fn info(puzzle: &Puzzle, budget: &Budget) -> Info {
     });
     let orbits: Vec<Orbit> = orbits.filter(|orbit| orbit.slots.len() > 1 || orbit.twists > 1).collect();
     let (sentences, shares): (Vec<String>, Vec<usize>) = laws.in_words().into_iter().unzip();
-    let mut info =
-        Info { status: Status::Exact, order: None, states: None, orbits, laws: sentences, reason: None };
+    let mut info = Info {
+        status: Status::Exact,
+        order: None,
+        states: None,
+        orbits,
+        laws: sentences,
+        reason: None,
+        stop: None,
+    };
     let mut count = || -> Result<(), Stop> {
         let layout = Layout::new(puzzle, &State::numbered(&puzzle.sets));
         let order =
@@ -82,7 +91,9 @@ pub fn info(puzzle: &Puzzle, budget: &Budget) -> Info {
         Ok(())
     };
     if let Err(stop) = count() {
-        (info.status, info.reason) = (Status::Unknown, Some(stop.to_string()));
+        info.status = Status::Unknown;
+        info.reason = Some(stop.to_string());
+        info.stop = Some(stop);
     }
     info
 }

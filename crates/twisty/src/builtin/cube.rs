@@ -22,7 +22,8 @@ pub(super) const FACES: [Face; 6] = [
 
 pub(super) fn cube(size: usize) -> Result<Puzzle> {
     if !(2..=MAX_SIZE).contains(&size) {
-        return Err(Error::new(format!("a cube of size {size} is outside the limits of 2 and {MAX_SIZE}")));
+        let message = format!("a cube of size {size} is outside the limits of 2 and {MAX_SIZE}");
+        return Err(if size > MAX_SIZE { Error::limit(message) } else { Error::new(message) });
     }
     let mut solid = Solid::new(&format!("{size}x{size}x{size}"), sets(size))?;
     // The heights of the layers from `first` to `last`, counted from 1 at the face.

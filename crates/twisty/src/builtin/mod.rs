@@ -7,7 +7,7 @@ mod rings;
 mod solid;
 
 use deosil_base::wording::quoted;
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Error, ErrorKind, Result, Source};
 
 pub use net::Facelet;
 pub(crate) use net::Net;
@@ -38,6 +38,11 @@ impl Puzzle {
     }
 
     /// A built-in puzzle, by its name in either letter case.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::NotFound`] if no puzzle or family has such a name. [`ErrorKind::Limit`] if a cube or a ring
+    /// is too large, and [`ErrorKind::Invalid`] if the numbers in the name make no puzzle.
     pub fn builtin(name: &str) -> Result<Self> {
         let lower = name.to_ascii_lowercase();
         let numbers = |text: &str, between: char| {
@@ -52,16 +57,41 @@ impl Puzzle {
             "pyraminx" => polyhedra::pyraminx(),
             "skewb" => polyhedra::skewb(),
             "megaminx" => polyhedra::megaminx(),
-            _ => match (
-                numbers(&lower, 'x').as_deref(),
-                lower.strip_prefix("rings-").and_then(|shape| numbers(shape, '-')).as_deref(),
-            ) {
-                (Some(&[size, y, z]), _) if size == y && size == z => cube::cube(size),
-                (_, Some(&[left, right, left_gap, right_gap])) => {
-                    native(rings::pair([left, right], [left_gap, right_gap])?)
+            _ => {
+                if let Some(&[size, y, z]) = numbers(&lower, 'x').as_deref()
+                    && size == y
+                    && size == z
+                {
+                    return cube::cube(size);
                 }
-                _ => Err(Error::new(format!("there is no built-in puzzle {}", quoted(name)))),
-            },
+                if let Some(shape) = lower.strip_prefix("rings-")
+                    && let Some(&[left, right, left_gap, right_gap]) = numbers(shape, '-').as_deref()
+                {
+                    return native(rings::pair([left, right], [left_gap, right_gap])?);
+                }
+                let message = format!("there is no built-in puzzle {}", quoted(name));
+                Err(Error::of_kind(ErrorKind::NotFound, message))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_unknown_name_is_not_found() {
+        for (name, kind) in [
+            ("square-1", ErrorKind::NotFound),
+            ("2x3x4", ErrorKind::NotFound),
+            ("rings-6-7", ErrorKind::NotFound),
+            ("51x51x51", ErrorKind::Limit),
+            ("rings-10001-7-2-3", ErrorKind::Limit),
+            ("1x1x1", ErrorKind::Invalid),
+            ("rings-6-7-6-3", ErrorKind::Invalid),
+        ] {
+            assert_eq!(Puzzle::builtin(name).unwrap_err().kind(), kind, "{name}");
         }
     }
 }

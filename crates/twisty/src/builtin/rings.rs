@@ -23,7 +23,7 @@ fn moves(rings: &[Vec<usize>; 2]) -> String {
 
 pub(super) fn pair(sizes: [usize; 2], gaps: [usize; 2]) -> Result<String> {
     if sizes.iter().any(|&size| size > MAX_RING) {
-        return Err(Error::new(format!("a ring is beyond the limit of {MAX_RING} slots")));
+        return Err(Error::limit(format!("a ring is beyond the limit of {MAX_RING} slots")));
     }
     if (0..2).any(|ring| sizes[ring] < 2 || gaps[ring] >= sizes[ring]) || (gaps[0] == 0) != (gaps[1] == 0) {
         return Err(Error::new(format!(

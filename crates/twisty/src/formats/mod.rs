@@ -4,6 +4,7 @@ mod export;
 mod kpuzzle;
 mod ksolve;
 mod native;
+mod permutations;
 mod santa;
 
 use std::path::Path;
@@ -15,6 +16,8 @@ pub use santa::Santa;
 
 use crate::model::{Position, Puzzle};
 
+/// The one set of a definition that declares none.
+const ONLY_SET: &str = "pieces";
 /// The most slots that the positions of one file may add up to.
 const MAX_POSITION_SLOTS: usize = 4_000_000;
 

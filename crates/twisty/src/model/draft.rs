@@ -12,6 +12,7 @@ use super::{Bandages, Generator, Labels, Move, Puzzle, Set, State, Transform};
 /// A sticker is a slot with one of its twists. They are numbered in 16 bits.
 pub(crate) const MAX_STICKERS: usize = 65_535;
 pub(crate) const MAX_TWISTS: usize = 255;
+const MAX_SETS: usize = 1000;
 const MAX_MOVES: usize = 1000;
 const MAX_MOVES_TIMES_SLOTS: usize = 8_000_000;
 const MAX_GOALS_TIMES_SLOTS: usize = 1_000_000;
@@ -51,52 +52,63 @@ impl Draft {
 
     /// All sets come before any move or goal.
     pub(crate) fn add_set(&mut self, name: &str, slots: usize, twists: usize) -> Result<()> {
-        let (first, sets) = (self.slots(), &mut self.puzzle.sets);
-        let stickers: usize = sets.iter().map(|set| set.slots.len() * set.twists).sum();
-        let fault = if !self.puzzle.moves.is_empty() || !self.puzzle.goals.is_empty() {
-            "must come before the goal and the moves".to_owned()
-        } else if name.is_empty()
+        let first = self.slots();
+        let sets = &mut self.puzzle.sets;
+        let fault = |fault: &str| format!("the set {} {fault}", quoted(name));
+        if !self.puzzle.moves.is_empty() || !self.puzzle.goals.is_empty() {
+            return Err(Error::new(fault("must come before the goal and the moves")));
+        }
+        if name.is_empty()
             || name.starts_with(|c: char| c.is_ascii_digit() || "?#".contains(c))
             || name.contains(is_blank)
         {
-            "needs a name of one word that starts with a letter".to_owned()
-        } else if sets.iter().any(|set| set.name == name) {
-            "is defined twice".to_owned()
-        } else if slots == 0 || twists == 0 {
-            "needs at least 1 slot and 1 twist".to_owned()
-        } else if twists > MAX_TWISTS {
-            format!("has {twists} twists, beyond the limit of {MAX_TWISTS}")
-        } else if slots > (MAX_STICKERS - stickers) / twists || sets.len() == MAX_MOVES {
-            format!("goes beyond the limit of {MAX_MOVES} sets, or of {MAX_STICKERS} for slots times twists")
-        } else {
-            sets.push(Set { name: name.to_owned(), slots: first..first + slots, twists });
-            return Ok(());
-        };
-        Err(Error::new(format!("the set {} {fault}", quoted(name))))
+            return Err(Error::new(fault("needs a name of one word that starts with a letter")));
+        }
+        if sets.iter().any(|set| set.name == name) {
+            return Err(Error::new(fault("is defined twice")));
+        }
+        if slots == 0 || twists == 0 {
+            return Err(Error::new(fault("needs at least 1 slot and 1 twist")));
+        }
+        if twists > MAX_TWISTS {
+            return Err(Error::limit(fault(&format!(
+                "has {twists} twists, beyond the limit of {MAX_TWISTS}"
+            ))));
+        }
+        let stickers: usize = sets.iter().map(|set| set.slots.len() * set.twists).sum();
+        if slots > (MAX_STICKERS - stickers) / twists || sets.len() == MAX_SETS {
+            return Err(Error::limit(fault(&format!(
+                "goes beyond the limit of {MAX_SETS} sets, or of {MAX_STICKERS} for slots times twists"
+            ))));
+        }
+        sets.push(Set { name: name.to_owned(), slots: first..first + slots, twists });
+        Ok(())
     }
 
     /// Adds a move that is no generator yet, and returns its index.
     pub(crate) fn add_move(&mut self, name: &str, transform: Transform) -> Result<usize> {
         let index = self.puzzle.moves.len();
-        let fault = if name.is_empty()
+        let fault = |fault: &str| format!("the move {} {fault}", quoted(name));
+        if name.is_empty()
             || name.starts_with(['\'', '#'])
             || name.contains(|c| is_delimiter(c) || is_blank(c))
         {
-            "needs a name of one word, without brackets, commas or colons".to_owned()
-        } else if name.len() > MAX_NAME {
-            format!("has a name beyond the limit of {MAX_NAME} bytes")
-        } else if self.puzzle.move_by_name.contains_key(name) {
-            "is defined twice".to_owned()
-        } else if index == MAX_MOVES || (index + 1) * self.slots() > MAX_MOVES_TIMES_SLOTS {
-            format!(
+            return Err(Error::new(fault("needs a name of one word, without brackets, commas or colons")));
+        }
+        if name.len() > MAX_NAME {
+            return Err(Error::limit(fault(&format!("has a name beyond the limit of {MAX_NAME} bytes"))));
+        }
+        if self.puzzle.move_by_name.contains_key(name) {
+            return Err(Error::new(fault("is defined twice")));
+        }
+        if index == MAX_MOVES || (index + 1) * self.slots() > MAX_MOVES_TIMES_SLOTS {
+            return Err(Error::limit(fault(&format!(
                 "goes beyond the limit of {MAX_MOVES} moves, or of {MAX_MOVES_TIMES_SLOTS} for moves times slots"
-            )
-        } else {
-            self.puzzle.move_by_name.insert(name.to_owned(), index);
-            self.puzzle.moves.push(Move { name: name.to_owned(), transform, carried: Vec::new() });
-            return Ok(index);
-        };
-        Err(Error::new(format!("the move {} {fault}", quoted(name))))
+            ))));
+        }
+        self.puzzle.move_by_name.insert(name.to_owned(), index);
+        self.puzzle.moves.push(Move { name: name.to_owned(), transform, carried: Vec::new() });
+        Ok(index)
     }
 
     pub(crate) fn make_generator(&mut self, base: usize) {
@@ -105,7 +117,7 @@ impl Draft {
 
     pub(crate) fn add_goal(&mut self, goal: State) -> Result<()> {
         if (self.puzzle.goals.len() + 1) * self.slots() > MAX_GOALS_TIMES_SLOTS {
-            return Err(Error::new(format!(
+            return Err(Error::limit(format!(
                 "the goals go beyond the limit of {MAX_GOALS_TIMES_SLOTS} for goals times slots"
             )));
         }

@@ -2,6 +2,9 @@
 
 use std::collections::HashMap;
 
+use deosil_base::wording::quoted;
+use deosil_base::{Error, Result};
+
 /// A number stands for itself, and a word for its place in [`Labels`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Label(u32);
@@ -27,6 +30,11 @@ impl Label {
     }
 }
 
+/// Whether `c` may stand between the labels of a state's text.
+pub(super) fn separates_labels(c: char) -> bool {
+    c.is_whitespace() || ",;|".contains(c)
+}
+
 /// The words that a puzzle uses as labels.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Labels {
@@ -42,6 +50,18 @@ impl Labels {
                 Label((Label::FIRST_WORD + self.words.len() - 1) as u32)
             })
         })
+    }
+
+    /// Interns a label of a definition's goal. It must be a word that a state's text can spell.
+    pub(crate) fn define(&mut self, text: &str) -> Result<Label> {
+        let error = |help: &str| Error::new(format!("{} cannot be a label", quoted(text))).with_help(help);
+        if text.contains(|c| separates_labels(c) || c == ':') {
+            return Err(error("a label is one word, without commas, colons, semicolons or bars"));
+        }
+        if text.is_empty() || text == "?" || text.starts_with('#') || text.contains(char::is_control) {
+            return Err(error("give pieces that need not be told apart one label"));
+        }
+        Ok(self.intern(text))
     }
 
     /// The label spelled `text`, or the only one that differs from it just in letter case.

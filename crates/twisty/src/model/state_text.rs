@@ -9,14 +9,53 @@
 use std::collections::BTreeSet;
 
 use deosil_base::wording::{counted, listed, quoted};
-use deosil_base::{Result, Source};
+use deosil_base::{Error, Result, Source};
 
+use super::labels::separates_labels;
 use super::{Label, Piece, Puzzle, Set, State};
+
+/// How many labels the help of an error lists.
+const LABELS_SHOWN: usize = 20;
+/// How many slots of one set a sentence lists.
+const SLOTS_SHOWN: usize = 12;
 
 impl Puzzle {
     /// Reads a state: a label for each slot, with `:` and its twist where it has one.
+    ///
+    /// # Errors
+    ///
+    /// If there is not one word for each slot, if no piece has one of the labels, or if a twist is out of range.
     pub fn state(&self, text: &Source) -> Result<State> {
         self.read_state(text, text.text(), false)
+    }
+
+    /// The state with these labels, one for each slot. It undoes [`Puzzle::labels`].
+    ///
+    /// # Errors
+    ///
+    /// If there is not one label for each slot, if no piece has one of them, or if a twist is out of range.
+    /// Whether the state has the goal's pieces is left to [`Puzzle::position`].
+    pub fn state_from_labels(&self, labels: &[impl AsRef<str>]) -> Result<State> {
+        if labels.len() != self.slots() {
+            let needed = counted(self.slots(), "label");
+            return Err(Error::new(format!("a state needs {needed}, but the list has {}", labels.len())));
+        }
+        let known = self.known_labels();
+        let mut state = State(Vec::with_capacity(labels.len()));
+        for (slot, word) in labels.iter().enumerate() {
+            let word = word.as_ref();
+            let twists = self.set_of(slot).twists;
+            let piece = match word.split_once(':') {
+                Some((name, twist)) if twists > 1 => {
+                    let source = Source::new(format!("the label at index {slot}"), word);
+                    read_twisted(self.known_label(&known, name)?, &source, twist, twists)?
+                }
+                _ => Piece::new(self.known_label(&known, word)?, 0, twists),
+            };
+            state.0.push(piece);
+        }
+        self.forget_ignored_twists(&mut state);
+        Ok(state)
     }
 
     /// The word for each slot of `state`. Joined by spaces, they are what [`Puzzle::state`] reads.
@@ -41,22 +80,35 @@ impl Puzzle {
 
     /// Reads `text`, a part of `source`, whose labels must be the puzzle's. Only a goal may leave slots open.
     pub(crate) fn read_state(&self, source: &Source, text: &str, is_goal: bool) -> Result<State> {
-        let known: BTreeSet<Label> =
-            self.home.0.iter().chain(&self.start.0).map(|piece| piece.label).collect();
-        let mut state = State::read(&self.sets, source, text, |word| match self.labels.find(word) {
-            Some(label) if known.contains(&label) => Ok(label),
-            _ if word == "?" && is_goal => Ok(Label::ANY),
-            _ => {
-                let some = known.iter().take(20).map(|&label| self.labels.text(label));
-                let help = format!(
-                    "the labels are {}",
-                    listed(some.chain((known.len() > 20).then(|| "more".to_owned())))
-                );
-                Err(source.error(word, format!("no piece has the label {}", quoted(word))).with_help(help))
+        let known = self.known_labels();
+        let mut state = State::read(&self.sets, source, text, |word| {
+            if word == "?" && is_goal && self.labels.find(word).is_none() {
+                return Ok(Label::ANY);
             }
+            self.known_label(&known, word).map_err(|error| source.locate(word, error))
         })?;
         self.forget_ignored_twists(&mut state);
         Ok(state)
+    }
+
+    /// The labels of the definition's pieces, and of the chosen goal's.
+    fn known_labels(&self) -> BTreeSet<Label> {
+        self.home.0.iter().chain(&self.start.0).map(|piece| piece.label).collect()
+    }
+
+    fn known_label(&self, known: &BTreeSet<Label>, word: &str) -> Result<Label> {
+        if let Some(label) = self.labels.find(word)
+            && known.contains(&label)
+        {
+            return Ok(label);
+        }
+        let mut shown: Vec<String> =
+            known.iter().take(LABELS_SHOWN).map(|&label| self.labels.text(label)).collect();
+        if known.len() > LABELS_SHOWN {
+            shown.push("more".to_owned());
+        }
+        let error = Error::new(format!("no piece has the label {}", quoted(word)));
+        Err(error.with_help(format!("the labels are {}", listed(shown))))
     }
 
     /// Slots as a reader would look for them: "slots 1, 2 and 5 of CORNERS".
@@ -67,9 +119,12 @@ impl Puzzle {
             if slots.len() == set.slots.len() && slots.len() > 2 {
                 return format!("all {} slots{of_set}", slots.len());
             }
-            let numbers = slots.iter().take(12).map(|slot| (slot - set.slots.start + 1).to_string());
-            let more = (slots.len() > 12).then(|| format!("{} more", slots.len() - 12));
-            format!("slot{} {}{of_set}", if slots.len() > 1 { "s" } else { "" }, listed(numbers.chain(more)))
+            let number = |slot: &usize| (slot - set.slots.start + 1).to_string();
+            let mut shown: Vec<String> = slots.iter().take(SLOTS_SHOWN).map(number).collect();
+            if slots.len() > SLOTS_SHOWN {
+                shown.push(format!("{} more", slots.len() - SLOTS_SHOWN));
+            }
+            format!("slot{} {}{of_set}", if slots.len() > 1 { "s" } else { "" }, listed(shown))
         };
         let groups: Vec<String> =
             slots.chunk_by(|&a, &b| self.set_of(a).slots.contains(&b)).map(in_set).collect();
@@ -80,7 +135,7 @@ impl Puzzle {
 impl State {
     /// The words of a state's text. Commas and bars may stand between them.
     pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-        text.split(|c: char| c.is_whitespace() || ",;|".contains(c)).filter(|word| !word.is_empty())
+        text.split(separates_labels).filter(|word| !word.is_empty())
     }
 
     pub(crate) fn read(
@@ -89,7 +144,8 @@ impl State {
         text: &str,
         mut label: impl FnMut(&str) -> Result<Label>,
     ) -> Result<Self> {
-        let (slots, found) = (sets.last().map_or(0, |set| set.slots.end), Self::words(text).count());
+        let slots = sets.last().map_or(0, |set| set.slots.end);
+        let found = Self::words(text).count();
         if found != slots {
             let at = Self::words(text).nth(slots).unwrap_or(text.trim());
             return Err(source.error(
@@ -98,24 +154,26 @@ impl State {
             ));
         }
         let twists = sets.iter().flat_map(|set| std::iter::repeat_n(set.twists, set.slots.len()));
-        let piece = |(word, twists): (&str, usize)| {
-            let (name, suffix) =
-                word.split_once(':').map_or((word, None), |(name, suffix)| (name, Some(suffix)));
-            let label = label(name)?;
-            let (twist, modulus) = match suffix {
-                None if label == Label::ANY => (0, 1),
-                None => (0, twists),
-                Some("?") => (0, 1),
-                Some(suffix) => read_twist(source, suffix, twists)?,
+        let mut pieces = Vec::with_capacity(slots);
+        for (word, twists) in Self::words(text).zip(twists) {
+            let piece = match word.split_once(':') {
+                Some((name, twist)) => read_twisted(label(name)?, source, twist, twists)?,
+                None => match label(word)? {
+                    Label::ANY => Piece::new(Label::ANY, 0, 1),
+                    label => Piece::new(label, 0, twists),
+                },
             };
-            Ok(Piece::new(label, twist, modulus))
-        };
-        Self::words(text).zip(twists).map(piece).collect::<Result<_>>().map(Self)
+            pieces.push(piece);
+        }
+        Ok(Self(pieces))
     }
 }
 
-/// `1`, or `1/2` for a twist that counts modulo 2.
-fn read_twist(source: &Source, text: &str, twists: usize) -> Result<(usize, usize)> {
+/// The piece with the twist `text`: `1`, `1/2` for one that counts modulo 2, or `?` for one that does not matter.
+fn read_twisted(label: Label, source: &Source, text: &str, twists: usize) -> Result<Piece> {
+    if text == "?" {
+        return Ok(Piece::new(label, 0, 1));
+    }
     let (twist, modulus) = match text.split_once('/') {
         Some((twist, modulus)) => (twist, source.number(modulus, "a twist's modulus", 1..=twists)?),
         None => (text, twists),
@@ -125,5 +183,6 @@ fn read_twist(source: &Source, text: &str, twists: usize) -> Result<(usize, usiz
             source.error(text, format!("the modulus {modulus} does not divide the set's {twists} twists"))
         );
     }
-    Ok((source.number(twist, "a twist", 0..=modulus - 1)?, modulus))
+    let twist = source.number(twist, "a twist", 0..=modulus - 1)?;
+    Ok(Piece::new(label, twist, modulus))
 }

@@ -107,3 +107,18 @@ fn a_goal_that_both_merges_and_moves_pieces_is_not_taken_for_a_renaming() {
     assert!(position("1 2 3 4").unwrap_err().message().contains("ambiguous"));
     assert_eq!(puzzle.labels(position("1 2 3 3").unwrap().state()), ["1", "2", "3", "3"]);
 }
+
+#[test]
+fn a_list_of_labels_gives_back_its_state() {
+    let partly_twisted =
+        "sets = [{ name = 'A', slots = 3, twists = 4 }]\ngoal = 'a b:0/2 c:?'\n[moves]\nR = '(1:1 2:1 3:1)'";
+    for puzzle in [Puzzle::builtin("rings").unwrap(), Puzzle::builtin("3x3x3").unwrap(), read(partly_twisted)]
+    {
+        let state = puzzle.apply(puzzle.goal(), &Source::new("moves", "R")).unwrap();
+        assert_eq!(puzzle.state_from_labels(&puzzle.labels(&state)), Ok(state));
+    }
+    let puzzle = read("[moves]\nA = '(1 2)'");
+    let message = |labels: &[&str]| puzzle.state_from_labels(labels).unwrap_err().to_string();
+    assert_eq!(message(&["1"]), "a state needs 2 labels, but the list has 1");
+    assert_eq!(message(&["1", "0"]), "no piece has the label `0` (the labels are 1 and 2)");
+}

@@ -27,6 +27,11 @@ impl Transform {
         Self(sets.iter().flat_map(still).collect())
     }
 
+    /// For a puzzle of one set without twists. `sources` is a permutation of its slots.
+    pub(crate) fn untwisted(sources: &[usize]) -> Self {
+        Self(sources.iter().map(|&source| Arrival { source: source as u16, twist: 0, twists: 1 }).collect())
+    }
+
     /// Refills one slot. The caller sees to it that the whole stays a permutation within each set.
     pub(crate) fn set(&mut self, slot: usize, source: usize, twist: usize) {
         let twists = self.0[slot].twists;

@@ -9,5 +9,3 @@ pub(super) use writer::write;
 
 /// The version that `format = …` may state. A later one is refused rather than misread.
 const VERSION: usize = 1;
-/// The set of a file that declares none.
-const ONLY_SET: &str = "pieces";

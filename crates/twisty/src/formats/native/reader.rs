@@ -5,8 +5,8 @@ use deosil_base::{Error, Result, Source};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{ONLY_SET, VERSION, cycles};
-use crate::formats::file_stem;
+use super::{VERSION, cycles};
+use crate::formats::{ONLY_SET, file_stem};
 use crate::model::{Draft, Label, MAX_STICKERS, Puzzle, State};
 
 /// A TOML value, and the text that it was written as.
@@ -160,13 +160,7 @@ fn add_set(draft: &mut Draft, set: Value<'_>) -> Result<()> {
 fn add_goal(draft: &mut Draft, goal: Value<'_>) -> Result<()> {
     let Puzzle { sets, labels, .. } = &mut draft.puzzle;
     let state = State::read(sets, goal.source, goal.text()?, |word| {
-        if word.is_empty() || word == "?" || word.starts_with('#') || word.contains(char::is_control) {
-            return Err(goal
-                .source
-                .error(word, format!("{} cannot be a label", quoted(word)))
-                .with_help("give pieces that need not be told apart one label"));
-        }
-        Ok(labels.intern(word))
+        labels.define(word).map_err(|error| goal.source.locate(word, error))
     })?;
     draft.add_goal(state)
 }

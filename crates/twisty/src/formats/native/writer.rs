@@ -1,6 +1,7 @@
 //! Writes the native format.
 
-use super::{ONLY_SET, VERSION, cycles};
+use super::{VERSION, cycles};
+use crate::formats::ONLY_SET;
 use crate::model::{Move, Puzzle, State};
 
 fn string(text: &str) -> String {
