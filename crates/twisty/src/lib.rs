@@ -35,13 +35,12 @@ mod tables;
 #[cfg(test)]
 mod testing;
 
-pub use builtin::Facelet;
 pub use census::{Census, CensusOptions, census};
 pub use formats::{Export, Format, Santa};
 pub use info::{Info, Orbit, info};
 #[cfg(feature = "unstable-benchmarks")]
 #[doc(hidden)]
 pub use kernel::bench as unstable_benchmarks;
-pub use model::{Metric, Position, Puzzle, Replay, State};
+pub use model::{Facelet, Metric, Position, Puzzle, Replay, State};
 pub use scramble::Scrambler;
 pub use search::{Answer, Phase, SolveOptions, Solver};

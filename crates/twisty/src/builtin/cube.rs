@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use deosil_base::{Error, Result};
 
-use super::Net;
+use super::net::unfold;
 use super::solid::{Face, Part, Solid, dot};
-use crate::Puzzle;
+use crate::model::Puzzle;
 
 const MAX_SIZE: usize = 50;
 
@@ -45,42 +45,46 @@ pub(super) fn cube(size: usize) -> Result<Puzzle> {
             solid.add_move(&face.to_lowercase(), axis, 4, layers(1, 2), false)?;
         }
     }
-    for (name, face) in [("M", 5), ("E", 1), ("S", 2)].into_iter().filter(|_| size % 2 == 1) {
-        solid.add_move(name, FACES[face].1, 4, -1.0..1.0, false)?;
+    let [up, down, front, _, right, left] = FACES.map(|(_, axis)| axis);
+    if size % 2 == 1 {
+        for (name, axis) in [("M", left), ("E", down), ("S", front)] {
+            solid.add_move(name, axis, 4, -1.0..1.0, false)?;
+        }
     }
-    for (name, face) in [("x", 4), ("y", 0), ("z", 2)] {
-        solid.add_move(name, FACES[face].1, 4, layers(1, size), false)?;
+    for (name, axis) in [("x", right), ("y", up), ("z", front)] {
+        solid.add_move(name, axis, 4, layers(1, size), false)?;
     }
-    let net = Some(Arc::new(Net::new(size, &solid.parts)));
+    let net = Some(Arc::new(unfold(size, &solid.parts)));
     Ok(Puzzle { net, ..solid.finish()? })
 }
 
+/// The name, twists and pieces of each set.
 fn sets(size: usize) -> Vec<(&'static str, usize, Vec<Part>)> {
-    let mut sets = vec![
-        ("corners", 3, Vec::new()),
-        ("edges", 2, Vec::new()),
-        ("wings", 1, Vec::new()),
-        ("centres", 1, Vec::new()),
-    ];
-    let rim = size as f64 - 1.0;
+    let mut corners = Vec::new();
+    let mut edges = Vec::new();
+    let mut wings = Vec::new();
+    let mut centres = Vec::new();
+    let surface = size as f64 - 1.0;
     for index in 0..size.pow(3) {
         let [x, z, y] = [index % size, index / size % size, index / size / size];
-        let centre = [x, y, z].map(|layer| rim - 2.0 * layer as f64);
-        let faces: Vec<Face> = FACES.into_iter().filter(|face| dot(face.1, centre) == rim).collect();
+        let centre = [x, y, z].map(|layer| surface - 2.0 * layer as f64);
+        let faces: Vec<Face> = FACES.into_iter().filter(|face| dot(face.1, centre) == surface).collect();
         let along_edge = [x, y, z].into_iter().find(|layer| (1..size - 1).contains(layer)).unwrap_or(0);
         let mut part = Part::at(&faces);
         part.centre = centre;
         match faces.len() {
-            3 => sets[0].2.push(part),
-            2 if 2 * along_edge + 1 == size => sets[1].2.push(part),
+            3 => corners.push(part),
+            2 if 2 * along_edge + 1 == size => edges.push(part),
             2 => {
                 part.label += &along_edge.to_string();
-                sets[2].2.push(part);
+                wings.push(part);
             }
-            1 => sets[3].2.push(part),
+            1 => centres.push(part),
             _ => {}
         }
     }
+    let mut sets =
+        vec![("corners", 3, corners), ("edges", 2, edges), ("wings", 1, wings), ("centres", 1, centres)];
     for (.., parts) in &mut sets {
         parts.sort_by_key(|part| FACES.iter().position(|face| part.label.starts_with(face.0)));
     }

@@ -9,10 +9,7 @@ mod solid;
 use deosil_base::wording::quoted;
 use deosil_base::{Error, ErrorKind, Result, Source};
 
-pub use net::Facelet;
-pub(crate) use net::Net;
-
-use crate::Puzzle;
+use crate::model::Puzzle;
 
 const BUILTINS: [(&str, &str); 11] = [
     ("rings", "The lock: two rings of 8 gems that share 2 slots, in 5 colours"),

@@ -37,27 +37,34 @@ pub(super) fn pair(sizes: [usize; 2], gaps: [usize; 2]) -> Result<String> {
 
 /// Every way to lay the four colours as runs along the rings is a goal.
 pub(super) fn hungarian() -> String {
-    fn lay(
-        rings: &[Vec<usize>; 2],
-        colours: &[(&'static str, usize)],
-        state: Vec<&'static str>,
-        goals: &mut Vec<String>,
-    ) {
-        let Some((&(colour, length), rest)) = colours.split_first() else {
-            return goals.push(format!("\"{}\"", state[1..].join(" ")));
-        };
-        for ring in rings {
-            for first in 0..ring.len() {
-                let run = || ring.iter().cycle().skip(first).take(length);
-                if run().all(|&slot| state[slot].is_empty()) {
-                    let mut state = state.clone();
-                    run().for_each(|&slot| state[slot] = colour);
-                    lay(rings, rest, state, goals);
+    let rings = slots([20, 20], [5, 5]);
+    let colours = [("red", 10), ("black", 10), ("yellow", 9), ("green", 9)];
+    let mut goals = Vec::new();
+    lay_runs(&rings, &colours, vec![""; 1 + 38], &mut goals);
+    format!("goal = [{}]\n{}", goals.join(", "), moves(&rings))
+}
+
+/// Adds to `goals` each way to lay a run of each colour in the empty slots of `state`, which count from 1.
+fn lay_runs(
+    rings: &[Vec<usize>; 2],
+    colours: &[(&'static str, usize)],
+    state: Vec<&'static str>,
+    goals: &mut Vec<String>,
+) {
+    let Some((&(colour, length), rest)) = colours.split_first() else {
+        goals.push(format!("\"{}\"", state[1..].join(" ")));
+        return;
+    };
+    for ring in rings {
+        for first in 0..ring.len() {
+            let run = || ring.iter().cycle().skip(first).take(length);
+            if run().all(|&slot| state[slot].is_empty()) {
+                let mut state = state.clone();
+                for &slot in run() {
+                    state[slot] = colour;
                 }
+                lay_runs(rings, rest, state, goals);
             }
         }
     }
-    let (rings, mut goals) = (slots([20, 20], [5, 5]), Vec::new());
-    lay(&rings, &[("red", 10), ("black", 10), ("yellow", 9), ("green", 9)], vec![""; 39], &mut goals);
-    format!("goal = [{}]\n{}", goals.join(", "), moves(&rings))
 }

@@ -8,6 +8,12 @@ use deosil_base::Result;
 
 use crate::model::{Draft, Piece, Puzzle, State};
 
+/// Points are compared on a grid with so many steps to the unit. Far fewer would merge neighbouring pieces, and
+/// far more would let rounding errors part a point from itself.
+const GRID: f64 = 64.0;
+/// Cosines that differ by less are equal: far above rounding errors, and far below the gap between two faces.
+const TOLERANCE: f64 = 0.01;
+
 /// To the right, up, and towards the solver.
 pub(super) type Vector = [f64; 3];
 
@@ -35,12 +41,13 @@ fn rotated(point: Vector, axis: Vector, folds: usize) -> Vector {
 }
 
 fn grid_point(point: Vector) -> [i32; 3] {
-    point.map(|part| (part * 64.0).round() as i32)
+    point.map(|part| (part * GRID).round() as i32)
 }
 
 /// A face's name, and the unit vector that points out of it.
 pub(super) type Face = (&'static str, Vector);
 
+/// A piece in its home slot.
 pub(super) struct Part {
     pub(super) label: String,
     pub(super) centre: Vector,
@@ -67,14 +74,15 @@ pub(super) fn parts(faces: &[Face], count: usize) -> Vec<Part> {
     let nearest = faces[1..].iter().map(|face| dot(face.1, faces[0].1)).fold(f64::MIN, f64::max);
     let mut groups: Vec<Vec<usize>> = vec![Vec::new()];
     for _ in 0..count {
-        let larger = |group: Vec<usize>| {
-            let later = group.last().map_or(0, |last| last + 1)..faces.len();
-            let fitting: Vec<usize> = later
-                .filter(|&face| group.iter().all(|&own| dot(faces[own].1, faces[face].1) > nearest - 0.01))
-                .collect();
-            fitting.into_iter().map(move |face| [&group[..], &[face]].concat())
-        };
-        groups = groups.into_iter().flat_map(larger).collect();
+        let mut larger = Vec::new();
+        for group in &groups {
+            for face in group.last().map_or(0, |last| last + 1)..faces.len() {
+                if group.iter().all(|&own| dot(faces[own].1, faces[face].1) > nearest - TOLERANCE) {
+                    larger.push([&group[..], &[face]].concat());
+                }
+            }
+        }
+        groups = larger;
     }
     groups
         .iter()
@@ -91,12 +99,14 @@ pub(super) struct Solid {
 impl Solid {
     /// `sets` gives the name, twists and pieces of each set. Empty ones are left out.
     pub(super) fn new(name: &str, sets: Vec<(&str, usize, Vec<Part>)>) -> Result<Self> {
-        let (mut draft, mut parts, mut goal) = (Draft::new(name), Vec::new(), Vec::new());
+        let mut draft = Draft::new(name);
+        let mut parts = Vec::new();
+        let mut goal = Vec::new();
         for (name, twists, own) in sets.into_iter().filter(|(.., own)| !own.is_empty()) {
             draft.add_set(name, own.len(), twists)?;
-            goal.extend(
-                own.iter().map(|part| Piece::new(draft.puzzle.labels.intern(&part.label), 0, twists)),
-            );
+            for part in &own {
+                goal.push(Piece::new(draft.puzzle.labels.intern(&part.label), 0, twists));
+            }
             parts.extend(own);
         }
         draft.add_goal(State(goal))?;
@@ -114,12 +124,14 @@ impl Solid {
         is_generator: bool,
     ) -> Result<()> {
         let mut transform = self.draft.identity();
-        for (source, part) in
-            self.parts.iter().enumerate().filter(|(_, part)| heights.contains(&dot(part.centre, axis)))
-        {
+        for (source, part) in self.parts.iter().enumerate() {
+            if !heights.contains(&dot(part.centre, axis)) {
+                continue;
+            }
             let slot = self.slot_at[&grid_point(rotated(part.centre, axis, folds))];
             let first_face = rotated(part.faces[0], axis, folds);
-            let twist = self.parts[slot].faces.iter().position(|&face| dot(face, first_face) > 0.99);
+            let twist =
+                self.parts[slot].faces.iter().position(|&face| dot(face, first_face) > 1.0 - TOLERANCE);
             transform.set(slot, source, twist.expect("a rotation carries faces to faces"));
         }
         let index = self.draft.add_move(name, transform)?;

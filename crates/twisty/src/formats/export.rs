@@ -32,11 +32,18 @@ pub struct Export {
 
 impl Puzzle {
     /// Writes the puzzle, with the chosen moves as its generators.
+    ///
+    /// # Errors
+    ///
+    /// If the goal leaves slots open, if its identical pieces differ in whether their twist matters, or if
+    /// `format` cannot express the puzzle, as `.tws` cannot several goals.
     pub fn write(&self, format: Format) -> Result<Export> {
         if self.goals.iter().any(State::has_open_slots) {
             return Err(Error::new("a definition cannot leave slots of its goal open"));
         }
-        self.goals.iter().try_for_each(|goal| self.check_moduli_agree(goal))?;
+        for goal in &self.goals {
+            self.check_moduli_agree(goal)?;
+        }
         let generators = self.generators.iter().zip(self.generator_transforms());
         let mut moves: Vec<Move> = generators
             .map(|(&generator, transform)| Move {
@@ -75,50 +82,45 @@ impl Puzzle {
         Ok(Export { text, notes })
     }
 
+    /// In words, a feature of the puzzle that `format` lacks.
     fn inexpressible(&self, format: Format, generators: &[Move]) -> Option<String> {
         let partial_twist = |set: &Set| {
             self.goals[0].0[set.slots.clone()]
                 .iter()
                 .any(|piece| ![1, set.twists].contains(&piece.modulus.into()))
         };
-        let features = [
-            (self.goals.len() > 1, "several goals"),
-            (!self.bandages.blocks.is_empty(), "glued pieces"),
-            (format == Format::KPuzzle && self.bandages.any(), "illegal positions"),
-            (
-                format == Format::Tws && self.sets.iter().any(partial_twist),
-                "a twist that matters only in part",
-            ),
-            (
-                format == Format::Tws
-                    && self
-                        .sets
-                        .iter()
-                        .any(|set| set.name.eq_ignore_ascii_case("End") || set.name.starts_with('-')),
-                "the name of one set",
-            ),
-        ];
-        let rotation = generators.iter().find(|generator| is_rotation(&generator.name));
-        let rotation = rotation
-            .map(|generator| format!("a generator with the name of a rotation, {}", quoted(&generator.name)));
-        features.into_iter().find(|&(is_used, _)| is_used).map(|(_, feature)| feature.to_owned()).or(rotation)
+        let is_misread = |set: &Set| set.name.eq_ignore_ascii_case("End") || set.name.starts_with('-');
+        let feature = if self.goals.len() > 1 {
+            "several goals"
+        } else if !self.bandages.blocks.is_empty() {
+            "glued pieces"
+        } else if format == Format::KPuzzle && self.bandages.any() {
+            "illegal positions"
+        } else if format == Format::Tws && self.sets.iter().any(partial_twist) {
+            "a twist that matters only in part"
+        } else if format == Format::Tws && self.sets.iter().any(is_misread) {
+            "the name of one set"
+        } else {
+            let rotation = generators.iter().find(|generator| is_rotation(&generator.name))?;
+            return Some(format!("a generator with the name of a rotation, {}", quoted(&rotation.name)));
+        };
+        Some(feature.to_owned())
     }
 
     /// A number from 1 for each label of a set. Labels that are such numbers keep them.
     fn label_numbers(&self, set: &Set) -> BTreeMap<Label, usize> {
-        let labels = || self.goals[0].0[set.slots.clone()].iter().map(|piece| piece.label);
-        let own: Option<BTreeMap<Label, usize>> = labels()
-            .map(|label| {
-                Some((label, label.number().filter(|number| (1..Label::MAX_NUMBER).contains(number))?))
-            })
-            .collect();
-        own.unwrap_or_else(|| {
-            let mut numbers = BTreeMap::new();
-            for label in labels() {
-                let next = numbers.len() + 1;
-                numbers.entry(label).or_insert(next);
-            }
-            numbers
-        })
+        let pieces = &self.goals[0].0[set.slots.clone()];
+        let own_number =
+            |label: Label| label.number().filter(|number| (1..Label::MAX_NUMBER).contains(number));
+        let own = pieces.iter().map(|piece| Some((piece.label, own_number(piece.label)?))).collect();
+        if let Some(own) = own {
+            return own;
+        }
+        let mut numbers = BTreeMap::new();
+        for piece in pieces {
+            let next = numbers.len() + 1;
+            numbers.entry(piece.label).or_insert(next);
+        }
+        numbers
     }
 }

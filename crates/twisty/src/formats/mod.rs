@@ -9,30 +9,40 @@ mod santa;
 
 use std::path::Path;
 
-use deosil_base::{Budget, Result, Source};
+use deosil_base::{Budget, Error, Result, Source};
 
 pub use export::{Export, Format};
 pub use santa::Santa;
 
-use crate::model::{Position, Puzzle};
+use crate::model::{Position, Puzzle, State};
 
 /// The one set of a definition that declares none.
 const ONLY_SET: &str = "pieces";
 /// The most slots that the positions of one file may add up to.
 const MAX_POSITION_SLOTS: usize = 4_000_000;
+/// A position counts for at least so many slots, since its name and settings take memory too.
+const LEAST_POSITION_SLOTS: usize = 20;
+/// How many sets the help of an error lists.
+const SETS_SHOWN: usize = 20;
 
 /// The lines that hold something, without comments and the space around them.
 fn content_lines(source: &Source) -> impl Iterator<Item = &str> {
-    let uncommented = |line: &'_ str| {
-        line.match_indices('#')
-            .map(|(at, _)| at)
-            .find(|&at| at == 0 || line[..at].ends_with(char::is_whitespace))
-    };
-    source
-        .text()
-        .lines()
-        .map(move |line| line[..uncommented(line).unwrap_or(line.len())].trim())
-        .filter(|line| !line.is_empty())
+    source.text().lines().map(|line| uncommented(line).trim()).filter(|line| !line.is_empty())
+}
+
+/// A comment runs from a `#` that starts a word.
+fn uncommented(line: &str) -> &str {
+    for (at, _) in line.match_indices('#') {
+        if at == 0 || line[..at].ends_with(char::is_whitespace) {
+            return &line[..at];
+        }
+    }
+    line
+}
+
+/// Makes `error` point at `part`, unless it has a place already.
+fn locate_if_unplaced(source: &Source, part: &str, error: Error) -> Error {
+    if error.place().is_some() { error } else { source.locate(part, error) }
 }
 
 fn is_json(source: &Source) -> bool {
@@ -57,6 +67,11 @@ fn is_rotation(name: &str) -> bool {
 
 impl Puzzle {
     /// Reads a definition: native TOML, twsearch `.tws`, ksolve+ `.def`, KPuzzle JSON, or a Santa file of one type.
+    ///
+    /// # Errors
+    ///
+    /// If the text is malformed, contradicts itself, uses a feature that is not supported, or is beyond a limit.
+    /// A Santa file of several types needs [`Santa::puzzle`].
     pub fn read(source: &Source) -> Result<Self> {
         match content_lines(source).next() {
             None => Err(source.error_at_end("the definition is empty")),
@@ -72,6 +87,11 @@ impl Puzzle {
 
     /// Reads positions: one state a line, a twsearch or ksolve+ scramble file, or a KPuzzle pattern.
     /// `budget` serves the random positions that a ksolve+ file can ask for.
+    ///
+    /// # Errors
+    ///
+    /// If the text is malformed, holds no position or too many, or has one without the goal's pieces, or if the
+    /// budget does not suffice to draw a random one.
     pub fn positions(&self, source: &Source, budget: &Budget) -> Result<Vec<Position>> {
         let positions = if is_json(source) {
             let position = self.position(&file_stem(source), kpuzzle::read_pattern(self, source)?);
@@ -81,11 +101,11 @@ impl Puzzle {
         } else {
             let mut positions = Vec::new();
             for line in content_lines(source) {
-                let position =
-                    self.position(&(positions.len() + 1).to_string(), self.read_state(source, line, false)?);
-                position
-                    .and_then(|position| push_position(&mut positions, position))
-                    .map_err(|error| source.locate(line, error))?;
+                let locate = |error| source.locate(line, error);
+                let name = (positions.len() + 1).to_string();
+                let state = self.read_state(source, line, false)?;
+                let position = self.position(&name, state).map_err(locate)?;
+                push_position(&mut positions, position).map_err(locate)?;
             }
             positions
         };
@@ -97,12 +117,17 @@ impl Puzzle {
 
     /// Replaces the goal by the states in `source`, in any format that [`Puzzle::positions`] reads. A `?`
     /// leaves a slot or a twist open, and pieces that the goal labels alike are no longer told apart.
+    ///
+    /// # Errors
+    ///
+    /// If the text is malformed, holds no goal or too many, or has one that the puzzle's pieces cannot make or a
+    /// bandage forbids.
     pub fn with_goal(mut self, source: &Source) -> Result<Self> {
         let goals = if is_json(source) {
             vec![kpuzzle::read_pattern(&self, source)?]
         } else if ksolve::holds_positions(&self, source) {
             ksolve::read_goals(&self, source)?
-        } else if content_lines(source).flat_map(crate::State::words).count() == self.slots() {
+        } else if content_lines(source).flat_map(State::words).count() == self.slots() {
             let joined = Source::new(source.name(), content_lines(source).collect::<Vec<&str>>().join("\n"));
             vec![self.read_state(&joined, joined.text(), true)?]
         } else {
@@ -118,10 +143,10 @@ impl Puzzle {
 }
 
 fn push_position(positions: &mut Vec<Position>, position: Position) -> Result<()> {
-    if (positions.len() + 1) * position.state.0.len().max(20) > MAX_POSITION_SLOTS {
+    if (positions.len() + 1) * position.state.0.len().max(LEAST_POSITION_SLOTS) > MAX_POSITION_SLOTS {
         let message =
             format!("the file goes beyond the limit of {} positions of this puzzle", positions.len());
-        return Err(deosil_base::Error::new(message).with_help("split it into several files"));
+        return Err(Error::limit(message).with_help("split it into several files"));
     }
     positions.push(position);
     Ok(())
@@ -130,7 +155,13 @@ fn push_position(positions: &mut Vec<Position>, position: Position) -> Result<()
 /// Checks that `sources`, counted from 0, name each slot once. If not, gives the place of a repeat.
 fn repeated_source(sources: &[usize]) -> Option<usize> {
     let mut seen = vec![false; sources.len()];
-    sources.iter().position(|&source| std::mem::replace(&mut seen[source], true))
+    for (at, &source) in sources.iter().enumerate() {
+        if seen[source] {
+            return Some(at);
+        }
+        seen[source] = true;
+    }
+    None
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use deosil_base::{Error, Result};
 
 use super::{Label, Move, Puzzle, State};
 
+/// The most labels that all blocks and illegal places may name together.
 const MAX_RULES: usize = 4096;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -47,14 +48,14 @@ impl Puzzle {
 
     pub(crate) fn check_bandages(&self) -> Result<()> {
         if self.bandages.blocks.iter().flatten().count() + self.bandages.illegal.len() > MAX_RULES {
-            return Err(Error::new(format!("the bandages go beyond the limit of {MAX_RULES} labels")));
+            return Err(Error::limit(format!("the bandages go beyond the limit of {MAX_RULES} labels")));
         }
-        let in_set = |slot: usize| self.set_of(slot);
-        let illegal = self.bandages.illegal.iter().map(|&(slot, label)| (in_set(slot), label));
+        let illegal = self.bandages.illegal.iter().map(|&(slot, label)| (self.set_of(slot), label));
         let glued = self.bandages.blocks.iter().flatten().map(|&(set, label)| (&self.sets[set], label));
         for (set, label) in glued.chain(illegal) {
             if !self.home.0[set.slots.clone()].iter().any(|piece| piece.label == label) {
-                let (label, set) = (quoted(&self.labels.text(label)), quoted(&set.name));
+                let label = quoted(&self.labels.text(label));
+                let set = quoted(&set.name);
                 return Err(Error::new(format!(
                     "a bandage names the label {label}, which the set {set} does not have"
                 )));

@@ -12,6 +12,7 @@ use super::{Bandages, Generator, Labels, Move, Puzzle, Set, State, Transform};
 /// A sticker is a slot with one of its twists. They are numbered in 16 bits.
 pub(crate) const MAX_STICKERS: usize = 65_535;
 pub(crate) const MAX_TWISTS: usize = 255;
+// These limits bound the memory that a small file can ask for. docs/puzzle-files.md states them.
 const MAX_SETS: usize = 1000;
 const MAX_MOVES: usize = 1000;
 const MAX_MOVES_TIMES_SLOTS: usize = 8_000_000;
@@ -123,7 +124,8 @@ impl Draft {
         }
         if self.puzzle.goals.is_empty() {
             self.puzzle.check_moduli_agree(&goal)?;
-            (self.puzzle.home, self.puzzle.start) = (goal.clone(), goal.clone());
+            self.puzzle.home = goal.clone();
+            self.puzzle.start = goal.clone();
         } else {
             self.puzzle.check_same_pieces(&goal)?;
         }
@@ -134,6 +136,11 @@ impl Draft {
     /// Gives moves that were added as placeholders the effect of their sequences, which may name each other
     /// in any order.
     pub(crate) fn derive(&mut self, source: &Source, sequences: &[(usize, &str)]) -> Result<()> {
+        struct Waiting<'a> {
+            index: usize,
+            text: &'a str,
+            needs: Vec<usize>,
+        }
         let needs = |text: &str| -> Vec<usize> {
             let mut moves: Vec<usize> = words_of(text)
                 .filter_map(|word| self.puzzle.split_move(word))
@@ -143,19 +150,20 @@ impl Draft {
             moves.dedup();
             moves
         };
-        let mut waiting: Vec<_> = sequences.iter().map(|&(index, text)| (index, text, needs(text))).collect();
+        let mut waiting: Vec<Waiting<'_>> =
+            sequences.iter().map(|&(index, text)| Waiting { index, text, needs: needs(text) }).collect();
         let mut defined = vec![true; self.puzzle.moves.len()];
-        sequences.iter().for_each(|&(index, _)| defined[index] = false);
-        while let Some(&(stuck, stuck_text, _)) = waiting.first() {
-            let Some(ready) = waiting.iter().position(|(.., needs)| needs.iter().all(|&base| defined[base]))
-            else {
-                let name = quoted(&self.puzzle.moves[stuck].name);
-                return Err(source.error(
-                    stuck_text,
-                    format!("the sequence of {name} rests on moves that define each other"),
-                ));
+        for &(index, _) in sequences {
+            defined[index] = false;
+        }
+        while let Some(first) = waiting.first() {
+            let is_ready = |sequence: &Waiting<'_>| sequence.needs.iter().all(|&base| defined[base]);
+            let Some(ready) = waiting.iter().position(is_ready) else {
+                let name = quoted(&self.puzzle.moves[first.index].name);
+                let message = format!("the sequence of {name} rests on moves that define each other");
+                return Err(source.error(first.text, message));
             };
-            let (index, text, _) = waiting.remove(ready);
+            let Waiting { index, text, .. } = waiting.remove(ready);
             self.puzzle.moves[index].transform = self.puzzle.transform_of(source, text)?;
             defined[index] = true;
         }

@@ -18,9 +18,14 @@ impl Puzzle {
         }
         for rules in self.bandages.blocks.iter().chain([&self.bandages.illegal]) {
             print.numbers(rules.iter().map(|&(place, _)| place));
-            rules.iter().for_each(|&(_, label)| self.add_label(label, &mut print));
+            for &(_, label) in rules {
+                self.add_label(label, &mut print);
+            }
         }
-        self.goals.iter().chain([&self.start]).for_each(|state| self.add_state(state, &mut print));
+        for goal in &self.goals {
+            self.add_state(goal, &mut print);
+        }
+        self.add_state(&self.start, &mut print);
         print.finish()
     }
 
@@ -29,13 +34,17 @@ impl Puzzle {
         let mut print = Fingerprint::of("position");
         print.bytes(&position.name).bytes(position.metric.map_or(String::new(), |metric| metric.to_string()));
         print.numbers([position.wildcards]).numbers(position.slack).numbers(position.max_length);
-        let states = std::iter::once(&position.state).chain(position.goals.iter().flatten());
-        states.for_each(|state| self.add_state(state, &mut print));
+        self.add_state(&position.state, &mut print);
+        for goal in position.goals.iter().flatten() {
+            self.add_state(goal, &mut print);
+        }
         print.finish()
     }
 
     pub(crate) fn add_state(&self, state: &State, print: &mut Fingerprint) {
-        state.0.iter().for_each(|piece| self.add_label(piece.label, print));
+        for piece in &state.0 {
+            self.add_label(piece.label, print);
+        }
         print.numbers(state.0.iter().flat_map(|piece| [piece.twist.into(), piece.modulus.into()]));
     }
 

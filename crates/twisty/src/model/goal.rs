@@ -8,9 +8,12 @@ use num_integer::Integer;
 
 use super::{Label, Piece, Puzzle, Set, State};
 
+/// How many pieces of each label a set has.
 fn tally(state: &State, set: &Set) -> BTreeMap<Label, usize> {
     let mut tally = BTreeMap::new();
-    state.0[set.slots.clone()].iter().for_each(|piece| *tally.entry(piece.label).or_default() += 1);
+    for piece in &state.0[set.slots.clone()] {
+        *tally.entry(piece.label).or_default() += 1;
+    }
     tally
 }
 
@@ -18,12 +21,23 @@ fn tally(state: &State, set: &Set) -> BTreeMap<Label, usize> {
 fn moduli(state: &State, set: &Set) -> BTreeMap<Label, u8> {
     let mut moduli = BTreeMap::new();
     for piece in &state.0[set.slots.clone()] {
-        moduli
-            .entry(piece.label)
-            .and_modify(|modulus: &mut u8| *modulus = modulus.lcm(&piece.modulus))
-            .or_insert(piece.modulus);
+        let modulus: &mut u8 = moduli.entry(piece.label).or_insert(1);
+        *modulus = modulus.lcm(&piece.modulus);
     }
     moduli
+}
+
+/// The moduli that goals may ask of a piece with `label`: in that label's slots, or in open ones.
+fn asked_of(label: Label, moduli_by_goal: &[BTreeMap<Label, u8>]) -> impl Iterator<Item = u8> {
+    moduli_by_goal.iter().flat_map(move |goal| [goal.get(&label), goal.get(&Label::ANY)]).flatten().copied()
+}
+
+/// A label that a goal needs more often than a state has it.
+struct Shortage<'a> {
+    set: &'a Set,
+    label: Label,
+    needed: usize,
+    held: usize,
 }
 
 impl Puzzle {
@@ -44,13 +58,17 @@ impl Puzzle {
             let asked: Vec<BTreeMap<Label, u8>> = goals.iter().map(|goal| moduli(goal, set)).collect();
             let own = moduli(&self.home, set);
             for piece in &mut start.0[set.slots.clone()] {
-                let kept = own.get(&piece.label).filter(|_| has_own_pieces);
-                let asks = asked.iter().flat_map(|goal| [goal.get(&piece.label), goal.get(&Label::ANY)]);
-                piece.modulus = asks.chain([kept]).flatten().fold(1, |all: u8, modulus| all.lcm(modulus));
+                piece.modulus = asked_of(piece.label, &asked).fold(1, |all, modulus| all.lcm(&modulus));
+                if has_own_pieces && let Some(kept) = own.get(&piece.label) {
+                    piece.modulus = piece.modulus.lcm(kept);
+                }
             }
         }
-        goals.iter().try_for_each(|goal| self.check_has_pieces(&start, goal, "the first goal"))?;
-        (self.goals, self.start) = (goals, start);
+        for goal in &goals {
+            self.check_has_pieces(&start, goal, "the first goal")?;
+        }
+        self.goals = goals;
+        self.start = start;
         self.check_bandages()
     }
 
@@ -58,24 +76,31 @@ impl Puzzle {
     pub(crate) fn fill_open_slots(&self, state: &mut State, set: &Set) {
         let mut spare = tally(&self.home, set);
         for (label, used) in tally(state, set) {
-            spare.entry(label).and_modify(|count| *count = count.saturating_sub(used));
+            if let Some(count) = spare.get_mut(&label) {
+                *count = count.saturating_sub(used);
+            }
         }
-        for own_only in [true, false] {
-            for slot in set.slots.clone() {
-                let (own, piece) = (self.home.0[slot], &mut state.0[slot]);
-                if piece.label != Label::ANY {
-                    continue;
-                }
-                let free = if own_only {
-                    spare.get_mut(&own.label).map(|count| (&own.label, count))
-                } else {
-                    spare.iter_mut().find(|(_, count)| **count > 0)
-                };
-                if let Some((&label, count)) = free.filter(|(_, count)| **count > 0) {
-                    *count -= 1;
-                    *piece =
-                        if piece.modulus == 1 { Piece { label, ..own } } else { Piece { label, ..*piece } };
-                }
+        // The piece lies as the slot asks, or else as the slot's own piece does.
+        let fill = |piece: &mut Piece, label: Label, slot: usize| {
+            let twisted = if piece.modulus == 1 { self.home.0[slot] } else { *piece };
+            *piece = Piece { label, ..twisted };
+        };
+        for slot in set.slots.clone() {
+            let own = self.home.0[slot].label;
+            if state.0[slot].label == Label::ANY
+                && let Some(count) = spare.get_mut(&own)
+                && *count > 0
+            {
+                *count -= 1;
+                fill(&mut state.0[slot], own, slot);
+            }
+        }
+        for slot in set.slots.clone() {
+            if state.0[slot].label == Label::ANY
+                && let Some((&label, count)) = spare.iter_mut().find(|(_, count)| **count > 0)
+            {
+                *count -= 1;
+                fill(&mut state.0[slot], label, slot);
             }
         }
     }
@@ -85,9 +110,9 @@ impl Puzzle {
         for set in &self.sets {
             let moduli = moduli(&self.start, set);
             for piece in &mut state.0[set.slots.clone()] {
-                *piece = piece.with_modulus(
-                    moduli.get(&piece.label).map_or(piece.modulus, |own| own.gcd(&piece.modulus)),
-                );
+                if let Some(own) = moduli.get(&piece.label) {
+                    *piece = piece.with_modulus(own.gcd(&piece.modulus));
+                }
             }
         }
     }
@@ -96,20 +121,21 @@ impl Puzzle {
     /// the definition's own labels is translated: each piece takes the goal's label for its home slot.
     pub(crate) fn admit(&self, mut state: State, goals: &[State]) -> Result<State> {
         if self.shortage(&state, &self.start).is_some() && self.shortage(&state, &self.home).is_none() {
-            state = self.translate(&state).ok_or_else(|| {
- Error::new("the goal makes some pieces alike and also moves or parts others, so a position in the puzzle's own labels is ambiguous")
- .with_help("write the position in the goal's labels, or use `?` in the goal")})?;
+            let Some(translated) = self.translate(&state) else {
+                return Err(Error::new(
+                    "the goal makes some pieces alike and also moves or parts others, \
+                     so a position in the puzzle's own labels is ambiguous",
+                )
+                .with_help("write the position in the goal's labels, or use `?` in the goal"));
+            };
+            state = translated;
         }
         self.check_has_pieces(&state, &self.start, "this position")?;
         self.forget_ignored_twists(&mut state);
         for set in &self.sets {
             let asked: Vec<BTreeMap<Label, u8>> = goals.iter().map(|goal| moduli(goal, set)).collect();
             let too_vague = |piece: &&Piece| {
-                asked
-                    .iter()
-                    .flat_map(|goal| [goal.get(&piece.label), goal.get(&Label::ANY)])
-                    .flatten()
-                    .any(|asked| !piece.modulus.is_multiple_of(*asked))
+                asked_of(piece.label, &asked).any(|modulus| !piece.modulus.is_multiple_of(modulus))
             };
             if let Some(piece) = state.0[set.slots.clone()].iter().find(too_vague) {
                 return Err(Error::new(format!(
@@ -132,10 +158,8 @@ impl Puzzle {
                 }
             }
             // A label must still name its own piece, among others, or the goal could as well mean to move it.
-            if images
-                .values()
-                .any(|image| images.get(&image.label).is_some_and(|own| own.label != image.label))
-            {
+            let is_renamed = |label: Label| images.get(&label).is_some_and(|image| image.label != label);
+            if images.values().any(|image| is_renamed(image.label)) {
                 return None;
             }
             for piece in &mut translated.0[set.slots.clone()] {
@@ -146,19 +170,21 @@ impl Puzzle {
         Some(translated)
     }
 
-    /// A label that `goal` needs more often than `state` has it: its set, and both counts.
-    fn shortage(&self, state: &State, goal: &State) -> Option<(&Set, Label, usize, usize)> {
-        self.sets.iter().find_map(|set| {
-            let held = tally(state, set);
-            let mut needs = tally(goal, set)
-                .into_iter()
-                .map(|(label, needed)| (set, label, needed, held.get(&label).copied().unwrap_or(0)));
-            needs.find(|&(_, label, needed, held)| label != Label::ANY && held < needed)
-        })
+    fn shortage(&self, state: &State, goal: &State) -> Option<Shortage<'_>> {
+        for set in &self.sets {
+            let counts = tally(state, set);
+            for (label, needed) in tally(goal, set) {
+                let held = counts.get(&label).copied().unwrap_or(0);
+                if label != Label::ANY && held < needed {
+                    return Some(Shortage { set, label, needed, held });
+                }
+            }
+        }
+        None
     }
 
     fn check_has_pieces(&self, state: &State, goal: &State, what: &str) -> Result<()> {
-        let Some((set, label, needed, held)) = self.shortage(state, goal) else { return Ok(()) };
+        let Some(Shortage { set, label, needed, held }) = self.shortage(state, goal) else { return Ok(()) };
         let mut message = format!(
             "the goal has {} labelled {}, but {what} has {held}",
             counted(needed, "piece"),
@@ -168,7 +194,9 @@ impl Puzzle {
         let surplus = tally(state, set)
             .into_iter()
             .find(|(label, held)| *held > wanted.get(label).copied().unwrap_or(0));
-        if let Some((label, held)) = surplus.filter(|_| !wanted.contains_key(&Label::ANY)) {
+        if let Some((label, held)) = surplus
+            && !wanted.contains_key(&Label::ANY)
+        {
             message += &format!(", and {held} labelled {}", quoted(&self.labels.text(label)));
         }
         Err(Error::new(message))

@@ -4,13 +4,18 @@ use deosil_base::wording::quoted;
 use deosil_base::{Error, Result, Source};
 use num_bigint::BigInt;
 
+use super::notation::Token;
 use super::replay::steps_between;
-use super::{Metric, Position, Puzzle};
+use super::{Generator, Metric, Position, Puzzle};
 
 const MAX_MOVES: usize = 1_000_000;
 
 impl Puzzle {
-    /// Gives `position` a solution to beat. It is an error if `moves` do not solve it with the chosen moves.
+    /// Gives `position` a solution to beat.
+    ///
+    /// # Errors
+    ///
+    /// If `moves` cannot be read, are beyond a limit, or do not solve `position` with the chosen moves.
     pub fn with_known_solution(&self, position: &Position, moves: &Source) -> Result<Position> {
         self.plain_solution(position, moves, Metric::Turn)?;
         Ok(Position { known_solution: Some(moves.text().to_owned()), ..position.clone() })
@@ -26,24 +31,17 @@ impl Puzzle {
         let orders: Vec<BigInt> = self.moves.iter().map(|known| known.transform.order().into()).collect();
         let mut moves = Vec::new();
         for token in self.tokens_of(source, source.text())? {
-            let ways = self.generators.iter().filter(|generator| generator.base == token.base).filter_map(
-                |&generator| {
-                    let steps = steps_between(generator.power, &token.power, &orders[token.base])?;
-                    Some((generator, i32::try_from(steps).ok()?))
-                },
-            );
-            let (generator, steps) = ways.min_by_key(|(_, steps)| steps.unsigned_abs()).ok_or_else(|| {
-                source
-                    .error(token.written, format!("{} is not among the chosen moves", quoted(token.written)))
-            })?;
+            let Some((generator, steps)) = self.fewest_steps(&token, &orders[token.base]) else {
+                let message = format!("{} is not among the chosen moves", quoted(token.written));
+                return Err(source.error(token.written, message));
+            };
             let (power, times) = match metric {
                 Metric::Turn => (steps, usize::from(steps != 0)),
                 Metric::Step => (steps.signum(), steps.unsigned_abs() as usize),
             };
             if moves.len() + times > MAX_MOVES {
-                return Err(
-                    source.error(token.written, format!("this is beyond the limit of {MAX_MOVES} moves"))
-                );
+                let error = Error::limit(format!("this is beyond the limit of {MAX_MOVES} moves"));
+                return Err(source.locate(token.written, error));
             }
             moves.extend(std::iter::repeat_n(self.spell(generator, power), times));
         }
@@ -51,5 +49,15 @@ impl Puzzle {
             Some(fault) => Err(Error::new(format!("{} is no solution: {fault}", source.name()))),
             None => Ok(moves),
         }
+    }
+
+    /// The generator that makes `token`, a power of a move of this `order`, in the fewest steps, and those steps.
+    fn fewest_steps(&self, token: &Token<'_>, order: &BigInt) -> Option<(Generator, i32)> {
+        let way = |&generator: &Generator| {
+            let steps = steps_between(generator.power, &token.power, order)?;
+            Some((generator, i32::try_from(steps).ok()?))
+        };
+        let generators = self.generators.iter().filter(|generator| generator.base == token.base);
+        generators.filter_map(way).min_by_key(|(_, steps)| steps.unsigned_abs())
     }
 }

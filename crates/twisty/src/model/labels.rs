@@ -44,12 +44,13 @@ pub(crate) struct Labels {
 
 impl Labels {
     pub(crate) fn intern(&mut self, text: &str) -> Label {
-        Label::from_digits(text).unwrap_or_else(|| {
-            *self.by_word.entry(text.to_owned()).or_insert_with(|| {
-                self.words.push(text.to_owned());
-                Label((Label::FIRST_WORD + self.words.len() - 1) as u32)
-            })
-        })
+        if let Some(label) = self.find_exactly(text) {
+            return label;
+        }
+        let label = Label((Label::FIRST_WORD + self.words.len()) as u32);
+        self.words.push(text.to_owned());
+        self.by_word.insert(text.to_owned(), label);
+        label
     }
 
     /// Interns a label of a definition's goal. It must be a word that a state's text can spell.
@@ -66,12 +67,20 @@ impl Labels {
 
     /// The label spelled `text`, or the only one that differs from it just in letter case.
     pub(crate) fn find(&self, text: &str) -> Option<Label> {
-        Label::from_digits(text).or_else(|| self.by_word.get(text).copied()).or_else(|| {
-            let mut alike = self.words.iter().filter(|word| {
-                word.chars().flat_map(char::to_lowercase).eq(text.chars().flat_map(char::to_lowercase))
-            });
-            alike.next().filter(|_| alike.next().is_none()).map(|word| self.by_word[word])
-        })
+        if let Some(label) = self.find_exactly(text) {
+            return Some(label);
+        }
+        let mut alike = self.words.iter().filter(|word| {
+            word.chars().flat_map(char::to_lowercase).eq(text.chars().flat_map(char::to_lowercase))
+        });
+        match (alike.next(), alike.next()) {
+            (Some(only), None) => Some(self.by_word[only]),
+            _ => None,
+        }
+    }
+
+    fn find_exactly(&self, text: &str) -> Option<Label> {
+        Label::from_digits(text).or_else(|| self.by_word.get(text).copied())
     }
 
     pub(crate) fn text(&self, label: Label) -> String {

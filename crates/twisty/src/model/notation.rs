@@ -3,7 +3,7 @@
 //! A sequence is evaluated as it is read, and a power by squaring, so `(R U)999999999` costs little.
 
 use deosil_base::wording::{listed, quoted};
-use deosil_base::{Result, Source};
+use deosil_base::{Error, Result, Source};
 use num_bigint::{BigInt, Sign};
 
 use super::{Generator, Puzzle, Transform};
@@ -12,6 +12,10 @@ const MAX_NESTING: usize = 100;
 const MAX_DIGITS: usize = 100;
 /// How long a sequence may be when it has to be written out move by move.
 const MAX_WRITTEN_OUT: usize = 1_000_000;
+/// How many moves the help of an error lists.
+const MOVES_SHOWN: usize = 40;
+/// How many multiples of a move's order are tried, each way, to spell a power that reads back.
+const MOST_LAPS: i32 = 100;
 /// The apostrophe, and what word processors make of it.
 const PRIMES: [char; 3] = ['\'', '’', '′'];
 
@@ -83,6 +87,18 @@ impl<'a> Meaning<'a> for Vec<Token<'a>> {
     }
 }
 
+/// `[A: B]` is `A B A'`.
+fn conjugate<'a, M: Meaning<'a>>(a: M, b: M) -> Option<M> {
+    let undone = a.clone().power(&BigInt::from(-1))?;
+    a.then(b)?.then(undone)
+}
+
+/// `[A, B]` is `A B A' B'`.
+fn commutator<'a, M: Meaning<'a>>(a: M, b: M) -> Option<M> {
+    let undone = b.clone().power(&BigInt::from(-1))?;
+    conjugate(a, b)?.then(undone)
+}
+
 /// Digits, then an optional prime.
 fn amount(text: &str) -> Option<BigInt> {
     let digits = text.strip_suffix(PRIMES).unwrap_or(text);
@@ -112,10 +128,8 @@ impl<'a> Parser<'a, '_> {
 
     fn within_limit<M>(&self, at: &str, meaning: Option<M>) -> Result<M> {
         meaning.ok_or_else(|| {
-            self.source.error(
-                at,
-                format!("written out, the sequence is beyond the limit of {MAX_WRITTEN_OUT} moves"),
-            )
+            let message = format!("written out, the sequence is beyond the limit of {MAX_WRITTEN_OUT} moves");
+            self.source.locate(at, Error::limit(message))
         })
     }
 
@@ -141,21 +155,14 @@ impl<'a> Parser<'a, '_> {
     fn bracket<M: Meaning<'a>>(&mut self, depth: usize) -> Result<M> {
         let open = self.take(1);
         if depth > MAX_NESTING {
-            return Err(self
-                .source
-                .error(open, format!("brackets are nested beyond the limit of {MAX_NESTING}")));
+            let error = Error::limit(format!("brackets are nested beyond the limit of {MAX_NESTING}"));
+            return Err(self.source.locate(open, error));
         }
         let mut meaning: M = self.sequence(depth)?;
         if open == "[" {
             let is_commutator = self.punctuation(open, &[',', ':'])? == ",";
             let second: M = self.sequence(depth)?;
-            let undo = |meaning: &M| meaning.clone().power(&BigInt::from(-1));
-            let conjugate = || meaning.clone().then(second.clone())?.then(undo(&meaning)?);
-            let whole = if is_commutator {
-                conjugate().and_then(|start| start.then(undo(&second)?))
-            } else {
-                conjugate()
-            };
+            let whole = if is_commutator { commutator(meaning, second) } else { conjugate(meaning, second) };
             meaning = self.within_limit(open, whole)?;
         }
         self.punctuation(open, if open == "[" { &[']'] } else { &[')'] })?;
@@ -208,6 +215,7 @@ impl Puzzle {
     /// Splits a word into the longest name of a move, and an amount. Names may end in digits.
     pub(crate) fn split_move(&self, word: &str) -> Option<(usize, BigInt)> {
         let stem = word.strip_suffix(PRIMES).unwrap_or(word).trim_end_matches(|c: char| c.is_ascii_digit());
+        // An amount has at most its digits, and a prime of up to three bytes.
         (stem.len()..=word.len()).rev().take(MAX_DIGITS + 4).find_map(|end| {
             let (name, rest) = word.split_at_checked(end)?;
             Some((*self.move_by_name.get(name)?, amount(rest)?))
@@ -215,20 +223,24 @@ impl Puzzle {
     }
 
     pub(crate) fn read_move(&self, source: &Source, word: &str) -> Result<(usize, BigInt)> {
-        self.split_move(word).ok_or_else(|| {
-            if word.bytes().filter(u8::is_ascii_digit).count() > MAX_DIGITS {
-                return source.error(
-                    word,
-                    format!("the power in {} is beyond the limit of {MAX_DIGITS} digits", quoted(word)),
-                );
-            }
-            source.error(word, format!("there is no move {}", quoted(word))).with_help(self.move_help())
-        })
+        if let Some(read) = self.split_move(word) {
+            return Ok(read);
+        }
+        let error = if word.bytes().filter(u8::is_ascii_digit).count() > MAX_DIGITS {
+            Error::limit(format!("the power in {} is beyond the limit of {MAX_DIGITS} digits", quoted(word)))
+        } else {
+            Error::new(format!("there is no move {}", quoted(word))).with_help(self.move_help())
+        };
+        Err(source.locate(word, error))
     }
 
     pub(crate) fn move_help(&self) -> String {
-        let names = self.moves.iter().take(40).map(|known| known.name.as_str());
-        format!("the moves are {}", listed(names.chain((self.moves.len() > 40).then_some("more"))))
+        let mut names: Vec<&str> =
+            self.moves.iter().take(MOVES_SHOWN).map(|known| known.name.as_str()).collect();
+        if self.moves.len() > MOVES_SHOWN {
+            names.push("more");
+        }
+        format!("the moves are {}", listed(names))
     }
 
     /// A token for a power of `generator`. Where the usual one would be read as another move (`R2` beside
@@ -248,12 +260,16 @@ impl Puzzle {
             let token = format!("{}{zeros}{}", turned.name, suffix(&power));
             (self.split_move(&token) == Some((generator.base, power))).then_some(token)
         };
-        let another = || {
-            let order = BigInt::from(turned.transform.order());
-            let least = &power % &order;
-            (0..100).flat_map(|laps| [laps, -laps]).find_map(|laps| reads_back(&least + &order * laps, ""))
-        };
-        let token = reads_back(power.clone(), "").or_else(another).or_else(|| reads_back(power.clone(), "0"));
-        token.unwrap_or_else(|| format!("({}){}", turned.name, suffix(&power)))
+        if let Some(token) = reads_back(power.clone(), "") {
+            return token;
+        }
+        let order = BigInt::from(turned.transform.order());
+        let least = &power % &order;
+        for laps in (0..MOST_LAPS).flat_map(|laps| [laps, -laps]) {
+            if let Some(token) = reads_back(&least + &order * laps, "") {
+                return token;
+            }
+        }
+        reads_back(power.clone(), "0").unwrap_or_else(|| format!("({}){}", turned.name, suffix(&power)))
     }
 }

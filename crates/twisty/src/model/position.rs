@@ -54,6 +54,11 @@ impl Position {
 
 impl Puzzle {
     /// Makes `state` a position to solve. It must have the goal's pieces.
+    ///
+    /// # Errors
+    ///
+    /// If `state` has another number of slots, lacks a piece or a twist that the goal needs, or cannot be
+    /// translated into the labels of a goal that makes pieces alike.
     pub fn position(&self, name: &str, state: State) -> Result<Position> {
         self.position_towards(name, state, None)
     }

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use deosil_base::wording::quoted;
-use deosil_base::{Result, Source};
+use deosil_base::{Error, Result, Source};
 use num_bigint::BigInt;
 
-use super::{Bandages, Labels, State, Transform};
+use super::{Bandages, Labels, Net, State, Transform};
 
 /// Slots whose pieces twist in the same number of ways.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,7 +61,7 @@ pub struct Puzzle {
     pub(crate) home: State,
     pub(crate) notes: Vec<String>,
     /// How to draw it, if it is a built-in cube. No search reads this.
-    pub(crate) net: Option<std::sync::Arc<crate::builtin::Net>>,
+    pub(crate) net: Option<Arc<Net>>,
 }
 
 impl Puzzle {
@@ -90,6 +91,10 @@ impl Puzzle {
     }
 
     /// Lets solutions use just the listed moves, such as `U,R,F2`.
+    ///
+    /// # Errors
+    ///
+    /// If the list is empty, names a move that the puzzle lacks, or has a power beyond the limit of 32,767.
     pub fn with_moves(mut self, list: &Source) -> Result<Self> {
         self.generators.clear();
         self.restricted = true;
@@ -97,14 +102,13 @@ impl Puzzle {
         {
             let (base, power) = self.read_move(list, word)?;
             let power = i16::try_from(power).map_err(|_| {
-                list.error(word, format!("the power of {} is beyond the limit of {}", quoted(word), i16::MAX))
+                let message = format!("the power of {} is beyond the limit of {}", quoted(word), i16::MAX);
+                list.locate(word, Error::limit(message))
             })?;
             let generator = Generator { base, power: power.into() };
-            if !self
-                .generators
-                .iter()
-                .any(|known| known.base == base && known.power.abs() == generator.power.abs())
-            {
+            let is_alike =
+                |known: &Generator| known.base == base && known.power.abs() == generator.power.abs();
+            if !self.generators.iter().any(is_alike) {
                 self.generators.push(generator);
             }
         }
@@ -118,13 +122,15 @@ impl Puzzle {
     /// its move carries a piece.
     pub fn rings(&self) -> Option<[Vec<usize>; 2]> {
         let ([set], [left, right]) = (&self.sets[..], &self.moves[..]) else { return None };
-        let [[left], [right]] = [left, right]
-            .map(|ring| <[Vec<usize>; 1]>::try_from(ring.transform.cycles()).ok())
-            .map(|ring| ring.unwrap_or_default());
-        let moved = set.slots.clone().all(|slot| self.moves.iter().any(|ring| ring.transform.changes(slot)));
+        let only_cycle = |ring: &Move| <[Vec<usize>; 1]>::try_from(ring.transform.cycles()).ok();
+        let [left] = only_cycle(left)?;
+        let [right] = only_cycle(right)?;
+        let all_move =
+            set.slots.clone().all(|slot| self.moves.iter().any(|ring| ring.transform.changes(slot)));
         let shared = (left.len() + right.len()).checked_sub(set.slots.len())?;
-        (set.twists == 1 && moved && (1..=2).contains(&shared) && left.len().min(right.len()) > 2)
-            .then_some([left, right])
+        let are_rings =
+            set.twists == 1 && all_move && (1..=2).contains(&shared) && left.len().min(right.len()) > 2;
+        are_rings.then_some([left, right])
     }
 
     pub(crate) fn slots(&self) -> usize {

@@ -1,7 +1,10 @@
 use deosil_base::Source;
 
 use super::*;
-use crate::testing::read;
+
+fn read(text: &str) -> Puzzle {
+    Puzzle::read(&Source::new("test", text)).unwrap()
+}
 
 fn after(puzzle: &Puzzle, moves: &str) -> deosil_base::Result<String> {
     Ok(puzzle.labels(&puzzle.apply(puzzle.goal(), &Source::new("moves", moves))?).join(" "))
@@ -28,7 +31,7 @@ fn notation_equals_its_written_out_form() {
         ("x", "R M' L'"),
         ("Uw f", "U E' F S"),
     ] {
-        assert_eq!(after(&cube, short), after(&cube, long), "{short}");
+        assert_eq!(after(&cube, short).unwrap(), after(&cube, long).unwrap(), "{short}");
     }
     // Sune twists three corners of the top, and no others, only if every face turns the right way.
     assert_eq!(after(&cube, "(R U R' U R U2 R')6").unwrap(), after(&cube, "").unwrap());

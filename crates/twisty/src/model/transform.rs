@@ -76,10 +76,14 @@ impl Transform {
         let base = if exponent.sign() == Sign::Minus { self.inverse() } else { self.clone() };
         let times = exponent.magnitude();
         let Some(top_bit) = times.bits().checked_sub(1) else { return base.then(&base.inverse()) };
-        (0..top_bit).rev().fold(base.clone(), |power, bit| {
-            let square = power.then(&power);
-            if times.bit(bit) { square.then(&base) } else { square }
-        })
+        let mut power = base.clone();
+        for bit in (0..top_bit).rev() {
+            power = power.then(&power);
+            if times.bit(bit) {
+                power = power.then(&base);
+            }
+        }
+        power
     }
 
     /// The cycles of the slots that it changes. Each lists the slots in the order that a piece visits them.
@@ -88,20 +92,29 @@ impl Transform {
         let mut seen = vec![false; self.0.len()];
         let mut cycles = Vec::new();
         for first in (0..self.0.len()).filter(|&slot| self.changes(slot)) {
-            let slots = std::iter::successors(Some(first), |&slot| Some(onward.source(slot)));
-            let cycle: Vec<usize> =
-                slots.take_while(|&slot| !std::mem::replace(&mut seen[slot], true)).collect();
-            cycles.extend((!cycle.is_empty()).then_some(cycle));
+            let mut cycle = Vec::new();
+            let mut slot = first;
+            while !seen[slot] {
+                seen[slot] = true;
+                cycle.push(slot);
+                slot = onward.source(slot);
+            }
+            if !cycle.is_empty() {
+                cycles.push(cycle);
+            }
         }
         cycles
     }
 
     /// The least positive power that changes nothing.
     pub(crate) fn order(&self) -> BigUint {
-        self.cycles().iter().fold(BigUint::from(1u8), |order, cycle| {
+        let mut order = BigUint::from(1u8);
+        for cycle in self.cycles() {
             let twists = usize::from(self.0[cycle[0]].twists);
-            let twist: usize = cycle.iter().map(|&slot| self.twist(slot)).sum();
-            order.lcm(&(cycle.len() * twists / twists.gcd(&twist)).into())
-        })
+            let twist_per_lap: usize = cycle.iter().map(|&slot| self.twist(slot)).sum();
+            let laps = twists / twists.gcd(&twist_per_lap);
+            order = order.lcm(&(cycle.len() * laps).into());
+        }
+        order
     }
 }

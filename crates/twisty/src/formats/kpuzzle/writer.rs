@@ -18,17 +18,23 @@ pub(crate) fn write(puzzle: &Puzzle, moves: &[Move], numbers: &[BTreeMap<Label, 
         |set: &Set, entry: &dyn Fn(usize) -> usize| set.slots.clone().map(entry).collect::<Vec<usize>>();
     let goal = &puzzle.goals[0].0;
     let pattern = puzzle.sets.iter().zip(numbers).map(|(set, numbers)| {
-            let mut orbit = json!({"pieces": row(set, &|slot| numbers[&goal[slot].label] - 1), "orientation": row(set, &|slot| goal[slot].twist.into())});
-            let moduli = row(set, &|slot| usize::from(goal[slot].modulus) % set.twists);
-            if moduli.iter().any(|&modulus| modulus > 0) {
-                orbit["orientationMod"] = json!(moduli);
-            }
-            (set.name.as_str(), orbit.to_string())
-        });
+        let pieces = row(set, &|slot| numbers[&goal[slot].label] - 1);
+        let twists = row(set, &|slot| goal[slot].twist.into());
+        let mut orbit = json!({"pieces": pieces, "orientation": twists});
+        let moduli = row(set, &|slot| usize::from(goal[slot].modulus) % set.twists);
+        if moduli.iter().any(|&modulus| modulus > 0) {
+            orbit["orientationMod"] = json!(moduli);
+        }
+        (set.name.as_str(), orbit.to_string())
+    });
     let moves = moves.iter().map(|Move { name, transform, .. }| {
-            let orbit = |set: &Set| json!({"permutation": row(set, &|slot| transform.source(slot) - set.slots.start), "orientationDelta": row(set, &|slot| transform.twist(slot))});
-            (name.as_str(), object("    ", puzzle.sets.iter().map(|set| (set.name.as_str(), orbit(set).to_string())).collect()))
+        let orbits = puzzle.sets.iter().map(|set| {
+            let sources = row(set, &|slot| transform.source(slot) - set.slots.start);
+            let twists = row(set, &|slot| transform.twist(slot));
+            (set.name.as_str(), json!({"permutation": sources, "orientationDelta": twists}).to_string())
         });
+        (name.as_str(), object("    ", orbits.collect()))
+    });
     let orbits = puzzle.sets.iter().map(
         |set| json!({"orbitName": set.name, "numPieces": set.slots.len(), "numOrientations": set.twists}),
     );

@@ -4,7 +4,9 @@ use deosil_base::wording::quoted;
 use deosil_base::{Result, Source};
 
 use super::scanner::{Rows, Scanner};
-use crate::formats::{content_lines, file_stem, has_ending, is_rotation, repeated_source};
+use crate::formats::{
+    content_lines, file_stem, has_ending, is_rotation, locate_if_unplaced, repeated_source,
+};
 use crate::model::{Draft, MAX_STICKERS, MAX_TWISTS, Puzzle, Set, State};
 
 pub(crate) fn starts_definition(line: &str) -> bool {
@@ -31,9 +33,7 @@ pub(crate) fn read_definition(source: &Source) -> Result<Puzzle> {
         sequences: Vec::new(),
     };
     while let Some(keyword) = reader.scanner.word() {
-        reader
-            .directive(keyword)
-            .map_err(|error| if error.place().is_some() { error } else { source.locate(keyword, error) })?;
+        reader.directive(keyword).map_err(|error| locate_if_unplaced(source, keyword, error))?;
     }
     reader.draft.derive(source, &reader.sequences)?;
     reader
@@ -62,7 +62,9 @@ impl<'a> Reader<'a> {
             "illegal" => self.illegal(keyword)?,
             "block" => self.glued_block(keyword)?,
             // It only says which slots a scramble may leave open, and here a scramble may leave any.
-            "ignore" => drop(self.block(keyword, &self.draft.puzzle.sets.clone())?),
+            "ignore" => {
+                self.block(keyword, &self.draft.puzzle.sets.clone())?;
+            }
             "parallelmoves" | "multiplicators" | "movelimits" => {
                 self.scanner.until_end(keyword)?;
                 self.draft
@@ -78,7 +80,8 @@ impl<'a> Reader<'a> {
                 }
             }
             _ => {
-                return Err(source.error(keyword, format!("{} is no directive of a definition", quoted(keyword))).with_help(
+                let message = format!("{} is no directive of a definition", quoted(keyword));
+                return Err(source.error(keyword, message).with_help(
                     "a definition is native TOML, KPuzzle JSON, or a .tws or .def file with `Set`, `Solved` and `Move`",
                 ));
             }
@@ -87,18 +90,19 @@ impl<'a> Reader<'a> {
     }
 
     fn block<'s>(&mut self, keyword: &str, sets: &'s [Set]) -> Result<Vec<Rows<'a, 's>>> {
-        let (block, is_unclosed) = self.scanner.block(keyword, sets)?;
-        if is_unclosed {
+        let block = self.scanner.block(keyword, sets)?;
+        if block.is_unclosed {
             self.draft.puzzle.notes.push(format!(
                 "the file ends without the `End` of its last {}: see that it is whole",
                 quoted(keyword)
             ));
         }
-        Ok(block)
+        Ok(block.rows)
     }
 
     fn goal(&mut self, keyword: &str, first: usize) -> Result<()> {
-        let (source, sets) = (self.scanner.source, self.draft.puzzle.sets.clone());
+        let source = self.scanner.source;
+        let sets = self.draft.puzzle.sets.clone();
         if !self.draft.puzzle.goals.is_empty() {
             return Err(source.error(keyword, "the goal is given twice"));
         }
@@ -114,9 +118,11 @@ impl<'a> Reader<'a> {
     /// A `Move` counts slots from 1 and lists twists by source. A `MoveTransformation` counts from 0 and
     /// lists them by destination.
     fn move_block(&mut self, keyword: &str, by_source: bool) -> Result<()> {
-        let (source, sets) = (self.scanner.source, self.draft.puzzle.sets.clone());
+        let source = self.scanner.source;
+        let sets = self.draft.puzzle.sets.clone();
         let name = self.scanner.argument(keyword, "a name")?;
-        let (mut transform, mut carried) = (self.draft.identity(), Vec::new());
+        let mut transform = self.draft.identity();
+        let mut carried = Vec::new();
         let first = usize::from(by_source);
         for rows in self.block(keyword, &sets)? {
             let last = rows.labels.len() - 1 + first;
@@ -137,7 +143,9 @@ impl<'a> Reader<'a> {
                 let slot = rows.set.slots.start + at;
                 transform.set(slot, rows.set.slots.start + from, twist);
                 // ksolve+ files mark a centre as turning by a twist that comes to nothing.
-                carried.extend((twist > 0 && !transform.changes(slot)).then_some(slot));
+                if twist > 0 && !transform.changes(slot) {
+                    carried.push(slot);
+                }
             }
         }
         carried.sort_unstable();
@@ -175,7 +183,8 @@ impl<'a> Reader<'a> {
     }
 
     fn glued_block(&mut self, keyword: &str) -> Result<()> {
-        let (mut block, mut set) = (Vec::new(), None);
+        let mut block = Vec::new();
+        let mut set = None;
         for word in self.scanner.until_end(keyword)? {
             match set {
                 Some(set) if word.starts_with(|c: char| c.is_ascii_digit()) => {

@@ -7,9 +7,9 @@ use deosil_base::wording::quoted;
 use deosil_base::{Budget, Error, Result, Source};
 
 use super::scanner::{Rows, Scanner};
-use crate::Scrambler;
-use crate::formats::{content_lines, has_ending, push_position};
+use crate::formats::{MAX_POSITION_SLOTS, content_lines, has_ending, push_position};
 use crate::model::{Label, MAX_LENGTH, Metric, Piece, Position, Puzzle, State, words_of};
+use crate::scramble::Scrambler;
 
 const KEYWORDS: [&str; 12] = [
     "scramble",
@@ -58,13 +58,13 @@ impl<'a> Reader<'a> {
             "scramblealg" => return Ok(Some((self.alg(keyword, base)?, Vec::new()))),
             _ => return Ok(None),
         };
-        let (block, is_unclosed) = self.scanner.block(keyword, &self.puzzle.sets)?;
-        if is_unclosed {
+        let block = self.scanner.block(keyword, &self.puzzle.sets)?;
+        if block.is_unclosed {
             return Err(source.error(keyword, format!("this {} lacks its `End`", quoted(keyword))));
         }
         let mut state = base.clone();
-        self.scanner.fill(&mut state, &block, first)?;
-        Ok(Some((state, block)))
+        self.scanner.fill(&mut state, &block.rows, first)?;
+        Ok(Some((state, block.rows)))
     }
 
     fn alg(&mut self, keyword: &str, base: &State) -> Result<State> {
@@ -81,16 +81,18 @@ impl<'a> Reader<'a> {
     /// Each slot is `label * twists + twist` in base 62: one digit, or two in a large set.
     fn compact(&self, text: &str) -> Result<State> {
         let digit = |c: char| ('0'..='9').chain('A'..='Z').chain('a'..='z').position(|digit| digit == c);
-        let (mut digits, mut pieces) = (text.chars().map(digit), Vec::new());
+        let mut digits = text.chars().map(digit);
+        let mut pieces = Vec::new();
         let fault = || {
             self.scanner.source.error(text, format!("{} is not a base-62 number for each slot", quoted(text)))
         };
         for set in &self.puzzle.sets {
             let width = if set.slots.len() * set.twists > 62 { 2 } else { 1 };
             for _ in set.slots.clone() {
-                let value = (0..width)
-                    .try_fold(0, |value, _| Some(value * 62 + digits.next()??))
-                    .ok_or_else(fault)?;
+                let mut value = 0;
+                for _ in 0..width {
+                    value = value * 62 + digits.next().flatten().ok_or_else(fault)?;
+                }
                 pieces.push(Piece::new(Label::numbered(value / set.twists + 1), value, set.twists));
             }
         }
@@ -102,27 +104,33 @@ impl<'a> Reader<'a> {
         let puzzle = self.puzzle;
         let mut goals = puzzle.goals.clone();
         for rows in block {
-            let is_unknown = rows.labels.contains(&"?");
-            if rows.labels.iter().any(|label| label.starts_with('?')) && self.is_scr
-                || is_unknown && puzzle.bandages.any()
-            {
-                return Err(Error::new(format!("the labels of {} must all be given", quoted(&rows.set.name)))
-                    .with_help("only a ksolve+ file can leave a slot open, and with bandages it must name the piece, as in `?4`"));
+            let has_unknown_piece = rows.labels.contains(&"?");
+            let has_open_slot = rows.labels.iter().any(|label| label.starts_with('?'));
+            if (has_open_slot && self.is_scr) || (has_unknown_piece && puzzle.bandages.any()) {
+                let message = format!("the labels of {} must all be given", quoted(&rows.set.name));
+                return Err(Error::new(message).with_help("only a ksolve+ file can leave a slot open, and with bandages it must name the piece, as in `?4`"));
             }
             puzzle.fill_open_slots(&mut state, rows.set);
-            for (at, slot) in rows.set.slots.clone().enumerate().filter(|_| !self.is_scr) {
+            if self.is_scr {
+                continue;
+            }
+            for (at, slot) in rows.set.slots.clone().enumerate() {
                 let piece = &mut state.0[slot];
                 let never_matters = || {
                     puzzle.start.0[rows.set.slots.clone()]
                         .iter()
                         .any(|own| own.label == piece.label && own.modulus == 1)
                 };
-                let opens_twist =
-                    rows.twists.get(at).is_some_and(|twist| twist.starts_with('?')) && !never_matters();
+                let opens_twist = rows.opens_twist(at) && !never_matters();
                 piece.modulus = rows.set.twists as u8;
-                for wanted in goals.iter_mut().map(|goal| &mut goal.0[slot]) {
-                    *wanted = wanted.with_modulus(if opens_twist { 1 } else { wanted.modulus });
-                    wanted.label = if rows.labels[at].starts_with('?') { Label::ANY } else { wanted.label };
+                for goal in &mut goals {
+                    let wanted = &mut goal.0[slot];
+                    if opens_twist {
+                        *wanted = wanted.with_modulus(1);
+                    }
+                    if rows.opens_label(at) {
+                        wanted.label = Label::ANY;
+                    }
                 }
             }
         }
@@ -140,8 +148,11 @@ impl<'a> Reader<'a> {
 
 pub(crate) fn read_positions(puzzle: &Puzzle, source: &Source, budget: &Budget) -> Result<Vec<Position>> {
     let mut reader = Reader::new(puzzle, source);
-    let (mut metric, mut slack, mut max_length) = (None, None, None);
-    let (mut positions, mut scrambler) = (Vec::new(), None);
+    let mut metric = None;
+    let mut slack = None;
+    let mut max_length = None;
+    let mut positions = Vec::new();
+    let mut scrambler = None;
     while let Some(keyword) = reader.scanner.word() {
         let locate = |error: Error| source.locate(keyword, error);
         match keyword.to_ascii_lowercase().as_str() {
@@ -166,12 +177,10 @@ pub(crate) fn read_positions(puzzle: &Puzzle, source: &Source, budget: &Budget) 
                             Scrambler::new(puzzle, metric.unwrap_or_default(), budget).map_err(locate)?,
                         ),
                     };
-                    (
-                        scrambler.draw().map_err(|stop| {
-                            locate(Error::new(format!("no random position was drawn: {stop}")))
-                        })?,
-                        Vec::new(),
-                    )
+                    let state = scrambler.draw().map_err(|stop| {
+                        locate(Error::limit(format!("no random position was drawn: {stop}")))
+                    })?;
+                    (state, Vec::new())
                 } else {
                     reader.state(keyword, &puzzle.start, name)?.ok_or_else(|| reader.unknown(keyword))?
                 };
@@ -197,21 +206,19 @@ pub(crate) fn read_goals(puzzle: &Puzzle, source: &Source) -> Result<Vec<State>>
             reader.state(keyword, &puzzle.home, name)?.ok_or_else(|| reader.unknown(keyword))?;
         for rows in &block {
             for (at, piece) in goal.0[rows.set.slots.clone()].iter_mut().enumerate() {
-                piece.label = if rows.labels[at].starts_with('?') { Label::ANY } else { piece.label };
-                *piece =
-                    piece.with_modulus(if rows.twists.get(at).is_some_and(|twist| twist.starts_with('?')) {
-                        1
-                    } else {
-                        piece.modulus
-                    });
+                if rows.opens_label(at) {
+                    piece.label = Label::ANY;
+                }
+                if rows.opens_twist(at) {
+                    *piece = piece.with_modulus(1);
+                }
             }
         }
         puzzle.forget_ignored_twists(&mut goal);
         goals.push(goal);
-        if goals.len() * puzzle.slots() > crate::formats::MAX_POSITION_SLOTS {
-            return Err(
-                source.error(keyword, format!("the file goes beyond the limit of {} goals", goals.len() - 1))
-            );
+        if goals.len() * puzzle.slots() > MAX_POSITION_SLOTS {
+            let message = format!("the file goes beyond the limit of {} goals", goals.len() - 1);
+            return Err(source.locate(keyword, Error::limit(message)));
         }
     }
     Ok(goals)

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use deosil_base::wording::{counted, listed, quoted};
 use deosil_base::{Error, Result, Source};
 
-use crate::formats::content_lines;
+use crate::formats::{SETS_SHOWN, content_lines};
 use crate::model::{Label, Piece, Set, State};
 
 pub(super) struct Scanner<'a> {
@@ -23,6 +23,30 @@ pub(super) struct Rows<'a, 's> {
     pub(super) set: &'s Set,
     pub(super) labels: Vec<&'a str>,
     pub(super) twists: Vec<&'a str>,
+}
+
+/// The rows between a keyword and its `End`.
+pub(super) struct Block<'a, 's> {
+    pub(super) rows: Vec<Rows<'a, 's>>,
+    /// Whether the file stopped after a whole row, with no `End`.
+    pub(super) is_unclosed: bool,
+}
+
+impl Rows<'_, '_> {
+    /// Whether a `?` marks the label of the set's slot `at`.
+    pub(super) fn opens_label(&self, at: usize) -> bool {
+        self.labels[at].starts_with('?')
+    }
+
+    /// Whether a `?` marks the twist of the set's slot `at`.
+    pub(super) fn opens_twist(&self, at: usize) -> bool {
+        self.twists.get(at).is_some_and(|twist| twist.starts_with('?'))
+    }
+}
+
+/// An entry without its `?`. `None` if it is nothing else.
+fn value_of(entry: &str) -> Option<&str> {
+    Some(entry.strip_prefix('?').unwrap_or(entry)).filter(|value| !value.is_empty())
 }
 
 fn is_entry(word: &str) -> bool {
@@ -93,7 +117,7 @@ impl<'a> Scanner<'a> {
     pub(super) fn set(&self, sets: &[Set], name: &str) -> Result<usize> {
         let exact = sets.iter().position(|set| set.name == name);
         exact.or_else(|| sets.iter().position(|set| set.name.eq_ignore_ascii_case(name))).ok_or_else(|| {
-            let known = listed(sets.iter().take(20).map(|set| &set.name));
+            let known = listed(sets.iter().take(SETS_SHOWN).map(|set| &set.name));
             self.source
                 .error(name, format!("expected the name of a set or `End`, found {}", quoted(name)))
                 .with_help(if sets.is_empty() {
@@ -104,19 +128,21 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    /// Reads a block up to its `End`. Also says whether the file stopped after a whole row instead.
-    pub(super) fn block<'s>(&mut self, keyword: &str, sets: &'s [Set]) -> Result<(Vec<Rows<'a, 's>>, bool)> {
+    /// Reads a block up to its `End`.
+    pub(super) fn block<'s>(&mut self, keyword: &str, sets: &'s [Set]) -> Result<Block<'a, 's>> {
         let mut block: Vec<Rows<'a, 's>> = Vec::new();
         loop {
             let name = match self.word() {
-                Some(word) if word.eq_ignore_ascii_case("End") => return Ok((block, false)),
+                Some(word) if word.eq_ignore_ascii_case("End") => {
+                    return Ok(Block { rows: block, is_unclosed: false });
+                }
                 Some(word) => word,
                 None if block.is_empty() => {
                     return Err(self
                         .source
                         .error(keyword, format!("this {} lacks its rows and its `End`", quoted(keyword))));
                 }
-                None => return Ok((block, true)),
+                None => return Ok(Block { rows: block, is_unclosed: true }),
             };
             let set = &sets[self.set(sets, name)?];
             if block.iter().any(|rows| rows.set == set) {
@@ -152,9 +178,7 @@ impl<'a> Scanner<'a> {
             counted(set.slots.len(), "number"),
             row.len()
         );
-        let stray =
-            Some(self.rest).filter(|rest| !rest.is_empty()).and_then(|rest| rest.split_whitespace().next());
-        Err(match stray {
+        Err(match self.rest.split_whitespace().next() {
             Some(stray) => self.source.error(stray, format!("{message} before {}", quoted(stray))),
             None => self.source.error(row.last().unwrap_or(&name), message),
         })
@@ -169,17 +193,15 @@ impl<'a> Scanner<'a> {
     pub(super) fn fill(&self, state: &mut State, block: &[Rows<'_, '_>], first: usize) -> Result<()> {
         for rows in block {
             for (at, slot) in rows.set.slots.clone().enumerate() {
-                let value = |word: &'_ str| {
-                    Some(usize::from(word.starts_with('?'))).filter(|&skip| skip < word.len())
+                let label = match value_of(rows.labels[at]) {
+                    Some(label) => self.label(label, first)?,
+                    None => Label::ANY,
                 };
-                let (label, twist) = (rows.labels[at], rows.twists.get(at).copied().unwrap_or("0"));
-                let label = value(label).map_or(Ok(Label::ANY), |skip| self.label(&label[skip..], first))?;
-                state.0[slot] = match value(twist) {
-                    Some(skip) => Piece::new(
-                        label,
-                        self.source.number(&twist[skip..], "a twist", 0..=rows.set.twists - 1)?,
-                        rows.set.twists,
-                    ),
+                let twists = rows.set.twists;
+                state.0[slot] = match value_of(rows.twists.get(at).unwrap_or(&"0")) {
+                    Some(twist) => {
+                        Piece::new(label, self.source.number(twist, "a twist", 0..=twists - 1)?, twists)
+                    }
                     None => Piece::new(label, 0, 1),
                 };
             }

@@ -12,8 +12,9 @@ pub(crate) fn write(puzzle: &Puzzle, moves: &[Move], numbers: &[BTreeMap<Label, 
         .map(|c| if c.is_whitespace() || c.is_control() || "#=".contains(c) { '_' } else { c })
         .collect();
     let mut lines = vec![format!("Name {}\n", if name.is_empty() { "puzzle" } else { &name })];
-    lines
-        .extend(puzzle.sets.iter().map(|set| format!("Set {} {} {}", set.name, set.slots.len(), set.twists)));
+    for set in &puzzle.sets {
+        lines.push(format!("Set {} {} {}", set.name, set.slots.len(), set.twists));
+    }
     let rows = |set: &Set, label: &dyn Fn(usize) -> usize, twist: &dyn Fn(usize) -> String| {
         let row =
             |entry: &dyn Fn(usize) -> String| set.slots.clone().map(entry).collect::<Vec<String>>().join(" ");
@@ -24,17 +25,15 @@ pub(crate) fn write(puzzle: &Puzzle, moves: &[Move], numbers: &[BTreeMap<Label, 
     let goal_twist =
         |slot: usize| if goal[slot].modulus == 1 { "?".to_owned() } else { goal[slot].twist.to_string() };
     lines.push("\nSolved".to_owned());
-    lines.extend(
-        puzzle
-            .sets
-            .iter()
-            .zip(numbers)
-            .map(|(set, numbers)| rows(set, &|slot| numbers[&goal[slot].label], &goal_twist)),
-    );
+    for (set, numbers) in puzzle.sets.iter().zip(numbers) {
+        lines.push(rows(set, &|slot| numbers[&goal[slot].label], &goal_twist));
+    }
     lines.push("End".to_owned());
     for Move { name, transform, .. } in moves {
         let mut by_source = vec![0; puzzle.slots()];
-        (0..puzzle.slots()).for_each(|slot| by_source[transform.source(slot)] = transform.twist(slot));
+        for slot in 0..puzzle.slots() {
+            by_source[transform.source(slot)] = transform.twist(slot);
+        }
         lines.push(format!("\nMove {name}"));
         for set in puzzle.sets.iter().filter(|set| set.slots.clone().any(|slot| transform.changes(slot))) {
             lines.push(rows(set, &|slot| transform.source(slot) - set.slots.start + 1, &|slot| {

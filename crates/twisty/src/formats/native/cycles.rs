@@ -7,13 +7,13 @@ use deosil_base::{Result, Source};
 use crate::model::{MAX_STICKERS, Move, Set, Transform};
 
 /// A slot of a cycle, counted from 0, and the twist that a piece gains on arriving there.
-pub(super) struct Stop<'a> {
+pub(super) struct Visit<'a> {
     pub(super) slot: usize,
     twist: usize,
     written: &'a str,
 }
 
-pub(super) fn parse<'a>(source: &Source, text: &'a str) -> Result<Vec<Vec<Stop<'a>>>> {
+pub(super) fn parse<'a>(source: &Source, text: &'a str) -> Result<Vec<Vec<Visit<'a>>>> {
     let mut cycles = Vec::new();
     let mut rest = text.trim();
     while !rest.is_empty() {
@@ -22,13 +22,13 @@ pub(super) fn parse<'a>(source: &Source, text: &'a str) -> Result<Vec<Vec<Stop<'
                 .error(rest, format!("expected a cycle of slots in brackets, found {}", quoted(rest)))
                 .with_help("write a move as \"(1 2 3)(4 5)\", or as { sequence = \"R U R'\" }"));
         };
-        let stop = |written: &'a str| {
+        let visit = |written: &'a str| {
             let (slot, twist) = written.split_once(':').unwrap_or((written, "0"));
             let slot = source.number(slot, "a slot", 1..=MAX_STICKERS)? - 1;
-            Ok(Stop { slot, twist: source.number(twist, "a twist", 0..=MAX_STICKERS)?, written })
+            Ok(Visit { slot, twist: source.number(twist, "a twist", 0..=MAX_STICKERS)?, written })
         };
         let words = inside.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
-        cycles.push(words.map(stop).collect::<Result<_>>()?);
+        cycles.push(words.map(visit).collect::<Result<_>>()?);
         rest = after.trim_start();
     }
     Ok(cycles)
@@ -38,36 +38,38 @@ pub(super) fn parse<'a>(source: &Source, text: &'a str) -> Result<Vec<Vec<Stop<'
 pub(super) fn effect(
     source: &Source,
     sets: &[Set],
-    cycles: &[Vec<Stop<'_>>],
+    cycles: &[Vec<Visit<'_>>],
 ) -> Result<(Transform, Vec<usize>)> {
     let slots = sets.last().map_or(0, |set| set.slots.end);
-    let (mut transform, mut named) = (Transform::identity(sets), vec![false; slots]);
+    let mut transform = Transform::identity(sets);
+    let mut named = vec![false; slots];
     for cycle in cycles {
-        for (stop, before) in cycle.iter().zip(cycle.last().into_iter().chain(cycle)) {
-            let number = stop.slot + 1;
-            let fault = match sets.get(sets.partition_point(|set| set.slots.end <= stop.slot)) {
-                None => format!("there is no slot {number}: the puzzle has {slots}"),
-                Some(_) if std::mem::replace(&mut named[stop.slot], true) => {
-                    format!("slot {number} stands twice in one move")
-                }
-                Some(set) if before.slot < slots && !set.slots.contains(&before.slot) => {
-                    format!(
-                        "a cycle must stay in one set, but slot {number} is in {} and slot {} is not",
-                        quoted(&set.name),
-                        before.slot + 1
-                    )
-                }
-                Some(set) if stop.twist >= set.twists => format!(
-                    "the twist in {} must be below the set's {} twists",
-                    quoted(stop.written),
-                    set.twists
-                ),
-                Some(_) => {
-                    transform.set(stop.slot, before.slot, stop.twist);
-                    continue;
-                }
+        for (at, visit) in cycle.iter().enumerate() {
+            let before = &cycle[(at + cycle.len() - 1) % cycle.len()];
+            let number = visit.slot + 1;
+            let refuse = |fault: String| Err(source.error(visit.written, fault));
+            let Some(set) = sets.get(sets.partition_point(|set| set.slots.end <= visit.slot)) else {
+                return refuse(format!("there is no slot {number}: the puzzle has {slots}"));
             };
-            return Err(source.error(stop.written, fault));
+            if named[visit.slot] {
+                return refuse(format!("slot {number} stands twice in one move"));
+            }
+            if before.slot < slots && !set.slots.contains(&before.slot) {
+                return refuse(format!(
+                    "a cycle must stay in one set, but slot {number} is in {} and slot {} is not",
+                    quoted(&set.name),
+                    before.slot + 1
+                ));
+            }
+            if visit.twist >= set.twists {
+                return refuse(format!(
+                    "the twist in {} must be below the set's {} twists",
+                    quoted(visit.written),
+                    set.twists
+                ));
+            }
+            named[visit.slot] = true;
+            transform.set(visit.slot, before.slot, visit.twist);
         }
     }
     let carried = (0..slots).filter(|&slot| named[slot] && !transform.changes(slot)).collect();
@@ -75,10 +77,10 @@ pub(super) fn effect(
 }
 
 pub(super) fn text(turned: &Move) -> String {
-    let stop = |&slot: &usize| match turned.transform.twist(slot) {
+    let visit = |&slot: &usize| match turned.transform.twist(slot) {
         0 => (slot + 1).to_string(),
         twist => format!("{}:{twist}", slot + 1),
     };
     let cycles = turned.transform.cycles().into_iter().chain(turned.carried.iter().map(|&slot| vec![slot]));
-    cycles.map(|cycle| format!("({})", cycle.iter().map(stop).collect::<Vec<String>>().join(" "))).collect()
+    cycles.map(|cycle| format!("({})", cycle.iter().map(visit).collect::<Vec<String>>().join(" "))).collect()
 }

@@ -6,7 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{VERSION, cycles};
-use crate::formats::{ONLY_SET, file_stem};
+use crate::formats::{ONLY_SET, file_stem, locate_if_unplaced};
 use crate::model::{Draft, Label, MAX_STICKERS, Puzzle, State};
 
 /// A TOML value, and the text that it was written as.
@@ -27,7 +27,7 @@ impl<'a> Value<'a> {
     }
 
     fn locate(self, error: Error) -> Error {
-        if error.place().is_some() { error } else { self.source.locate(self.written, error) }
+        locate_if_unplaced(self.source, self.written, error)
     }
 
     fn expected(self, what: &str) -> Error {
@@ -61,16 +61,14 @@ impl<'a> Value<'a> {
     fn fields<const N: usize>(self, keys: [&str; N]) -> Result<[Option<Self>; N]> {
         let mut fields = [None; N];
         for (key, value) in self.entries()? {
-            let at = keys
-                .iter()
-                .position(|known| known.eq_ignore_ascii_case(key))
-                .filter(|&at| fields[at].is_none())
-                .ok_or_else(|| {
-                    self.source
-                        .error(key, format!("the key {} has no meaning here", quoted(key)))
-                        .with_help(format!("the keys are {}", listed(keys)))
-                })?;
-            fields[at] = Some(value);
+            match keys.iter().position(|known| known.eq_ignore_ascii_case(key)) {
+                Some(at) if fields[at].is_none() => fields[at] = Some(value),
+                _ => {
+                    let error =
+                        self.source.error(key, format!("the key {} has no meaning here", quoted(key)));
+                    return Err(error.with_help(format!("the keys are {}", listed(keys))));
+                }
+            }
         }
         Ok(fields)
     }
@@ -81,7 +79,7 @@ impl<'a> Value<'a> {
 }
 
 enum Effect<'a> {
-    Cycles(Vec<Vec<cycles::Stop<'a>>>),
+    Cycles(Vec<Vec<cycles::Visit<'a>>>),
     Sequence(&'a str),
 }
 
@@ -93,11 +91,7 @@ struct Entry<'a> {
 }
 
 pub(crate) fn read(source: &Source) -> Result<Puzzle> {
-    let table = DeTable::parse(source.text()).map_err(|error| {
-        let at = error.span().and_then(|span| source.text().get(span)).unwrap_or_default();
-        let limit = if error.message().contains("recurs") { ", which is a limit" } else { "" };
-        source.error(at, format!("bad TOML at {}: {}{limit}", quoted(at), error.message()))
-    })?;
+    let table = DeTable::parse(source.text()).map_err(|error| syntax_error(source, &error))?;
     let root = DeValue::Table(table.into_inner());
     let root = Value { source, value: &root, written: source.text().trim() };
     if let Some((_, version)) = root.entries()?.into_iter().find(|(key, _)| *key == "format") {
@@ -107,47 +101,74 @@ pub(crate) fn read(source: &Source) -> Result<Puzzle> {
     }
     let [_, name, goal, sets, moves, extra_moves, blocks, illegal] =
         root.fields(["format", "name", "goal", "sets", "moves", "extra-moves", "blocks", "illegal"])?;
-    let mut draft =
-        Draft::new(&name.map_or_else(|| Ok(file_stem(source)), |name| name.text().map(str::to_owned))?);
+    let mut draft = match name {
+        Some(name) => Draft::new(name.text()?),
+        None => Draft::new(&file_stem(source)),
+    };
     let mut entries = move_entries(root.need(moves, "[moves]")?, true)?;
-    entries.extend(extra_moves.map_or(Ok(Vec::new()), |moves| move_entries(moves, false))?);
+    if let Some(extra_moves) = extra_moves {
+        entries.extend(move_entries(extra_moves, false)?);
+    }
     let goals = goal.map_or(Vec::new(), Value::items);
-    if let Some(empty) = goal.filter(|_| goals.is_empty()) {
+    if let Some(empty) = goal
+        && goals.is_empty()
+    {
         return Err(empty.expected("at least one goal"));
     }
-    match sets {
-        Some(sets) => sets.items().into_iter().try_for_each(|set| add_set(&mut draft, set))?,
-        None => {
-            let slots = goals.first().map_or(Ok(highest_slot(&entries)), |goal| {
-                goal.text().map(|text| State::words(text).count())
-            })?;
-            let blamed = goals.first().or(entries.first().map(|entry| &entry.value)).unwrap_or(&root);
-            draft.add_set(ONLY_SET, slots, 1).map_err(|error| blamed.locate(error))?;
+    if let Some(sets) = sets {
+        for set in sets.items() {
+            add_set(&mut draft, set)?;
         }
+    } else {
+        let slots = match goals.first() {
+            Some(goal) => State::words(goal.text()?).count(),
+            None => highest_slot(&entries),
+        };
+        let blamed = goals.first().or(entries.first().map(|entry| &entry.value)).unwrap_or(&root);
+        draft.add_set(ONLY_SET, slots, 1).map_err(|error| blamed.locate(error))?;
     }
-    goals.into_iter().try_for_each(|goal| add_goal(&mut draft, goal).map_err(|error| goal.locate(error)))?;
+    for goal in goals {
+        add_goal(&mut draft, goal).map_err(|error| goal.locate(error))?;
+    }
     add_moves(source, &mut draft, &entries)?;
-    blocks.into_iter().flat_map(Value::items).try_for_each(|block| add_block(&mut draft, block))?;
-    illegal.into_iter().flat_map(Value::items).try_for_each(|rule| add_illegal(&mut draft, rule))?;
+    for block in blocks.into_iter().flat_map(Value::items) {
+        add_block(&mut draft, block)?;
+    }
+    for rule in illegal.into_iter().flat_map(Value::items) {
+        add_illegal(&mut draft, rule)?;
+    }
     draft.finish().map_err(|error| blocks.or(illegal).unwrap_or(root).locate(error))
 }
 
+fn syntax_error(source: &Source, error: &toml::de::Error) -> Error {
+    let at = error.span().and_then(|span| source.text().get(span)).unwrap_or_default();
+    let message = format!("bad TOML at {}: {}", quoted(at), error.message());
+    // The parser's errors have no kind, so only their wording tells of its limit on nesting.
+    if error.message().contains("recurs") {
+        return source.locate(at, Error::limit(message + ", which is a limit"));
+    }
+    source.error(at, message)
+}
+
 fn move_entries(table: Value<'_>, is_generator: bool) -> Result<Vec<Entry<'_>>> {
-    let entry = |(name, value)| {
-        let effect = match Value::entries(value) {
-            Ok(_) => Effect::Sequence(value.need(value.fields(["sequence"])?[0], "sequence")?.text()?),
-            Err(_) => Effect::Cycles(cycles::parse(value.source, value.text()?)?),
+    let mut entries = Vec::new();
+    for (name, value) in table.entries()? {
+        let effect = if value.value.is_table() {
+            let [sequence] = value.fields(["sequence"])?;
+            Effect::Sequence(value.need(sequence, "sequence")?.text()?)
+        } else {
+            Effect::Cycles(cycles::parse(value.source, value.text()?)?)
         };
-        Ok(Entry { name, effect, is_generator, value })
-    };
-    table.entries()?.into_iter().map(entry).collect()
+        entries.push(Entry { name, effect, is_generator, value });
+    }
+    Ok(entries)
 }
 
 fn highest_slot(entries: &[Entry<'_>]) -> usize {
     let cycles = entries
         .iter()
         .filter_map(|entry| if let Effect::Cycles(cycles) = &entry.effect { Some(cycles) } else { None });
-    cycles.flatten().flatten().map(|stop| stop.slot + 1).max().unwrap_or(1)
+    cycles.flatten().flatten().map(|visit| visit.slot + 1).max().unwrap_or(1)
 }
 
 fn add_set(draft: &mut Draft, set: Value<'_>) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::{VERSION, cycles};
 use crate::formats::ONLY_SET;
-use crate::model::{Move, Puzzle, State};
+use crate::model::{Move, Puzzle, Set, State};
 
 fn string(text: &str) -> String {
     toml::Value::from(text).to_string()
@@ -43,7 +43,7 @@ pub(crate) fn write(puzzle: &Puzzle, moves: &[Move], extra_moves: &[Move]) -> St
         list("sets", sets.collect());
     }
     let blocks = puzzle.bandages.blocks.iter().map(|block| {
-        let of_set = |(index, set): (usize, &crate::model::Set)| {
+        let of_set = |(index, set): (usize, &Set)| {
             let labels: Vec<String> = block
                 .iter()
                 .filter(|(own, _)| *own == index)
@@ -58,15 +58,16 @@ pub(crate) fn write(puzzle: &Puzzle, moves: &[Move], extra_moves: &[Move]) -> St
         format!("slot = {}, labels = {}", slot + 1, string(&puzzle.labels.text(label)))
     });
     list("illegal", illegal.collect());
-    for (table, moves) in [("moves", moves), ("extra-moves", extra_moves)] {
-        if table == "moves" || !moves.is_empty() {
-            lines.push(format!("\n[{table}]"));
-            lines.extend(
-                moves
-                    .iter()
-                    .map(|turned| format!("{} = {}", key(&turned.name), string(&cycles::text(turned)))),
-            );
-        }
+    push_moves(&mut lines, "moves", moves);
+    if !extra_moves.is_empty() {
+        push_moves(&mut lines, "extra-moves", extra_moves);
     }
     lines.join("\n") + "\n"
+}
+
+fn push_moves(lines: &mut Vec<String>, table: &str, moves: &[Move]) {
+    lines.push(format!("\n[{table}]"));
+    for turned in moves {
+        lines.push(format!("{} = {}", key(&turned.name), string(&cycles::text(turned))));
+    }
 }
