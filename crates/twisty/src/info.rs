@@ -5,7 +5,7 @@ use deosil_base::{Budget, Status, Stop};
 use num_bigint::BigUint;
 
 use crate::compile::{Aim, Goals, Layout};
-use crate::group::{Effort, Group, Laws, arrangements, components};
+use crate::group::{Effort, Group, Law, Laws, arrangements, components};
 use crate::model::{Puzzle, State};
 use crate::perm::identity;
 
@@ -53,7 +53,8 @@ pub fn info(puzzle: &Puzzle, budget: &Budget) -> Info {
         }
     });
     let orbits: Vec<Orbit> = orbits.filter(|orbit| orbit.slots.len() > 1 || orbit.twists > 1).collect();
-    let (sentences, shares): (Vec<String>, Vec<usize>) = laws.in_words().into_iter().unzip();
+    let laws = laws.in_words();
+    let sentences = laws.iter().map(|law| law.sentence.clone()).collect();
     let mut info = Info {
         status: Status::Exact,
         order: None,
@@ -63,39 +64,43 @@ pub fn info(puzzle: &Puzzle, budget: &Budget) -> Info {
         reason: None,
         stop: None,
     };
-    let mut count = || -> Result<(), Stop> {
-        let layout = Layout::new(puzzle, &State::numbered(&puzzle.sets));
-        let order =
-            Group::new(&layout.generators, &identity(layout.stickers), &mut Effort::full(budget))?.order();
-        let free = |orbit: &Orbit| {
-            arrangements(vec![1; orbit.slots.len()])
-                * BigUint::from(orbit.twists).pow(orbit.slots.len() as u32)
-        };
-        let unexplained = info.orbits.iter().map(free).product::<BigUint>()
-            / shares.iter().copied().product::<BigUint>()
-            / &order;
-        if unexplained > 1u8.into() {
-            info.laws.push(format!(
-                "Of the arrangements that {}, the moves make only 1 in {}.",
-                if shares.is_empty() { "the orbits allow" } else { "obey these laws" },
-                grouped(unexplained)
-            ));
-        }
-        info.order = Some(order);
-        if puzzle.bandages.any() {
-            info.reason =
-                Some("bandages forbid some moves, so only a census can count the states".to_owned());
-        } else {
-            info.states = Some(states(puzzle, budget)?);
-        }
-        Ok(())
-    };
-    if let Err(stop) = count() {
+    if let Err(stop) = count(puzzle, &laws, &mut info, budget) {
         info.status = Status::Unknown;
         info.reason = Some(stop.to_string());
         info.stop = Some(stop);
     }
     info
+}
+
+/// Fills in the order and then the states, as far as the budget goes.
+fn count(puzzle: &Puzzle, laws: &[Law], info: &mut Info, budget: &Budget) -> Result<(), Stop> {
+    let layout = Layout::new(puzzle, &State::numbered(&puzzle.sets));
+    let order =
+        Group::new(&layout.generators, &identity(layout.stickers), &mut Effort::full(budget))?.order();
+    info.laws.extend(remaining_law(&info.orbits, laws, &order));
+    info.order = Some(order);
+    if puzzle.bandages.any() {
+        info.reason = Some("bandages forbid some moves, so only a census can count the states".to_owned());
+    } else {
+        info.states = Some(states(puzzle, budget)?);
+    }
+    Ok(())
+}
+
+/// A sentence on how much smaller the group is than `laws` explain, if it is.
+fn remaining_law(orbits: &[Orbit], laws: &[Law], order: &BigUint) -> Option<String> {
+    let assemblies = |orbit: &Orbit| {
+        let slots = orbit.slots.len();
+        arrangements(vec![1; slots]) * BigUint::from(orbit.twists).pow(slots as u32)
+    };
+    let all: BigUint = orbits.iter().map(assemblies).product();
+    let explained: BigUint = laws.iter().map(|law| law.index).product();
+    let unexplained = all / explained / order;
+    if unexplained <= 1u8.into() {
+        return None;
+    }
+    let which = if laws.is_empty() { "the orbits allow" } else { "obey these laws" };
+    Some(format!("Of the arrangements that {which}, the moves make only 1 in {}.", grouped(unexplained)))
 }
 
 fn states(puzzle: &Puzzle, budget: &Budget) -> Result<BigUint, Stop> {

@@ -22,6 +22,8 @@ mod census;
 mod compile;
 mod formats;
 mod group;
+#[cfg(test)]
+mod group_tests;
 mod info;
 mod kernel;
 mod model;
@@ -34,13 +36,14 @@ mod sphere;
 mod tables;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "unstable-benchmarks")]
+#[doc(hidden)]
+pub mod unstable_benchmarks;
 
 pub use census::{Census, CensusOptions, census};
 pub use formats::{Export, Format, Santa};
 pub use info::{Info, Orbit, info};
-#[cfg(feature = "unstable-benchmarks")]
-#[doc(hidden)]
-pub use kernel::bench as unstable_benchmarks;
+
 pub use model::{Facelet, Metric, Position, Puzzle, Replay, State};
 pub use scramble::Scrambler;
 pub use search::{Answer, Phase, SolveOptions, Solver};

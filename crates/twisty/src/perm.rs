@@ -13,7 +13,9 @@ pub(crate) fn compose(outer: &[u16], inner: &[u16]) -> Perm {
 
 pub(crate) fn inverse(perm: &[u16]) -> Perm {
     let mut inverse = vec![0; perm.len()];
-    perm.iter().enumerate().for_each(|(point, &image)| inverse[usize::from(image)] = point as u16);
+    for (point, &image) in perm.iter().enumerate() {
+        inverse[usize::from(image)] = point as u16;
+    }
     inverse
 }
 
@@ -21,9 +23,12 @@ pub(crate) fn inverse(perm: &[u16]) -> Perm {
 pub(crate) fn cycles(perm: &[u16]) -> impl Iterator<Item = (usize, usize)> {
     let mut seen = vec![false; perm.len()];
     (0..perm.len()).filter_map(move |first| {
-        let (mut point, mut length) = (first, 0);
-        while !std::mem::replace(&mut seen[point], true) {
-            (point, length) = (perm[point].into(), length + 1);
+        let mut point = first;
+        let mut length = 0;
+        while !seen[point] {
+            seen[point] = true;
+            point = perm[point].into();
+            length += 1;
         }
         (length > 0).then_some((first, length))
     })
@@ -48,21 +53,26 @@ pub(crate) fn restricted(perm: &[u16], points: &[usize]) -> Perm {
 /// The orbits of all points, each in rising order.
 pub(crate) fn orbits(generators: &[Perm], points: usize) -> Vec<Vec<usize>> {
     let mut seen = vec![false; points];
-    let mut orbit_of = |first: usize| {
-        let (mut orbit, mut waiting) = (Vec::new(), vec![first]);
+    let mut orbits = Vec::new();
+    for first in 0..points {
+        if seen[first] {
+            continue;
+        }
+        seen[first] = true;
+        let mut orbit = Vec::new();
+        let mut waiting = vec![first];
         while let Some(point) = waiting.pop() {
-            if !std::mem::replace(&mut seen[point], true) {
-                orbit.push(point);
-                waiting.extend(
-                    generators
-                        .iter()
-                        .map(|generator| usize::from(generator[point]))
-                        .filter(|&next| !seen[next]),
-                );
+            orbit.push(point);
+            for generator in generators {
+                let image = usize::from(generator[point]);
+                if !seen[image] {
+                    seen[image] = true;
+                    waiting.push(image);
+                }
             }
         }
         orbit.sort_unstable();
-        orbit
-    };
-    (0..points).map(&mut orbit_of).filter(|orbit| !orbit.is_empty()).collect()
+        orbits.push(orbit);
+    }
+    orbits
 }

@@ -4,119 +4,158 @@ use deosil_base::{Budget, Error, Result, Stop};
 use fastrand::Rng;
 use num_bigint::BigUint;
 
+use crate::compile::{Colouring, Layout};
 use crate::group::{Component, Effort, Group, components};
 use crate::model::{Metric, Puzzle, State};
 use crate::space::Space;
 use crate::sphere::Sphere;
 
-/// A bandaged puzzle with more states than fit in this is scrambled by a walk.
+/// A bandaged puzzle with more states than fit in this is scrambled by a walk. More would draw uniformly from
+/// larger puzzles, but keep the user waiting for a list that may not fit either.
 const MOST_LISTED_BYTES: usize = 128 << 20;
-const WALK: usize = 100_000;
+/// The steps of such a walk. A longer one comes nearer to uniform, and makes every draw slower.
+const WALK_STEPS: usize = 100_000;
 
-enum Pool {
-    Group(Box<Component>),
+/// Draws from one component: a set of states that the moves connect.
+struct Sampler {
+    method: Method,
+    /// Its number of states, or 1 if that is not known.
+    weight: BigUint,
+}
+
+enum Method {
+    /// A random element of the group.
+    Group(Box<Layout>, Box<Group>),
+    /// A random entry in the list of all states.
     Listed(Box<Space>, Sphere),
+    /// A random walk from this goal.
     Walked(Box<Space>, Vec<u8>),
 }
 
 /// Draws random states that can be solved.
 pub struct Scrambler {
-    /// Sets of states with no moves between them, each with its size.
-    pools: Result<Vec<(Pool, BigUint)>, Stop>,
+    samplers: Result<Vec<Sampler>, Stop>,
     rng: Rng,
 }
 
 impl Scrambler {
     /// Prepares to draw, with the budget's seed. `metric` matters only with bandages, where a power of a move
     /// can jump over an illegal position.
+    ///
+    /// # Errors
+    ///
+    /// If the puzzle is bandaged, and its moves of cost one are beyond the limit. A budget that runs out is
+    /// reported by [`Scrambler::draw`].
     pub fn new(puzzle: &Puzzle, metric: Metric, budget: &Budget) -> Result<Self, Error> {
-        let seeds = if puzzle.goals.len() > 1 && !puzzle.goals.iter().any(State::has_open_slots) {
-            &puzzle.goals[..]
-        } else {
-            std::slice::from_ref(&puzzle.start)
-        };
-        let mut effort = (!puzzle.bandages.any()).then(|| Effort::full(budget));
-        let pools = match components(puzzle, seeds, effort.as_mut()) {
-            Ok(components) => components
-                .into_iter()
-                .map(|component| pool(puzzle, component, metric, budget))
-                .collect::<Result<_>>()?,
-            Err(stop) => Err(stop),
-        };
-        Ok(Self { pools, rng: Rng::with_seed(budget.seed()) })
+        Ok(Self { samplers: samplers(puzzle, metric, budget)?, rng: Rng::with_seed(budget.seed()) })
     }
 
     /// Whether every reachable state is equally likely. If not, the puzzle is bandaged and too large to
     /// list, and states come from a long random walk, which only tends to that.
     pub fn is_uniform(&self) -> bool {
-        self.pools.iter().flatten().all(|(pool, _)| !matches!(pool, Pool::Walked(..)))
+        let Ok(samplers) = &self.samplers else { return true };
+        samplers.iter().all(|sampler| !matches!(sampler.method, Method::Walked(..)))
     }
 
-    /// The next state. It fails if the budget ran out while preparing.
+    /// The next state.
+    ///
+    /// # Errors
+    ///
+    /// If the budget ran out while preparing.
     pub fn draw(&mut self) -> Result<State, Stop> {
-        let (pools, rng) = (self.pools.as_ref().map_err(|stop| *stop)?, &mut self.rng);
-        let mut ticket = below(&pools.iter().map(|(_, size)| size).sum(), rng);
+        let samplers = self.samplers.as_ref().map_err(|stop| *stop)?;
+        let total = samplers.iter().map(|sampler| &sampler.weight).sum();
+        let mut ticket = below(&total, &mut self.rng);
         let mut chosen = 0;
-        while ticket >= pools[chosen].1 {
-            ticket -= &pools[chosen].1;
+        while ticket >= samplers[chosen].weight {
+            ticket -= &samplers[chosen].weight;
             chosen += 1;
         }
-        Ok(match &pools[chosen].0 {
-            Pool::Group(component) => component
-                .layout
-                .decode(&component.group.as_ref().map(|group| group.random_state(rng)).unwrap_or_default()),
-            Pool::Listed(space, sphere) => space.decode(
-                &ticket
-                    .try_into()
-                    .ok()
-                    .and_then(|nth| sphere.nth_key(nth))
-                    .expect("the ticket is below the size"),
-            ),
-            // Staying put when a turn is barred gives each state the same weight in the long run.
-            Pool::Walked(space, goal) => {
-                space.decode(&(0..WALK).fold(
-                    goal.clone(),
-                    |state, _| match rng.usize(..=space.turns.len()) {
-                        turn if turn < space.turns.len() && space.allows(&state, turn) => {
-                            space.after(&state, turn)
-                        }
-                        _ => state,
-                    },
-                ))
+        Ok(match &samplers[chosen].method {
+            Method::Group(layout, group) => layout.decode(&group.random_state(&mut self.rng)),
+            Method::Listed(space, sphere) => {
+                let key = ticket.try_into().ok().and_then(|nth| sphere.nth_key(nth));
+                space.decode(&key.expect("the ticket is below the number of states"))
             }
+            Method::Walked(space, goal) => space.decode(&walk(space, goal, &mut self.rng)),
         })
     }
 }
 
-fn pool(
-    puzzle: &Puzzle,
-    component: Component,
-    metric: Metric,
-    budget: &Budget,
-) -> Result<Result<(Pool, BigUint), Stop>> {
-    if let Some(states) = component.group.as_ref().map(Group::states) {
-        return Ok(Ok((Pool::Group(Box::new(component)), states)));
-    }
-    let space = Box::new(Space::new(puzzle, component.layout, metric)?);
-    let mut goals: Vec<Vec<u8>> = component.goals.iter().map(|goal| space.kernel.pack(goal)).collect();
-    let mut sphere = Sphere::new(&space, &goals);
-    // One thread numbers the states the same way each time, so that a seed can be repeated.
-    let budget = budget.clone().with_threads(1);
-    while !sphere.is_exhausted() {
-        match sphere.deepen(&space, budget.memory().min(MOST_LISTED_BYTES), &budget) {
-            Err(Stop::Memory) => return Ok(Ok((Pool::Walked(space, goals.swap_remove(0)), 1u8.into()))),
+/// One for each component. The outer error is the puzzle's fault, and the inner one the budget's.
+fn samplers(puzzle: &Puzzle, metric: Metric, budget: &Budget) -> Result<Result<Vec<Sampler>, Stop>> {
+    let seeds = if puzzle.goals.len() > 1 && !puzzle.goals.iter().any(State::has_open_slots) {
+        &puzzle.goals[..]
+    } else {
+        std::slice::from_ref(&puzzle.start)
+    };
+    // With bandages the reachable states are no orbit of a group.
+    let mut effort = if puzzle.bandages.any() { None } else { Some(Effort::full(budget)) };
+    let components = match components(puzzle, seeds, effort.as_mut()) {
+        Ok(components) => components,
+        Err(stop) => return Ok(Err(stop)),
+    };
+    let mut samplers = Vec::new();
+    for Component { layout, goals, group } in components {
+        let sampler = match group {
+            Some(group) => Ok(Sampler::of_group(layout, group)),
+            None => Sampler::of_bandaged(Space::new(puzzle, layout, metric)?, &goals, budget),
+        };
+        match sampler {
+            Ok(sampler) => samplers.push(sampler),
             Err(stop) => return Ok(Err(stop)),
-            Ok(()) => {}
         }
     }
-    let size = (0..sphere.depth()).map(|depth| sphere.keys_at(depth)).sum();
-    Ok(Ok((Pool::Listed(space, sphere), size)))
+    Ok(Ok(samplers))
+}
+
+impl Sampler {
+    fn of_group(layout: Layout, group: Group) -> Self {
+        Self { weight: group.states(), method: Method::Group(Box::new(layout), Box::new(group)) }
+    }
+
+    fn of_bandaged(space: Space, goals: &[Colouring], budget: &Budget) -> Result<Self, Stop> {
+        let space = Box::new(space);
+        let mut goals: Vec<Vec<u8>> = goals.iter().map(|goal| space.kernel.pack(goal)).collect();
+        let mut sphere = Sphere::new(&space, &goals);
+        // One thread numbers the states the same way each time, so that a seed can be repeated.
+        let budget = budget.clone().with_threads(1);
+        while !sphere.is_exhausted() {
+            match sphere.deepen(&space, budget.memory().min(MOST_LISTED_BYTES), &budget) {
+                Ok(()) => {}
+                Err(Stop::Memory) => {
+                    return Ok(Self {
+                        method: Method::Walked(space, goals.swap_remove(0)),
+                        weight: 1u8.into(),
+                    });
+                }
+                Err(stop) => return Err(stop),
+            }
+        }
+        let weight = (0..sphere.depth()).map(|depth| sphere.keys_at(depth)).sum();
+        Ok(Self { method: Method::Listed(space, sphere), weight })
+    }
+}
+
+/// Staying put when a turn is barred gives each state the same weight in the long run. One more choice always
+/// stays put, or the walk's length would fix the parity of its end.
+fn walk(space: &Space, start: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let mut state = start.to_vec();
+    for _ in 0..WALK_STEPS {
+        let turn = rng.usize(..=space.turns.len());
+        if turn < space.turns.len() && space.allows(&state, turn) {
+            state = space.after(&state, turn);
+        }
+    }
+    state
 }
 
 fn below(bound: &BigUint, rng: &mut Rng) -> BigUint {
     loop {
         let mut number = BigUint::ZERO;
-        (0..bound.bits()).for_each(|bit| number.set_bit(bit, rng.bool()));
+        for bit in 0..bound.bits() {
+            number.set_bit(bit, rng.bool());
+        }
         if number < *bound {
             return number;
         }

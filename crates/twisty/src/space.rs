@@ -8,6 +8,17 @@ use crate::model::{Metric, Puzzle, State};
 use crate::perm::identity;
 use crate::tables::hash;
 
+/// The width of state that is the unit of [`Space::slowness`]. Narrower ones count as no faster.
+const UNIT_WIDTH: f64 = 32.0;
+// These two factors only steer estimates of work. Too large, and such a puzzle's search seems dearer than it is;
+// too small, and it seems cheaper.
+/// For a state that is too wide for vectors.
+const SCALAR_SLOWNESS: f64 = 2.0;
+/// For choosing among a state's symmetric images.
+const SYMMETRY_SLOWNESS: f64 = 2.0;
+/// The length of the walk of [`Space::sample_hashes`]. Cache keys and checkpoints depend on it.
+const SAMPLE_STEPS: usize = 64;
+
 pub(crate) struct Space {
     pub(crate) layout: Layout,
     pub(crate) turns: Turns,
@@ -46,11 +57,16 @@ impl Space {
         self.rules.is_some()
     }
 
-    /// About how many times as long a state takes as one of 32 bytes with no symmetries.
+    /// About how many times as long a state takes as one of [`UNIT_WIDTH`] bytes with no symmetries.
     pub(crate) fn slowness(&self) -> f64 {
-        let by_width =
-            (self.kernel.width as f64 / 32.0).max(1.0) * if self.kernel.fits_vectors() { 1.0 } else { 2.0 };
-        by_width * if self.symmetries.is_empty() { 1.0 } else { 2.0 }
+        let mut slowness = (self.kernel.width as f64 / UNIT_WIDTH).max(1.0);
+        if !self.kernel.fits_vectors() {
+            slowness *= SCALAR_SLOWNESS;
+        }
+        if !self.symmetries.is_empty() {
+            slowness *= SYMMETRY_SLOWNESS;
+        }
+        slowness
     }
 
     /// Whether the bandages let `turn` be made in `state`.
@@ -84,28 +100,36 @@ impl Space {
 
     /// Adds all that decides the number of each turn, and a state's key and hash.
     pub(crate) fn describe(&self, print: &mut Fingerprint) {
-        let turns = self.turns.all.iter().map(|turn| &turn.shuffle);
-        for shuffle in
-            turns.chain(self.symmetries.iter().flat_map(|symmetry| [&symmetry.stickers, &symmetry.colours]))
-        {
-            print.numbers(shuffle.iter().map(|&sticker| sticker.into()));
+        let mut add = |perm: &[u16]| {
+            print.numbers(perm.iter().map(|&point| point.into()));
+        };
+        for turn in &self.turns.all {
+            add(&turn.shuffle);
+        }
+        for symmetry in &self.symmetries {
+            add(&symmetry.stickers);
+            add(&symmetry.colours);
         }
         print.bytes(self.sample_hashes().into_iter().flat_map(u64::to_le_bytes).collect::<Vec<u8>>());
     }
 
     /// The hashes along a fixed walk from the layout's sorted stickers. They differ if the code that makes them does.
     pub(crate) fn sample_hashes(&self) -> Vec<u64> {
+        if self.turns.all.is_empty() {
+            return Vec::new();
+        }
         let mut state = self.kernel.pack(&self.layout.sorted());
-        let step = |step: usize| {
+        let mut hashes = Vec::with_capacity(SAMPLE_STEPS);
+        for step in 0..SAMPLE_STEPS {
             state = self.after(&state, (step * step * step + step / 2) % self.turns.len());
-            hash(&self.key(&state))
-        };
-        (0..64).take_while(|_| !self.turns.all.is_empty()).map(step).collect()
+            hashes.push(hash(&self.key(&state)));
+        }
+        hashes
     }
 
     /// The state in the model's terms. Only the key of `state` is read.
     pub(crate) fn decode(&self, state: &[u8]) -> State {
-        self.layout
-            .decode(&(0..self.layout.keys).map(|key| self.kernel.colour(state, key)).collect::<Colouring>())
+        let colouring: Colouring = (0..self.layout.keys).map(|key| self.kernel.colour(state, key)).collect();
+        self.layout.decode(&colouring)
     }
 }

@@ -9,9 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use num_integer::Integer;
 
 use super::{slot_orbits, wildcards};
-use crate::model::{Label, Piece, Position, Puzzle, State};
+use crate::model::{Label, Position, Puzzle, State};
 
-/// The most slots that the exact goals may add up to.
+/// The most slots that the exact goals may add up to. More would give tables to more open goals, at the cost of
+/// the memory and time to list them.
 const MAX_GOAL_SLOTS: usize = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +26,7 @@ pub(crate) enum Goals {
     },
 }
 
+/// A start and its goals, with only the distinctions that the goals ask for.
 pub(crate) struct Aim {
     pub(crate) start: State,
     pub(crate) goals: Goals,
@@ -33,23 +35,28 @@ pub(crate) struct Aim {
 impl Aim {
     /// For a position, which may have goals of its own or wildcards.
     pub(crate) fn of(puzzle: &Puzzle, position: &Position) -> Self {
-        let (start, patterns, wildcards) = (&position.state, puzzle.goals_of(position), position.wildcards);
+        let start = &position.state;
+        let patterns = puzzle.goals_of(position);
+        let wildcards = position.wildcards;
         if wildcards == 0 {
             return Self::new(puzzle, start, patterns);
         }
         // Only Santa's files have wildcards, and those have one plain goal and no twists.
         let orbits: Vec<Vec<usize>> = slot_orbits(puzzle).into_iter().map(|orbit| orbit.slots).collect();
-        let goals = wildcards::near(start, &patterns[0], &orbits, wildcards, MAX_GOAL_SLOTS / puzzle.slots());
-        Self {
-            start: start.clone(),
-            goals: goals.map_or_else(|| Goals::Open { patterns: patterns.to_vec(), wildcards }, Goals::Exact),
-        }
+        let room = MAX_GOAL_SLOTS / puzzle.slots();
+        let goals = match wildcards::near(start, &patterns[0], &orbits, wildcards, room) {
+            Some(exact) => Goals::Exact(exact),
+            None => Goals::Open { patterns: patterns.to_vec(), wildcards },
+        };
+        Self { start: start.clone(), goals }
     }
 
     pub(crate) fn new(puzzle: &Puzzle, start: &State, patterns: &[State]) -> Self {
         let orbits: Vec<Vec<usize>> = slot_orbits(puzzle).into_iter().map(|orbit| orbit.slots).collect();
         let mut start = start.clone();
-        orbits.iter().for_each(|slots| merge(puzzle, &mut start, patterns, slots));
+        for slots in &orbits {
+            merge(puzzle, &mut start, patterns, slots);
+        }
         let mut goals = Vec::new();
         for pattern in patterns {
             let room = (MAX_GOAL_SLOTS / puzzle.slots()).max(patterns.len()).saturating_sub(goals.len());
@@ -64,6 +71,7 @@ impl Aim {
     }
 }
 
+/// In the orbit `slots` of `start`, drops the labels and the twists that no pattern asks about.
 fn merge(puzzle: &Puzzle, start: &mut State, patterns: &[State], slots: &[usize]) {
     let mut asked: BTreeMap<Label, u8> = BTreeMap::new();
     for wanted in patterns.iter().flat_map(|pattern| slots.iter().map(|&slot| pattern.0[slot])) {
@@ -72,21 +80,23 @@ fn merge(puzzle: &Puzzle, start: &mut State, patterns: &[State], slots: &[usize]
     }
     // What open slots ask of twists holds for each label that a pattern leaves some pieces of.
     let open_modulus = asked.get(&Label::ANY).copied().unwrap_or(1);
-    let spare: BTreeSet<Label> = patterns
-        .iter()
-        .filter(|_| open_modulus > 1)
-        .flat_map(|pattern| unplaced(start, pattern, slots))
-        .collect();
+    let mut spare: BTreeSet<Label> = BTreeSet::new();
+    if open_modulus > 1 {
+        spare.extend(patterns.iter().flat_map(|pattern| unplaced(start, pattern, slots)));
+    }
     for &slot in slots {
         let piece = &mut start.0[slot];
         let own = asked.get(&piece.label);
-        let modulus = own.unwrap_or(&1).lcm(if spare.contains(&piece.label) { &open_modulus } else { &1 });
+        let mut modulus = own.copied().unwrap_or(1);
+        if spare.contains(&piece.label) {
+            modulus = modulus.lcm(&open_modulus);
+        }
         let is_told_apart =
             own.is_some() || !asked.contains_key(&Label::ANY) || puzzle.bandages.mentions(piece.label);
-        *piece = Piece {
-            label: if is_told_apart { piece.label } else { Label::ANY },
-            ..piece.with_modulus(modulus)
-        };
+        *piece = piece.with_modulus(modulus);
+        if !is_told_apart {
+            piece.label = Label::ANY;
+        }
     }
 }
 
@@ -95,7 +105,9 @@ fn unplaced(start: &State, pattern: &State, slots: &[usize]) -> Vec<Label> {
     let mut counts: BTreeMap<Label, isize> = BTreeMap::new();
     for &slot in slots {
         *counts.entry(start.0[slot].label).or_default() += 1;
-        *counts.entry(pattern.0[slot].label).or_default() -= isize::from(pattern.0[slot].label != Label::ANY);
+        if pattern.0[slot].label != Label::ANY {
+            *counts.entry(pattern.0[slot].label).or_default() -= 1;
+        }
     }
     counts.into_iter().flat_map(|(label, count)| std::iter::repeat_n(label, count.max(0) as usize)).collect()
 }
@@ -112,7 +124,9 @@ fn spelled_out(start: &State, pattern: &State, orbits: &[Vec<usize>], room: usiz
         let partial = std::mem::take(&mut goals);
         loop {
             for mut goal in partial.iter().cloned() {
-                open.iter().zip(&labels).for_each(|(&slot, &label)| goal.0[slot].label = label);
+                for (&slot, &label) in open.iter().zip(&labels) {
+                    goal.0[slot].label = label;
+                }
                 goals.push(goal);
             }
             if goals.len() > room {
@@ -122,6 +136,7 @@ fn spelled_out(start: &State, pattern: &State, orbits: &[Vec<usize>], room: usiz
                 break;
             }
         }
+        // Where a piece keeps more of its twist than the slot asks, each twist that fits is a goal.
         let moduli: BTreeMap<Label, u8> =
             slots.iter().map(|&slot| (start.0[slot].label, start.0[slot].modulus)).collect();
         for &slot in slots {

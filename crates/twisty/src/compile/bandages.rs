@@ -30,10 +30,9 @@ impl Rules {
             slot_of_key.iter().map(|&slot| turned.disturbs(slot)).collect()
         });
         let illegal = puzzle.bandages.illegal.iter().filter_map(|&(slot, label)| {
-            Some((
-                slot_of_key.iter().position(|&own| own == slot)?,
-                layout.colours.iter().map(|piece| piece.label == label).collect(),
-            ))
+            let key = slot_of_key.iter().position(|&own| own == slot)?;
+            let is_illegal = layout.colours.iter().map(|piece| piece.label == label).collect();
+            Some((key, is_illegal))
         });
         Self {
             blocks_of_colour: blocks_of_colour.collect(),
@@ -48,7 +47,7 @@ impl Rules {
         if self.illegal.iter().any(|(key, is_illegal)| is_illegal[colour(shuffle[*key].into())]) {
             return false;
         }
-        // Blocks are taken 64 at a time, as bits: those with a piece that moves, and with one that stays.
+        // Blocks are taken 64 at a time, as bits: those with a piece that stays, and with one that moves.
         (0..self.blocks.div_ceil(64)).all(|word| {
             let mut sides = [0u64; 2];
             for (key, &is_disturbed) in self.disturbs[turn].iter().enumerate() {

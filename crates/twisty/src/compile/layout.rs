@@ -42,13 +42,15 @@ fn orbits_of(puzzle: &Puzzle, generators: &[Transform]) -> Vec<SlotOrbit> {
             continue;
         }
         let twists = puzzle.set_of(first).twists;
-        let (mut slots, mut twist_step, mut next) = (vec![first], twists, 0);
+        let mut slots = vec![first];
+        let mut twist_step = twists;
+        let mut next = 0;
         offsets[first] = Some(0);
         while let Some(&slot) = slots.get(next) {
             next += 1;
             for generator in generators {
-                let (source, offset) =
-                    (generator.source(slot), (offsets[slot].unwrap_or(0) + generator.twist(slot)) % twists);
+                let source = generator.source(slot);
+                let offset = (offsets[slot].unwrap_or(0) + generator.twist(slot)) % twists;
                 match offsets[source] {
                     Some(known) => twist_step = twist_step.gcd(&known.abs_diff(offset)),
                     None => {
@@ -77,6 +79,8 @@ pub(crate) struct Orbit {
     pub(crate) stickers: Vec<usize>,
     pub(crate) stickers_per_slot: usize,
     pub(crate) colours: Range<usize>,
+    /// The twist between one sticker of a slot and the next.
+    twist_step: usize,
     /// Each sticker as a slot and a twist: first one for each slot, then a second for each, and so on.
     places: Vec<(usize, usize)>,
     /// What the stickers show in every reachable state, in rising order.
@@ -84,6 +88,39 @@ pub(crate) struct Orbit {
 }
 
 impl Orbit {
+    /// An orbit whose stickers and colours have no numbers yet.
+    fn new(SlotOrbit { slots, twist_step, offsets }: SlotOrbit, sample: &State) -> Self {
+        let modulus = slots.iter().fold(1, |all: usize, &slot| all.lcm(&sample.0[slot].modulus.into()));
+        let twist_step = twist_step.gcd(&modulus);
+        let mut places = Vec::new();
+        for twist in (0..modulus).step_by(twist_step) {
+            for (&slot, offset) in slots.iter().zip(&offsets) {
+                places.push((slot, offset % twist_step + twist));
+            }
+        }
+        let mut orbit = Self {
+            slots,
+            keys: 0..0,
+            stickers: Vec::new(),
+            stickers_per_slot: modulus / twist_step,
+            colours: 0..0,
+            twist_step,
+            places,
+            contents: Vec::new(),
+        };
+        orbit.contents = orbit.sorted_contents(sample);
+        orbit
+    }
+
+    /// Fills this orbit's part of the shuffle of `transform`. `ranks` has each slot's place within its orbit.
+    fn fill_shuffle(&self, transform: &Transform, ranks: &[usize], shuffle: &mut [u16]) {
+        for (&sticker, &(slot, twist)) in self.stickers.iter().zip(&self.places) {
+            let nth_of_slot = (twist + transform.twist(slot)) / self.twist_step % self.stickers_per_slot;
+            let source = self.stickers[nth_of_slot * self.slots.len() + ranks[transform.source(slot)]];
+            shuffle[sticker] = source as u16;
+        }
+    }
+
     fn shown(&self, state: &State) -> impl Iterator<Item = Piece> {
         self.places.iter().map(|&(slot, twist)| state.0[slot].twisted(twist))
     }
@@ -115,26 +152,14 @@ impl Layout {
     /// The layout for the states that have, in each orbit, the pieces that `sample` has there.
     pub(crate) fn new(puzzle: &Puzzle, sample: &State) -> Self {
         let transforms = puzzle.generator_transforms();
-        let (mut all_orbits, mut colours, mut next_colour, mut keys) =
-            (Vec::new(), Vec::new(), Vec::new(), 0);
-        let mut moduli = Vec::new();
-        for SlotOrbit { slots, twist_step, offsets } in orbits_of(puzzle, &transforms) {
-            let modulus = slots.iter().fold(1, |all: usize, &slot| all.lcm(&sample.0[slot].modulus.into()));
-            let step = twist_step.gcd(&modulus);
-            let round = |twist: usize| {
-                slots.iter().zip(&offsets).map(move |(&slot, offset)| (slot, offset % step + twist))
-            };
-            let places = (0..modulus).step_by(step).flat_map(round).collect();
-            let mut orbit = Orbit {
-                slots,
-                keys: 0..0,
-                stickers: Vec::new(),
-                stickers_per_slot: modulus / step,
-                colours: 0..0,
-                places,
-                contents: Vec::new(),
-            };
-            orbit.contents = orbit.sorted_contents(sample);
+        let mut all_orbits: Vec<Orbit> =
+            orbits_of(puzzle, &transforms).into_iter().map(|orbit| Orbit::new(orbit, sample)).collect();
+
+        // The key stickers and the colours are numbered first.
+        let mut keys = 0;
+        let mut colours = Vec::new();
+        let mut next_colour = Vec::new();
+        for orbit in &mut all_orbits {
             let mut own = orbit.contents.clone();
             own.dedup();
             // Bandages can hang on any piece, even one that never moves.
@@ -142,36 +167,34 @@ impl Layout {
                 orbit.keys = keys..keys + orbit.slots.len();
                 orbit.colours = colours.len()..colours.len() + own.len();
                 keys = orbit.keys.end;
-                next_colour.extend(own.iter().map(|piece| {
-                    (colours.len() + own.partition_point(|&other| other < piece.twisted(step))) as u16
-                }));
+                for piece in &own {
+                    let next = own.partition_point(|&other| other < piece.twisted(orbit.twist_step));
+                    next_colour.push((orbit.colours.start + next) as u16);
+                }
                 colours.extend(own);
             }
-            moduli.push(modulus);
-            all_orbits.push(orbit);
         }
-        let (mut stickers, mut previous_sticker) = (keys, Vec::new());
+
+        // The other stickers follow all keys.
+        let mut stickers = keys;
+        let mut previous_sticker = Vec::new();
         for orbit in all_orbits.iter_mut().filter(|orbit| !orbit.keys.is_empty()) {
             let others = orbit.places.len() - orbit.slots.len();
             orbit.stickers = orbit.keys.clone().chain(stickers..stickers + others).collect();
             previous_sticker.extend(orbit.stickers[..others].iter().map(|&sticker| sticker as u16));
             stickers += others;
         }
-        let mut rank_in_orbit = vec![0; puzzle.slots()];
-        all_orbits
-            .iter()
-            .flat_map(|orbit| orbit.slots.iter().enumerate())
-            .for_each(|(rank, &slot)| rank_in_orbit[slot] = rank);
+
+        let mut ranks = vec![0; puzzle.slots()];
+        for orbit in &all_orbits {
+            for (rank, &slot) in orbit.slots.iter().enumerate() {
+                ranks[slot] = rank;
+            }
+        }
         let shuffle = |transform: &Transform| {
             let mut shuffle = vec![0; stickers];
-            for (orbit, modulus) in all_orbits.iter().zip(&moduli) {
-                for (&sticker, &(slot, twist)) in orbit.stickers.iter().zip(&orbit.places) {
-                    let round =
-                        (twist + transform.twist(slot)) % modulus / (modulus / orbit.stickers_per_slot);
-                    shuffle[sticker] = orbit.stickers
-                        [round * orbit.slots.len() + rank_in_orbit[transform.source(slot)]]
-                        as u16;
-                }
+            for orbit in &all_orbits {
+                orbit.fill_shuffle(transform, &ranks, &mut shuffle);
             }
             shuffle
         };
@@ -215,11 +238,9 @@ impl Layout {
     pub(crate) fn sorted(&self) -> Colouring {
         let mut colouring = vec![0; self.stickers];
         for orbit in self.orbits() {
-            orbit
-                .stickers
-                .iter()
-                .zip(orbit.colours.clone().cycle())
-                .for_each(|(&sticker, colour)| colouring[sticker] = colour as u16);
+            for (&sticker, colour) in orbit.stickers.iter().zip(orbit.colours.clone().cycle()) {
+                colouring[sticker] = colour as u16;
+            }
         }
         colouring
     }

@@ -13,9 +13,24 @@ use crate::perm::{Perm, compose, cycle_lengths, identity, inverse};
 
 /// Two vectors of byte lanes, one lane for each symmetry.
 pub(crate) const MAX_SYMMETRIES: usize = 128;
+/// With more turns, no symmetries are looked for: the table of their pairs grows with the square.
 const MAX_TURNS: usize = 256;
-/// Roughly in nanoseconds. Giving up early only leaves a smaller group.
+/// Roughly in nanoseconds. Giving up early only leaves a smaller group, while going on delays every search.
 const MAX_WORK: usize = 20_000_000;
+
+/// What each part of the search counts towards [`MAX_WORK`]. Counting in place of timing finds the same group on
+/// every machine. A change here can change that group, and with it the keys in stored tables.
+mod cost {
+    pub(super) const PAIR_LOOKUP: usize = 2;
+    pub(super) const PAIR_PER_STICKER: usize = 5;
+    pub(super) const WORDS_PER_STICKER: usize = 10;
+    pub(super) const TURN_PER_STICKER: usize = 4;
+    pub(super) const GOAL_PER_STICKER: usize = 20;
+    pub(super) const ORBIT: usize = 100;
+    pub(super) const STICKER_PER_GENERATOR: usize = 6;
+    pub(super) const PRODUCT_PER_STICKER: usize = 2;
+    pub(super) const COMPARISON: usize = 4;
+}
 
 /// The image of state `x` is `i ↦ colours[x[stickers[i]]]`.
 #[derive(Clone)]
@@ -50,6 +65,7 @@ struct Finder<'a> {
     generators: Vec<usize>,
     pair_shapes: Vec<Option<u64>>,
     group: Vec<Symmetry>,
+    /// The symmetries that generate `group`.
     found: Vec<Symmetry>,
     work: usize,
 }
@@ -84,7 +100,7 @@ pub(crate) fn find(layout: &Layout, turns: &Turns, goals: &[Colouring]) -> Vec<S
     finder.group
 }
 
-/// A fingerprint of a product's cycle lengths, which a symmetry must keep.
+/// A hash of a product's cycle lengths, which a symmetry must keep.
 fn shape(product: &[u16]) -> u64 {
     cycle_lengths(product).map(|length| (length as u64 + 7).pow(5)).sum()
 }
@@ -92,9 +108,9 @@ fn shape(product: &[u16]) -> u64 {
 impl Finder<'_> {
     /// The shape of two turns in a row.
     fn pair_shape(&mut self, first: usize, second: usize) -> u64 {
-        self.work += 2;
+        self.work += cost::PAIR_LOOKUP;
         *self.pair_shapes[first * self.turns.len() + second].get_or_insert_with(|| {
-            self.work += 5 * self.layout.stickers;
+            self.work += cost::PAIR_PER_STICKER * self.layout.stickers;
             shape(&compose(&self.turns.all[first].shuffle, &self.turns.all[second].shuffle))
         })
     }
@@ -104,25 +120,41 @@ impl Finder<'_> {
         let Some(&generator) = self.generators.get(images.len()) else { return self.try_images(images) };
         for image in 0..self.turns.len() {
             images.push(image);
-            let fits = |finder: &mut Self, at: usize| {
-                let (other, other_image) = (finder.generators[at], images[at]);
-                let undone = [other, other_image].map(|turn| finder.turns.all[turn].inverse);
-                finder.pair_shape(generator, other) == finder.pair_shape(image, other_image)
-                    && finder.pair_shape(generator, undone[0]) == finder.pair_shape(image, undone[1])
-            };
             let is_first_of_its_kind = usize::from(self.group[0].turns[image]) == image;
-            if self.work < MAX_WORK && is_first_of_its_kind && (0..images.len()).all(|at| fits(self, at)) {
-                self.work += 10 * self.layout.stickers;
-                let longer = [(&words[0], &self.generators), (&words[1], &*images)].map(|(word, turns)| {
-                    let shuffle = |at: usize| &self.turns.all[turns[at]].shuffle;
-                    compose(&compose(word, shuffle(images.len() - 1)), shuffle(images.len() / 3))
-                });
+            if self.work < MAX_WORK && is_first_of_its_kind && self.pairs_fit(generator, image, images) {
+                self.work += cost::WORDS_PER_STICKER * self.layout.stickers;
+                let longer = [
+                    self.lengthened(&words[0], &self.generators[..images.len()]),
+                    self.lengthened(&words[1], images),
+                ];
                 if shape(&longer[0]) == shape(&longer[1]) {
                     self.choose_images(images, &longer);
                 }
             }
             images.pop();
         }
+    }
+
+    /// Whether `generator` makes the same shapes with each generator so far, and with its inverse, as `image` does
+    /// with their `images`.
+    fn pairs_fit(&mut self, generator: usize, image: usize, images: &[usize]) -> bool {
+        let turns = &self.turns.all;
+        for (at, &other_image) in images.iter().enumerate() {
+            let other = self.generators[at];
+            if self.pair_shape(generator, other) != self.pair_shape(image, other_image)
+                || self.pair_shape(generator, turns[other].inverse)
+                    != self.pair_shape(image, turns[other_image].inverse)
+            {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// `word`, then the last of `turns`, and then an earlier one, so that the word ties old choices to new ones.
+    fn lengthened(&self, word: &[u16], turns: &[usize]) -> Perm {
+        let shuffle = |at: usize| &self.turns.all[turns[at]].shuffle;
+        compose(&compose(word, shuffle(turns.len() - 1)), shuffle(turns.len() / 3))
     }
 
     fn try_images(&mut self, images: &[usize]) {
@@ -133,12 +165,15 @@ impl Finder<'_> {
         if self.group.iter().any(has_images) {
             return;
         }
-        self.work += self.layout.stickers * (4 * self.turns.len() + 20 * self.goals.len());
+        self.work += self.layout.stickers
+            * (cost::TURN_PER_STICKER * self.turns.len() + cost::GOAL_PER_STICKER * self.goals.len());
         if let Some(symmetry) = self.realise(images) {
             self.found.push(symmetry);
             match self.closure() {
                 Some(group) => self.group = group,
-                None => drop(self.found.pop()),
+                None => {
+                    self.found.pop();
+                }
             }
         }
     }
@@ -146,7 +181,8 @@ impl Finder<'_> {
     /// The symmetry that turns the generators into `images`, if there is one.
     fn realise(&mut self, images: &[usize]) -> Option<Symmetry> {
         let layout = self.layout;
-        let (mut stickers, mut colours) = (vec![0; layout.stickers], vec![0; layout.colours.len()]);
+        let mut stickers = vec![0; layout.stickers];
+        let mut colours = vec![0; layout.colours.len()];
         let mut unused: Vec<&Orbit> = layout.orbits().collect();
         for orbit in layout.orbits() {
             let is_alike = |other: &Orbit| {
@@ -176,25 +212,25 @@ impl Finder<'_> {
         images: &[usize],
         stickers: &mut [u16],
     ) -> bool {
-        let (mut is_mapped, mut is_taken) = (vec![false; stickers.len()], vec![false; stickers.len()]);
-        self.work += 100;
+        let mut is_mapped = vec![false; stickers.len()];
+        let mut is_taken = vec![false; stickers.len()];
+        self.work += cost::ORBIT;
         let mut waiting = vec![(orbit.stickers[0], first_source as u16)];
         while let Some((sticker, source)) = waiting.pop() {
-            if is_mapped[sticker] || is_taken[usize::from(source)] {
-                if !is_mapped[sticker] || stickers[sticker] != source {
-                    return false;
-                }
+            if is_mapped[sticker] && stickers[sticker] == source {
                 continue;
             }
-            (is_mapped[sticker], is_taken[usize::from(source)], stickers[sticker]) = (true, true, source);
-            self.work += 6 * images.len();
+            if is_mapped[sticker] || is_taken[usize::from(source)] {
+                return false;
+            }
+            is_mapped[sticker] = true;
+            is_taken[usize::from(source)] = true;
+            stickers[sticker] = source;
+            self.work += cost::STICKER_PER_GENERATOR * images.len();
             let turned = |turn: usize, sticker: usize| self.turns.all[turn].shuffle[sticker];
-            waiting.extend(
-                self.generators
-                    .iter()
-                    .zip(images)
-                    .map(|(&turn, &image)| (turned(image, sticker).into(), turned(turn, source.into()))),
-            );
+            for (&turn, &image) in self.generators.iter().zip(images) {
+                waiting.push((turned(image, sticker).into(), turned(turn, source.into())));
+            }
         }
         orbit.stickers.iter().all(|&sticker| is_mapped[sticker])
     }
@@ -202,15 +238,18 @@ impl Finder<'_> {
     /// Renames colours so that each goal stays itself on `orbit`, if that can be done.
     fn recolour(&self, orbit: &Orbit, stickers: &[u16], colours: &mut [u16]) -> bool {
         let mut renamed: HashMap<u16, u16> = HashMap::new();
-        let mut pairs = self
-            .goals
-            .iter()
-            .flat_map(|goal| orbit.stickers.iter().map(|&at| (goal[usize::from(stickers[at])], goal[at])));
-        let is_possible = pairs.all(|(old, new)| *renamed.entry(old).or_insert(new) == new);
-        if is_possible {
-            renamed.into_iter().for_each(|(old, new)| colours[usize::from(old)] = new);
+        for goal in self.goals {
+            for &at in &orbit.stickers {
+                let old = goal[usize::from(stickers[at])];
+                if *renamed.entry(old).or_insert(goal[at]) != goal[at] {
+                    return false;
+                }
+            }
         }
-        is_possible
+        for (old, new) in renamed {
+            colours[usize::from(old)] = new;
+        }
+        true
     }
 
     /// All products of the symmetries found, unless they are too many. What one does to reachable states
@@ -221,7 +260,9 @@ impl Finder<'_> {
         while next < group.len() && group.len() <= MAX_SYMMETRIES {
             for generator in &self.found {
                 let product = group[next].then(generator);
-                self.work += 2 * self.layout.stickers + self.turns.len() + 4 * group.len();
+                self.work += cost::PRODUCT_PER_STICKER * self.layout.stickers
+                    + self.turns.len()
+                    + cost::COMPARISON * group.len();
                 if group.iter().all(|known| known.turns != product.turns) {
                     group.push(product);
                 }
@@ -229,5 +270,26 @@ impl Finder<'_> {
             next += 1;
         }
         (group.len() <= MAX_SYMMETRIES).then_some(group)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use deosil_base::Source;
+
+    use super::*;
+    use crate::model::{Metric, Puzzle};
+
+    #[test]
+    fn the_search_for_symmetries_gives_up_on_hundreds_of_alike_turns() {
+        let text = "sets = [{ name = 'A', slots = 8, twists = 31 }]\n\
+            [moves]\nU = '(1:5 2 3 4)'\nX = '(1:4 5 8 2:1)(3:2 4 6 7)'";
+        let puzzle = Puzzle::read(&Source::new("test", text)).unwrap();
+        let layout = Layout::new(&puzzle, &puzzle.start);
+        let turns = Turns::new(&puzzle, &layout, Metric::Turn).unwrap();
+        assert_eq!(turns.len(), 246);
+        let goal = layout.encode(&puzzle.start);
+        let group = find(&layout, &turns, std::slice::from_ref(&goal));
+        assert!(!group.is_empty() && group.iter().all(|symmetry| symmetry.image(&goal) == goal));
     }
 }

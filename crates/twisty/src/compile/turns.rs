@@ -12,8 +12,17 @@ use super::Layout;
 use crate::model::{Metric, Puzzle};
 use crate::perm::{Perm, compose, cycle_lengths, inverse};
 
+// Searches keep a shuffle for each turn, and try them all at each state. Higher limits would admit puzzles that
+// take more memory than that is worth, and lower ones would refuse large cubes.
 const MAX_TURNS: usize = 4096;
 const MAX_TURNS_TIMES_STICKERS: usize = 1_500_000;
+/// Any higher order counts as this one. It is beyond [`MAX_TURNS`], and half of it beyond [`Turn::most_in_a_row`].
+const HUGE_ORDER: u64 = 1 << 20;
+/// How many lengths of canonical sequences are counted, from 0. The rest are estimated from the last two, which
+/// is rougher with fewer lengths. More take longer to count.
+const COUNTED_LENGTHS: usize = 8;
+/// The counting also stops at so many pairs of a context and a turn, with the same trade.
+const MOST_COUNTING_STEPS: usize = 100_000;
 
 pub(crate) struct Turn {
     pub(crate) generator: usize,
@@ -58,21 +67,21 @@ impl Turns {
         let most = MAX_TURNS.min(MAX_TURNS_TIMES_STICKERS / layout.stickers.max(1));
         let mut all: Vec<Turn> = Vec::new();
         for (generator, shuffle) in layout.generators.iter().enumerate() {
-            let order = cycle_lengths(shuffle)
-                .fold(1, |order: usize, length| num_integer::lcm(order, length).min(1 << 40));
+            let order = order_of(shuffle);
             let count = if metric == Metric::Turn { order - 1 } else { (order - 1).min(2) };
             if all.len() + count > most {
                 let name = quoted(&puzzle.spell(puzzle.generators[generator], 1));
-                return Err(Error::new(format!(
+                return Err(Error::limit(format!(
                     "with the powers of {name}, the puzzle goes beyond the limit of {most} moves of cost one"
                 ))
                 .with_help("use --metric step, or fewer moves with --moves"));
             }
+            // The powers run 1, 2, …, -2, -1, so the inverse of each lies as far from the other end.
             let first = all.len();
             let mut power_so_far = shuffle.clone();
             for at in 0..count {
-                let is_last_step = metric == Metric::Step && at == 1;
-                let power = if is_last_step {
+                let is_backward_step = metric == Metric::Step && at == 1;
+                let power = if is_backward_step {
                     -1
                 } else if 2 * (at + 1) <= order {
                     at as i32 + 1
@@ -86,7 +95,7 @@ impl Turns {
                     Metric::Step if order <= 3 => 0,
                     Metric::Step => (order - at) / 2,
                 };
-                let own = if is_last_step { inverse(shuffle) } else { power_so_far.clone() };
+                let own = if is_backward_step { inverse(shuffle) } else { power_so_far.clone() };
                 let most_in_a_row = most_in_a_row.try_into().unwrap_or(u16::MAX);
                 all.push(Turn {
                     generator,
@@ -98,20 +107,18 @@ impl Turns {
                 power_so_far = compose(&power_so_far, shuffle);
             }
         }
-        let commute = |a: &Perm, b: &Perm| {
-            a.iter().zip(b).all(|(&by_a, &by_b)| b[usize::from(by_a)] == a[usize::from(by_b)])
-        };
-        let partners = |(own, shuffle): (usize, &Perm)| {
-            let others = layout.generators.iter().enumerate().take(if is_bandaged { 0 } else { 64 });
-            others
-                .filter(|&(other, theirs)| other != own && commute(shuffle, theirs))
-                .fold(0, |mask, (other, _)| mask | 1 << other)
-        };
-        let mut turns = Self {
-            all,
-            commuting: layout.generators.iter().enumerate().map(partners).collect(),
-            counts: Vec::new(),
-        };
+        let mut commuting = vec![0; layout.generators.len()];
+        // With bandages, either of two moves may bar the other, whatever they do to the stickers.
+        if !is_bandaged {
+            for (own, shuffle) in layout.generators.iter().enumerate() {
+                for (other, theirs) in layout.generators.iter().enumerate().take(u64::BITS as usize) {
+                    if other != own && commute(shuffle, theirs) {
+                        commuting[own] |= 1 << other;
+                    }
+                }
+            }
+        }
+        let mut turns = Self { all, commuting, counts: Vec::new() };
         turns.count_sequences();
         Ok(turns)
     }
@@ -138,6 +145,7 @@ impl Turns {
         if context.barred & own != 0 || self.all.get(last).is_some_and(|last| last.generator == generator) {
             return None;
         }
+        // A lower generator that commutes with this one should have come before it.
         Some(Context {
             barred: (context.barred | own.wrapping_sub(1)) & self.commuting[generator],
             last: turn as u16,
@@ -165,14 +173,29 @@ impl Turns {
     fn count_sequences(&mut self) {
         let mut by_context = BTreeMap::from([(Context::START, 1.0)]);
         let mut counts = vec![1.0];
-        while counts.len() < 8 && by_context.len() * self.len() < 100_000 {
+        while counts.len() < COUNTED_LENGTHS && by_context.len() * self.len() < MOST_COUNTING_STEPS {
             let mut longer: BTreeMap<Context, f64> = BTreeMap::new();
             for (&context, count) in &by_context {
-                self.following(context).for_each(|(_, next)| *longer.entry(next).or_default() += count);
+                for (_, next) in self.following(context) {
+                    *longer.entry(next).or_default() += count;
+                }
             }
             counts.push(longer.values().sum());
             by_context = longer;
         }
         self.counts = counts;
     }
+}
+
+/// The order of `shuffle`, up to [`HUGE_ORDER`].
+fn order_of(shuffle: &[u16]) -> usize {
+    let mut order = 1;
+    for length in cycle_lengths(shuffle) {
+        order = num_integer::lcm(order, length as u64).min(HUGE_ORDER);
+    }
+    order as usize
+}
+
+fn commute(a: &[u16], b: &[u16]) -> bool {
+    a.iter().zip(b).all(|(&by_a, &by_b)| b[usize::from(by_a)] == a[usize::from(by_b)])
 }

@@ -10,15 +10,22 @@ use num_bigint::BigUint;
 use super::{Chain, Effort};
 use crate::perm::{Perm, compose, identity};
 
+/// What trying an element costs besides its points, in steps of an [`Effort`]. With less, a search on few points
+/// would outlast its cap. With more, it would give up early.
+const STEPS_PER_TRY: usize = 100;
+
 /// Points with rarer colours come first: they leave the fewest choices.
 pub(super) fn base_order(colouring: &[u16]) -> Vec<usize> {
     let mut counts = vec![0; colouring.iter().max().map_or(0, |&last| usize::from(last) + 1)];
-    colouring.iter().for_each(|&colour| counts[usize::from(colour)] += 1);
+    for &colour in colouring {
+        counts[usize::from(colour)] += 1;
+    }
     let mut points: Vec<usize> = (0..colouring.len()).collect();
     points.sort_by_key(|&point| (counts[usize::from(colouring[point])], colouring[point]));
     points
 }
 
+/// The subgroup that leaves a colouring as it is.
 pub(super) struct Stabiliser {
     colouring: Vec<u16>,
     /// For each level, the points whose images are known once its coset is chosen.
@@ -36,35 +43,37 @@ impl Stabiliser {
         let mut fixed: Vec<usize> = (0..chain.points).collect();
         let mut settled = vec![Vec::new(); chain.levels.len()];
         for (depth, level) in chain.levels.iter().enumerate().rev() {
-            (fixed, settled[depth]) = fixed
-                .iter()
-                .partition(|&&point| level.cosets.iter().all(|coset| usize::from(coset[point]) == point));
+            let is_fixed =
+                |&point: &usize| level.transversal.iter().all(|element| usize::from(element[point]) == point);
+            (fixed, settled[depth]) = fixed.into_iter().partition(is_fixed);
         }
-        let (orbit_sizes, smaller) = (vec![1; chain.levels.len()], vec![Vec::new(); chain.points]);
+        let orbit_sizes = vec![1; chain.levels.len()];
+        let smaller = vec![Vec::new(); chain.points];
         let mut stabiliser = Self { colouring: colouring.to_vec(), settled, fixed, orbit_sizes, smaller };
         // Points that the elements found so far connect share a class.
         let mut class_of: Vec<usize> = (0..chain.points).collect();
         for (depth, level) in chain.levels.iter().enumerate().rev() {
             let mut tried = vec![level.point];
-            for coset in &level.cosets[1..] {
-                let image = usize::from(coset[level.point]);
+            for representative in &level.transversal[1..] {
+                let image = usize::from(representative[level.point]);
                 if colouring[image] != colouring[level.point]
                     || tried.iter().any(|&other| class_of[other] == class_of[image])
                 {
                     continue;
                 }
                 tried.push(image);
-                if stabiliser.fits(depth, coset, colouring)
-                    && let Some(element) = stabiliser.complete(chain, depth + 1, coset, colouring, effort)?
+                if stabiliser.fits(depth, representative, colouring)
+                    && let Some(element) =
+                        stabiliser.complete(chain, depth + 1, representative, colouring, effort)?
                 {
                     join_classes(&mut class_of, &element);
                 }
             }
-            for point in (0..chain.points)
-                .filter(|&point| point != level.point && class_of[point] == class_of[level.point])
-            {
-                stabiliser.orbit_sizes[depth] += 1;
-                stabiliser.smaller[point].push(level.point);
+            for (point, &class) in class_of.iter().enumerate() {
+                if point != level.point && class == class_of[level.point] {
+                    stabiliser.orbit_sizes[depth] += 1;
+                    stabiliser.smaller[point].push(level.point);
+                }
             }
         }
         Ok(stabiliser)
@@ -85,6 +94,7 @@ impl Stabiliser {
         if agrees { self.complete(chain, 0, &identity(chain.points), from, effort) } else { Ok(None) }
     }
 
+    /// Whether `element` gives the points that are settled at `depth` the right colours, in the least way.
     fn fits(&self, depth: usize, element: &[u16], from: &[u16]) -> bool {
         self.settled[depth].iter().all(|&point| {
             from[usize::from(element[point])] == self.colouring[point]
@@ -102,18 +112,18 @@ impl Stabiliser {
         effort: &mut Effort<'_>,
     ) -> Result<Option<Perm>, Stop> {
         let Some(level) = chain.levels.get(depth) else { return Ok(Some(start.to_vec())) };
-        let image = |coset: &[u16]| start[usize::from(coset[level.point])];
+        let image = |representative: &[u16]| start[usize::from(representative[level.point])];
         let mut candidates: Vec<_> = level
-            .cosets
+            .transversal
             .iter()
-            .filter(|coset| from[usize::from(image(coset))] == self.colouring[level.point])
+            .filter(|representative| from[usize::from(image(representative))] == self.colouring[level.point])
             .collect();
-        candidates.sort_by_key(|coset| image(coset));
+        candidates.sort_by_key(|representative| image(representative));
         // The rest of the point's orbit under the stabiliser needs larger images.
         candidates.truncate((candidates.len() + 1).saturating_sub(self.orbit_sizes[depth]));
-        for coset in candidates {
-            effort.spend(chain.points + 100)?;
-            let element = compose(start, coset);
+        for representative in candidates {
+            effort.spend(chain.points + STEPS_PER_TRY)?;
+            let element = compose(start, representative);
             if self.fits(depth, &element, from)
                 && let Some(whole) = self.complete(chain, depth + 1, &element, from, effort)?
             {
@@ -126,9 +136,12 @@ impl Stabiliser {
 
 fn join_classes(class_of: &mut [usize], element: &[u16]) {
     for (point, &image) in element.iter().enumerate() {
-        let (kept, merged) = (class_of[point], class_of[usize::from(image)]);
+        let kept = class_of[point];
+        let merged = class_of[usize::from(image)];
         if kept != merged {
-            class_of.iter_mut().filter(|class| **class == merged).for_each(|class| *class = kept);
+            for class in class_of.iter_mut().filter(|class| **class == merged) {
+                *class = kept;
+            }
         }
     }
 }

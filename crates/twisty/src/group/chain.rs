@@ -12,22 +12,30 @@ use crate::perm::{Perm, compose, identity, inverse};
 
 /// Marks a point outside a level's orbit.
 const OUTSIDE: u16 = u16::MAX;
+/// About the bytes that a coset takes besides the points of its representative and of its inverse.
+const COSET_OVERHEAD: usize = 100;
+
+/// A strong generator, and with how many of its level's representatives it has been multiplied.
+struct StrongGenerator {
+    element: Arc<Perm>,
+    done: usize,
+}
 
 /// The elements that fix every earlier level's point, sorted by where they send this one's.
 pub(super) struct Level {
+    /// The base point.
     pub(super) point: usize,
-    /// One element for each image of the point. The first is the identity.
-    pub(super) cosets: Vec<Arc<Perm>>,
-    /// The inverses of all cosets but the first.
+    /// The transversal: one coset representative for each image of the point. The first is the identity.
+    pub(super) transversal: Vec<Arc<Perm>>,
+    /// The inverses of all representatives but the first.
     inverses: Vec<Perm>,
     /// For each image, its place in `inverses`. It is empty while the point has no other image.
     inverse_for: Vec<u16>,
-    /// Each generator, and how many cosets it has been multiplied with.
-    generators: Vec<(Arc<Perm>, usize)>,
+    generators: Vec<StrongGenerator>,
 }
 
 impl Level {
-    /// Makes `element` fix the point, if some coset can.
+    /// Makes `element` fix the point, if some representative can.
     fn strip(&self, element: &mut [u16]) -> bool {
         let image = usize::from(element[self.point]);
         if image != self.point {
@@ -35,7 +43,9 @@ impl Level {
             else {
                 return false;
             };
-            element.iter_mut().for_each(|point| *point = undo[usize::from(*point)]);
+            for point in element {
+                *point = undo[usize::from(*point)];
+            }
         }
         true
     }
@@ -44,11 +54,11 @@ impl Level {
         self.inverse_for.resize(element.len(), OUTSIDE);
         self.inverse_for[usize::from(element[self.point])] = self.inverses.len() as u16;
         self.inverses.push(inverse(&element));
-        self.cosets.push(Arc::new(element));
+        self.transversal.push(Arc::new(element));
     }
 }
 
-/// Each element of the group is one product of a coset from every level.
+/// Each element of the group is one product of a representative from every level.
 pub(crate) struct Chain {
     pub(super) points: usize,
     pub(super) levels: Vec<Level>,
@@ -60,60 +70,72 @@ impl Chain {
         let unchanged = Arc::new(identity(base.len()));
         let level = |&point: &usize| Level {
             point,
-            cosets: vec![unchanged.clone()],
+            transversal: vec![unchanged.clone()],
             inverses: Vec::new(),
             inverse_for: Vec::new(),
             generators: Vec::new(),
         };
         let mut chain = Self { points: base.len(), levels: base.iter().map(level).collect() };
         for generator in generators {
-            if !chain.holds(0, generator.clone(), effort)? {
+            if !chain.sifts(0, generator.clone(), effort)? {
                 chain.extend(generator.clone(), effort)?;
             }
         }
-        chain.levels.retain(|level| level.cosets.len() > 1);
+        chain.levels.retain(|level| level.transversal.len() > 1);
         Ok(chain)
     }
 
     pub(crate) fn order(&self) -> BigUint {
-        self.levels.iter().map(|level| level.cosets.len()).product()
+        self.levels.iter().map(|level| level.transversal.len()).product()
     }
 
     pub(super) fn random(&self, rng: &mut Rng) -> Perm {
-        self.levels.iter().fold(identity(self.points), |product, level| {
-            compose(&product, &level.cosets[rng.usize(..level.cosets.len())])
-        })
+        let mut product = identity(self.points);
+        for level in &self.levels {
+            product = compose(&product, &level.transversal[rng.usize(..level.transversal.len())]);
+        }
+        product
     }
 
     /// The least list that can be made by permuting `values` with an element of the group.
-    pub(crate) fn least_arrangement(&self, values: Vec<u16>) -> Vec<u16> {
-        self.levels.iter().fold(values, |values, level| {
-            match level.cosets.iter().min_by_key(|coset| values[usize::from(coset[level.point])]) {
-                Some(best) if usize::from(best[level.point]) != level.point => compose(&values, best),
-                _ => values,
+    pub(crate) fn least_arrangement(&self, mut values: Vec<u16>) -> Vec<u16> {
+        for level in &self.levels {
+            let best =
+                level.transversal.iter().min_by_key(|element| values[usize::from(element[level.point])]);
+            if let Some(best) = best
+                && usize::from(best[level.point]) != level.point
+            {
+                values = compose(&values, best);
             }
-        })
+        }
+        values
     }
 
-    /// Whether the levels from `first` on make `element`.
-    fn holds(&self, first: usize, mut element: Perm, effort: &mut Effort<'_>) -> Result<bool, Stop> {
-        let mut strips = 2;
-        let holds = self.levels[first..].iter().all(|level| {
-            strips += usize::from(usize::from(element[level.point]) != level.point);
-            level.strip(&mut element)
-        });
-        effort.spend(strips * self.points).map(|()| holds)
+    /// Whether `element` sifts through the levels from `first` on, so that they make it.
+    fn sifts(&self, first: usize, mut element: Perm, effort: &mut Effort<'_>) -> Result<bool, Stop> {
+        // Making the element and copying it took a pass over the points each.
+        let mut passes = 2;
+        let mut sifts = true;
+        for level in &self.levels[first..] {
+            passes += usize::from(usize::from(element[level.point]) != level.point);
+            if !level.strip(&mut element) {
+                sifts = false;
+                break;
+            }
+        }
+        effort.spend(passes * self.points)?;
+        Ok(sifts)
     }
 
     /// Adds a generator that the chain does not hold. The deepest unfinished level is always served first,
     /// so the levels below the present one are complete and can be trusted to sift.
     fn extend(&mut self, generator: Perm, effort: &mut Effort<'_>) -> Result<(), Stop> {
-        self.levels[0].generators.push((Arc::new(generator), 0));
+        self.levels[0].generators.push(StrongGenerator { element: Arc::new(generator), done: 0 });
         let mut depth = 0;
         loop {
             let level = &mut self.levels[depth];
-            let Some((generator, done)) =
-                level.generators.iter_mut().find(|(_, done)| *done < level.cosets.len())
+            let Some(StrongGenerator { element: generator, done }) =
+                level.generators.iter_mut().find(|generator| generator.done < level.transversal.len())
             else {
                 let Some(above) = depth.checked_sub(1) else { return Ok(()) };
                 depth = above;
@@ -121,24 +143,25 @@ impl Chain {
             };
             *done += 1;
             let deeper = if *done == 1 && usize::from(generator[level.point]) == level.point {
-                effort.keep(16)?;
+                // It is its own Schreier generator, so the next level only points at it.
+                effort.keep(size_of::<StrongGenerator>())?;
                 generator.clone()
             } else {
-                let mut product = compose(generator, &level.cosets[*done - 1]);
+                let mut product = compose(generator, &level.transversal[*done - 1]);
                 let is_new_image = !level.strip(&mut product);
                 if is_new_image {
                     level.add_coset(product);
-                    effort.keep(4 * self.points + 100)?;
+                    effort.keep(4 * self.points + COSET_OVERHEAD)?;
                     continue;
                 }
-                if self.holds(depth + 1, product.clone(), effort)? {
+                if self.sifts(depth + 1, product.clone(), effort)? {
                     continue;
                 }
                 effort.keep(2 * self.points)?;
                 Arc::new(product)
             };
             depth += 1;
-            self.levels[depth].generators.push((deeper, 0));
+            self.levels[depth].generators.push(StrongGenerator { element: deeper, done: 0 });
         }
     }
 }

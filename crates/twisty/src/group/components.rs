@@ -24,20 +24,21 @@ pub(crate) fn components(
     'goals: for goal in goals {
         for component in components.iter_mut().filter(|component| component.layout.mismatch(goal).is_none()) {
             let colouring = component.layout.encode(goal);
-            if component
-                .group
-                .as_ref()
-                .zip(effort.as_mut())
-                .map_or(Ok(true), |(group, effort)| group.reaches(&colouring, effort))?
-            {
+            let is_connected = match (&component.group, &mut effort) {
+                (Some(group), Some(effort)) => group.reaches(&colouring, effort)?,
+                _ => true,
+            };
+            if is_connected {
                 component.goals.push(colouring);
                 continue 'goals;
             }
         }
         let layout = Layout::new(puzzle, goal);
         let colouring = layout.encode(goal);
-        let group =
-            effort.as_mut().map(|effort| Group::new(&layout.generators, &colouring, effort)).transpose()?;
+        let group = match &mut effort {
+            Some(effort) => Some(Group::new(&layout.generators, &colouring, effort)?),
+            None => None,
+        };
         components.push(Component { layout, goals: vec![colouring], group });
     }
     for component in &mut components {

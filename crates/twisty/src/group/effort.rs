@@ -2,8 +2,15 @@
 
 use deosil_base::{Budget, Stop};
 
-/// Steps between looks at the clock.
+/// Steps between looks at the clock. More would be slow to stop, and fewer would spend the time on looking.
 const STRIDE: u64 = 1 << 18;
+/// The steps of [`Effort::brief`]. More would settle larger groups, but delay each search that can do without.
+const BRIEF_STEPS: u64 = 500_000_000;
+/// The steps of [`Effort::glance`], with the same trade for a caller that asks about many groups.
+const GLANCE_STEPS: u64 = 3_000_000;
+/// What a group may keep beyond half the budget's memory. With less, a tiny budget would refuse small groups.
+/// With more, it would be overrun.
+const FREE_BYTES: usize = 8 << 20;
 
 pub(crate) struct Effort<'a> {
     budget: &'a Budget,
@@ -20,12 +27,12 @@ impl<'a> Effort<'a> {
 
     /// At most a fraction of a second. It is counted in steps, so the outcome is the same on any machine.
     pub(crate) fn brief(budget: &'a Budget) -> Self {
-        Self { most_steps: 500_000_000, ..Self::full(budget) }
+        Self { most_steps: BRIEF_STEPS, ..Self::full(budget) }
     }
 
     /// A few milliseconds, likewise.
     pub(crate) fn glance(budget: &'a Budget) -> Self {
-        Self { most_steps: 3_000_000, ..Self::full(budget) }
+        Self { most_steps: GLANCE_STEPS, ..Self::full(budget) }
     }
 
     /// Accounts for touching so many points.
@@ -45,6 +52,6 @@ impl<'a> Effort<'a> {
     /// Accounts for memory that is kept. Small groups are free, as the program itself is.
     pub(super) fn keep(&mut self, bytes: usize) -> Result<(), Stop> {
         self.bytes += bytes;
-        if self.bytes > self.budget.memory() / 2 + (8 << 20) { Err(Stop::Memory) } else { Ok(()) }
+        if self.bytes > self.budget.memory() / 2 + FREE_BYTES { Err(Stop::Memory) } else { Ok(()) }
     }
 }

@@ -14,12 +14,20 @@ use fastrand::Rng;
 use num_bigint::BigUint;
 
 use super::{Effort, arrangements};
-use crate::perm::{Perm, compose, identity, inverse, is_odd, restricted};
-use crate::perm::{cycles, orbits};
+use crate::perm::{Perm, compose, cycles, identity, inverse, is_odd, orbits, restricted};
 
-/// Below this the chain is quick anyway.
+/// Below this the chain is quick anyway, and the samples would cost more than they save.
 const LEAST_GIANT: usize = 16;
+/// How many random elements are searched for proofs. More would miss fewer giants, but slow every large puzzle.
 const SAMPLES: usize = 200;
+/// What a sample costs for each point, in steps of an [`Effort`].
+const STEPS_PER_POINT: usize = 20;
+/// The least size of the pool of [`random_elements`]. A smaller one mixes poorly, and a larger warms up slowly.
+const LEAST_POOL: usize = 8;
+/// The products that are dropped at first, for each member of the pool. With fewer, the first samples are short
+/// words that move little. More only take time.
+const WARM_UP_ROUNDS: usize = 12;
+/// As many as a `u16` has bits.
 const SMALL_PRIMES: [usize; 16] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53];
 
 pub(super) struct Giants {
@@ -32,22 +40,24 @@ impl Giants {
     pub(super) fn find(generators: &[Perm], points: usize, effort: &mut Effort<'_>) -> Result<Self, Stop> {
         let orbits = orbits(generators, points);
         let mut orbit_of = vec![0; points];
-        orbits
-            .iter()
-            .enumerate()
-            .for_each(|(at, orbit)| orbit.iter().for_each(|&point| orbit_of[point] = at));
+        for (at, orbit) in orbits.iter().enumerate() {
+            for &point in orbit {
+                orbit_of[point] = at;
+            }
+        }
         let mut has_long_cycle = vec![false; orbits.len()];
         // For each orbit and sample, the small primes in its order there, as bits.
         let mut primes = vec![[0u16; SAMPLES]; orbits.len()];
         if orbits.iter().any(|orbit| orbit.len() >= LEAST_GIANT) {
             for (sample, element) in random_elements(generators).take(SAMPLES).enumerate() {
-                effort.spend(20 * points)?;
+                effort.spend(STEPS_PER_POINT * points)?;
                 for (point, length) in cycles(&element).filter(|&(_, length)| length > 1) {
-                    let (orbit, size) = (orbit_of[point], orbits[orbit_of[point]].len());
+                    let orbit = orbit_of[point];
+                    let size = orbits[orbit].len();
                     has_long_cycle[orbit] |= 2 * length > size && length + 2 < size && is_prime(length);
-                    SMALL_PRIMES.iter().enumerate().for_each(|(bit, &prime)| {
-                        primes[orbit][sample] |= u16::from(length % prime == 0) << bit
-                    });
+                    for (bit, &prime) in SMALL_PRIMES.iter().enumerate() {
+                        primes[orbit][sample] |= u16::from(length % prime == 0) << bit;
+                    }
                 }
             }
         }
@@ -61,20 +71,16 @@ impl Giants {
         };
         let is_giant: Vec<bool> = (0..orbits.len()).map(is_giant).collect();
         let rest = (0..points).filter(|&point| !is_giant[orbit_of[point]]).collect();
-        Ok(Self {
-            giants: orbits
-                .into_iter()
-                .zip(is_giant)
-                .filter_map(|(orbit, is_giant)| is_giant.then_some(orbit))
-                .collect(),
-            rest,
-        })
+        let giants = orbits.into_iter().filter(|orbit| is_giant[orbit_of[orbit[0]]]).collect();
+        Ok(Self { giants, rest })
     }
 
+    /// What `element` does to the rest, and to the parity of each giant.
     pub(super) fn shrink(&self, element: &[u16]) -> Perm {
         let mut shrunk = restricted(element, &self.rest);
         for giant in &self.giants {
-            let (first, odd) = (shrunk.len() as u16, u16::from(is_odd(&restricted(element, giant))));
+            let first = shrunk.len() as u16;
+            let odd = u16::from(is_odd(&restricted(element, giant)));
             shrunk.extend([first + odd, first + 1 - odd]);
         }
         shrunk
@@ -105,7 +111,8 @@ impl Giants {
             colours.sort_unstable();
             let counts: Vec<usize> = colours.chunk_by(|a, b| a == b).map(<[u16]>::len).collect();
             let are_distinct = counts.len() == giant.len();
-            arrangements(counts) >> u8::from(are_distinct)
+            // With two pieces alike, an even permutation makes every arrangement.
+            if are_distinct { arrangements(counts) / 2u8 } else { arrangements(counts) }
         };
         self.giants.iter().map(of_giant).product()
     }
@@ -138,19 +145,17 @@ impl Giants {
     /// `arrange` gives a permutation of a giant, and two places to swap if its parity is wrong.
     fn expand(&self, shrunk: &[u16], mut arrange: impl FnMut(&[usize]) -> (Perm, [usize; 2])) -> Perm {
         let mut element = vec![0; self.rest.len() + self.giants.iter().map(Vec::len).sum::<usize>()];
-        self.rest
-            .iter()
-            .zip(shrunk)
-            .for_each(|(&point, &image)| element[point] = self.rest[usize::from(image)] as u16);
+        for (&point, &image) in self.rest.iter().zip(shrunk) {
+            element[point] = self.rest[usize::from(image)] as u16;
+        }
         for (giant, pair) in self.giants.iter().zip(shrunk[self.rest.len()..].chunks(2)) {
             let (mut order, [a, b]) = arrange(giant);
             if is_odd(&order) != (pair[0] > pair[1]) {
                 order.swap(a, b);
             }
-            giant
-                .iter()
-                .zip(order)
-                .for_each(|(&point, image)| element[point] = giant[usize::from(image)] as u16);
+            for (&point, image) in giant.iter().zip(order) {
+                element[point] = giant[usize::from(image)] as u16;
+            }
         }
         element
     }
@@ -162,9 +167,11 @@ fn is_prime(number: usize) -> bool {
 
 /// Product replacement: multiplying a pool's members by each other makes very long words quickly.
 fn random_elements(generators: &[Perm]) -> impl Iterator<Item = Perm> {
-    let mut pool: Vec<Perm> = generators.iter().cycle().take(generators.len().max(8)).cloned().collect();
-    let (mut rng, mut product) = (Rng::with_seed(0), pool[0].clone());
-    let warm_up = 12 * pool.len();
+    let mut pool: Vec<Perm> =
+        generators.iter().cycle().take(generators.len().max(LEAST_POOL)).cloned().collect();
+    let mut rng = Rng::with_seed(0);
+    let mut product = pool[0].clone();
+    let warm_up = WARM_UP_ROUNDS * pool.len();
     let products = (0..pool.len()).cycle().map(move |at| {
         let other = (at + rng.usize(1..pool.len())) % pool.len();
         pool[at] = compose(&pool[at], &pool[other]);

@@ -7,6 +7,13 @@ use crate::compile::{SlotOrbit, slot_orbits};
 use crate::model::{Label, Puzzle, State};
 use crate::perm::{Perm, identity, is_odd};
 
+/// Something that no move changes.
+pub(crate) struct Law {
+    pub(crate) sentence: String,
+    /// One in so many arrangements obeys it: the index of the subgroup that it defines.
+    pub(crate) index: usize,
+}
+
 pub(crate) struct Laws<'a> {
     puzzle: &'a Puzzle,
     pub(crate) orbits: Vec<SlotOrbit>,
@@ -18,8 +25,10 @@ pub(crate) struct Laws<'a> {
 
 impl<'a> Laws<'a> {
     pub(crate) fn new(puzzle: &'a Puzzle) -> Self {
-        let (orbits, generators) = (slot_orbits(puzzle), puzzle.generator_transforms());
-        let (mut twist_sums, mut odd_generators) = (Vec::new(), Vec::new());
+        let orbits = slot_orbits(puzzle);
+        let generators = puzzle.generator_transforms();
+        let mut twist_sums = Vec::new();
+        let mut odd_generators = Vec::new();
         for SlotOrbit { slots, .. } in &orbits {
             let sums = generators
                 .iter()
@@ -38,11 +47,11 @@ impl<'a> Laws<'a> {
         Self { puzzle, orbits, twist_sums, odd_generators }
     }
 
-    /// Each law in words, and the share of arrangements that it lets through: one in so many.
-    pub(crate) fn in_words(&self) -> Vec<(String, usize)> {
+    pub(crate) fn in_words(&self) -> Vec<Law> {
         let mut laws = Vec::new();
         for (at, orbit) in self.orbits.iter().enumerate().filter(|(_, orbit)| orbit.slots.len() > 1) {
-            let (place, step) = (self.place(&[at]), orbit.twist_step);
+            let place = self.place(&[at]);
+            let step = orbit.twist_step;
             if step > 1 {
                 let is_fixed = step == self.puzzle.set_of(orbit.slots[0]).twists;
                 let change = if is_fixed {
@@ -50,27 +59,22 @@ impl<'a> Laws<'a> {
                 } else {
                     format!("twisted by a multiple of {step}")
                 };
-                laws.push((format!("In {place}, a piece always returns to its slot {change}."), 1));
+                let sentence = format!("In {place}, a piece always returns to its slot {change}.");
+                // The twists of the orbit are counted with this in mind already.
+                laws.push(Law { sentence, index: 1 });
             }
-            if self.twist_sums[at] > step {
-                laws.push((
-                    format!(
-                        "In {place}, the sum of the twists never changes, modulo {}.",
-                        self.twist_sums[at]
-                    ),
-                    self.twist_sums[at] / step,
-                ));
+            let modulus = self.twist_sums[at];
+            if modulus > step {
+                let sentence = format!("In {place}, the sum of the twists never changes, modulo {modulus}.");
+                laws.push(Law { sentence, index: modulus / step });
             }
         }
         for law in self.parity_laws(|orbit| self.orbits[orbit].slots.len() > 1) {
             let together = if law.len() > 1 { ", taken together," } else { "," };
-            laws.push((
-                format!(
-                    "In {}{together} the pieces are always an even number of swaps from the goal.",
-                    self.place(&law)
-                ),
-                2,
-            ));
+            let place = self.place(&law);
+            let sentence =
+                format!("In {place}{together} the pieces are always an even number of swaps from the goal.");
+            laws.push(Law { sentence, index: 2 });
         }
         laws
     }
@@ -115,28 +119,36 @@ impl<'a> Laws<'a> {
         let labels: Vec<Label> = self.orbits[orbit].slots.iter().map(|&slot| state.0[slot].label).collect();
         let mut order = identity(labels.len());
         order.sort_by_key(|&at| labels[usize::from(at)]);
-        order
-            .windows(2)
-            .all(|pair| labels[usize::from(pair[0])] != labels[usize::from(pair[1])])
-            .then(|| is_odd(&order))
+        let has_alike =
+            order.windows(2).any(|pair| labels[usize::from(pair[0])] == labels[usize::from(pair[1])]);
+        if has_alike { None } else { Some(is_odd(&order)) }
     }
 
     /// Independent sets of `usable` orbits on which, taken together, every generator is even.
     fn parity_laws(&self, usable: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {
-        // Gaussian elimination: each row is a set of odd generators, and the orbits that add up to it.
-        let (mut rows, mut laws) = (Vec::<(BigUint, BigUint)>::new(), Vec::new());
+        /// A row of a Gaussian elimination modulo 2: some orbits, and the generators that are odd on them together.
+        struct Row {
+            orbits: BigUint,
+            odd: BigUint,
+        }
+        let mut rows: Vec<Row> = Vec::new();
+        let mut laws = Vec::new();
         for orbit in (0..self.orbits.len()).filter(|&orbit| usable(orbit)) {
-            let (mut odd, mut members) = (self.odd_generators[orbit].clone(), BigUint::from(1u8) << orbit);
-            for (row, row_members) in &rows {
-                if odd.bit(row.bits() - 1) {
-                    (odd, members) = (odd ^ row, members ^ row_members);
+            let mut sum =
+                Row { orbits: BigUint::from(1u8) << orbit, odd: self.odd_generators[orbit].clone() };
+            for row in &rows {
+                let pivot = row.odd.bits() - 1;
+                if sum.odd.bit(pivot) {
+                    sum.odd ^= &row.odd;
+                    sum.orbits ^= &row.orbits;
                 }
             }
-            if odd == BigUint::ZERO {
-                let earlier = rows.iter().map(|(_, members)| members.bits() as usize - 1);
-                laws.push(earlier.chain([orbit]).filter(|&member| members.bit(member as u64)).collect());
+            if sum.odd == BigUint::ZERO {
+                // Only an orbit that began a row can be in the sum, and it is that row's last.
+                let earlier = rows.iter().map(|row| row.orbits.bits() as usize - 1);
+                laws.push(earlier.chain([orbit]).filter(|&member| sum.orbits.bit(member as u64)).collect());
             } else {
-                rows.push((odd, members));
+                rows.push(sum);
             }
         }
         laws

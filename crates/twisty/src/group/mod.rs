@@ -15,7 +15,7 @@ use num_bigint::BigUint;
 pub(crate) use chain::Chain;
 pub(crate) use components::{Component, components};
 pub(crate) use effort::Effort;
-pub(crate) use laws::Laws;
+pub(crate) use laws::{Law, Laws};
 pub(crate) use obstacle::Obstacles;
 
 use backtrack::Stabiliser;
@@ -71,7 +71,8 @@ impl Group {
 
 /// The number of ways to arrange items of which `counts[i]` are alike.
 pub(crate) fn arrangements(counts: impl IntoIterator<Item = usize>) -> BigUint {
-    let (mut ways, mut placed) = (BigUint::from(1u8), 0usize);
+    let mut ways = BigUint::from(1u8);
+    let mut placed = 0usize;
     for nth_alike in counts.into_iter().flat_map(|count| 1..=count) {
         placed += 1;
         ways = ways * placed / nth_alike;

@@ -8,7 +8,11 @@ use crate::compile::Layout;
 use crate::model::{Label, Puzzle, State};
 use crate::perm::{Perm, restricted};
 
-/// Judges starts that share one layout.
+/// For how many goals the group is worked out. With more, deciding each could take longer than the search. With
+/// fewer, more impossible positions are left to a search that cannot end.
+const MOST_GROUPS: usize = 64;
+
+/// Judges starts that have the same layout.
 pub(crate) struct Obstacles<'a> {
     puzzle: &'a Puzzle,
     pub(crate) laws: Laws<'a>,
@@ -30,14 +34,14 @@ impl<'a> Obstacles<'a> {
         goals: &[State],
         budget: &Budget,
     ) -> Option<String> {
-        // With so many goals, deciding each could take longer than the search.
-        const MOST_GROUPS: usize = 64;
         let mut effort = Effort::brief(budget);
         let mut reason = None;
         let mut candidates = 0;
         for goal in goals {
             if let Some(orbit) = layout.mismatch(goal) {
-                reason = reason.or_else(|| Some(self.misplaced(&orbit.slots, start, goal)));
+                if reason.is_none() {
+                    reason = Some(self.misplaced(&orbit.slots, start, goal));
+                }
                 continue;
             }
             if candidates == self.groups.len() && candidates < MOST_GROUPS {
@@ -45,15 +49,23 @@ impl<'a> Obstacles<'a> {
             }
             let group = self.groups.get(candidates).and_then(Option::as_ref);
             candidates += 1;
-            let own = self.laws.broken(start, goal).or_else(|| {
-                let is_reached = group?.reaches(&layout.encode(start), &mut effort).ok()?;
-                (!is_reached).then(|| self.unreachable(layout, start, goal, &mut effort))
-            })?;
-            reason = if candidates == 1 { Some(own) } else { reason };
+            let own = match self.laws.broken(start, goal) {
+                Some(law) => law,
+                None => {
+                    let is_reached = group?.reaches(&layout.encode(start), &mut effort).ok()?;
+                    if is_reached {
+                        return None;
+                    }
+                    self.unreachable(layout, start, goal, &mut effort)
+                }
+            };
+            // The first goal with the right pieces has the most telling reason.
+            if candidates == 1 {
+                reason = Some(own);
+            }
         }
-        reason.map(|reason| {
-            if goals.len() > 1 { format!("every goal is out of reach; for one, {reason}") } else { reason }
-        })
+        let reason = reason?;
+        Some(if goals.len() > 1 { format!("every goal is out of reach; for one, {reason}") } else { reason })
     }
 
     /// In words, why an orbit of `start` does not hold what it does in `goal`.
@@ -65,42 +77,53 @@ impl<'a> Obstacles<'a> {
             .iter()
             .map(|&slot| goal.0[slot].label)
             .find(|&label| count(start, label) < count(goal, label));
-        match missing.map(|label| (label, quoted(&self.puzzle.labels.text(label)))) {
-            Some((_, label)) if slots.len() == 1 => {
-                format!("no move brings another piece to {place}, where the goal has {label}")
-            }
-            Some((label, text)) => format!(
-                "no move carries a piece into or out of {place}, where the goal has {} labelled {text} and this position has {}",
-                counted(count(goal, label), "piece"),
-                count(start, label)
-            ),
-            None => format!(
+        let Some(label) = missing else {
+            return format!(
                 "among {place}, some piece lies in a way that it never can there: any moves that bring it home leave it twisted"
-            ),
+            );
+        };
+        let text = quoted(&self.puzzle.labels.text(label));
+        if slots.len() == 1 {
+            return format!("no move brings another piece to {place}, where the goal has {text}");
         }
+        format!(
+            "no move carries a piece into or out of {place}, where the goal has {} labelled {text} and this position has {}",
+            counted(count(goal, label), "piece"),
+            count(start, label)
+        )
     }
 
+    /// In words, why the group does not connect `start` with `goal`, though no law forbids it.
     fn unreachable(&self, layout: &Layout, start: &State, goal: &State, effort: &mut Effort<'_>) -> String {
-        let (start, goal) = (layout.encode(start), layout.encode(goal));
-        let mut culprit = || -> Result<Option<String>, Stop> {
-            for orbit in layout.orbits() {
-                let generators: Vec<Perm> = layout
-                    .generators
-                    .iter()
-                    .map(|generator| restricted(generator, &orbit.stickers))
-                    .collect();
-                let [start, goal] = [&start, &goal]
-                    .map(|state| orbit.stickers.iter().map(|&sticker| state[sticker]).collect::<Vec<u16>>());
-                let group = Group::new(&generators, &goal, effort)?;
-                if !group.reaches(&start, effort)? {
-                    let (states, place) = (grouped(group.states()), self.puzzle.slots_in_words(&orbit.slots));
-                    return Ok(Some(format!(
-                        "the moves make only {states} arrangements of {place}, and this is not one of them"
-                    )));
-                }
+        match self.unsolvable_orbit(layout, &layout.encode(start), &layout.encode(goal), effort) {
+  Ok(Some(reason)) => reason,
+  Ok(None) => "each orbit of slots could be solved alone, but the moves tie them together so that all cannot be".to_owned(),
+  Err(_) => "no product of the moves makes this position".to_owned(),
+ }
+    }
+
+    /// In words, an orbit that could not be solved even if nothing else mattered.
+    fn unsolvable_orbit(
+        &self,
+        layout: &Layout,
+        start: &[u16],
+        goal: &[u16],
+        effort: &mut Effort<'_>,
+    ) -> Result<Option<String>, Stop> {
+        for orbit in layout.orbits() {
+            let generators: Vec<Perm> =
+                layout.generators.iter().map(|generator| restricted(generator, &orbit.stickers)).collect();
+            let part_of =
+                |state: &[u16]| -> Vec<u16> { orbit.stickers.iter().map(|&at| state[at]).collect() };
+            let group = Group::new(&generators, &part_of(goal), effort)?;
+            if !group.reaches(&part_of(start), effort)? {
+                let states = grouped(group.states());
+                let place = self.puzzle.slots_in_words(&orbit.slots);
+                return Ok(Some(format!(
+                    "the moves make only {states} arrangements of {place}, and this is not one of them"
+                )));
             }
-            Ok(Some("each orbit of slots could be solved alone, but the moves tie them together so that all cannot be".to_owned()))
-        };
-        culprit().ok().flatten().unwrap_or_else(|| "no product of the moves makes this position".to_owned())
+        }
+        Ok(None)
     }
 }

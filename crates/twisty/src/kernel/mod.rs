@@ -5,8 +5,8 @@
 //! path, with two bytes a sticker if they have more than 256 colours. Each call serves a batch of shuffles,
 //! so the choice of width and instruction set is made once for all of them.
 
-#[cfg(feature = "unstable-benchmarks")]
-pub mod bench;
+#[cfg(any(test, feature = "unstable-benchmarks"))]
+mod instruction_sets;
 mod picker;
 mod scalar;
 mod signature;
@@ -16,6 +16,8 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
+#[cfg(any(test, feature = "unstable-benchmarks"))]
+pub(crate) use instruction_sets::InstructionSet;
 pub(crate) use picker::Picker;
 use signature::Signatures;
 
@@ -23,7 +25,8 @@ use crate::compile::{Layout, Symmetry};
 use crate::perm::Perm;
 use crate::tables::{Filter, FilterView, hash};
 
-/// The most states that go to a sink at once.
+/// The most states that go to a sink at once. Fewer give the processor less to overlap, and more waste work on
+/// short batches. It is a multiple of 4, and at most the 32 bits that mark ties.
 const BLOCK: usize = 16;
 const VECTOR_WIDTHS: [usize; 5] = [16, 32, 64, 128, 256];
 
@@ -133,8 +136,11 @@ impl Kernel {
             let [low, high] =
                 self.next_colour[usize::from(self.colour(state, previous.into()))].to_le_bytes();
             state.push(low);
-            state.extend((size == 2).then_some(high));
+            if size == 2 {
+                state.push(high);
+            }
         }
+        // The padding repeats the first sticker.
         state.extend((state.len()..self.width).map(|at| key[at & (size - 1)]));
     }
 
@@ -168,13 +174,8 @@ impl Kernel {
         let bytes = number * self.width..(number + 1) * self.width;
         match (shuffles, self.level) {
             (Shuffles::Narrow(all), Some(level)) => vector::pick(level, state, &all[bytes], child),
-            (Shuffles::Narrow(all), None) => child
-                .iter_mut()
-                .zip(&all[bytes])
-                .for_each(|(byte, &source)| *byte = state[usize::from(source)]),
-            (Shuffles::Wide(all), _) => {
-                child.iter_mut().zip(&all[bytes]).for_each(|(byte, &source)| *byte = state[source as usize])
-            }
+            (Shuffles::Narrow(all), None) => scalar::pick(state, &all[bytes], child),
+            (Shuffles::Wide(all), _) => scalar::pick(state, &all[bytes], child),
         }
     }
 

@@ -11,7 +11,7 @@ pub(super) fn run<Index: Copy + Into<u32>>(
 ) {
     let mut child = vec![0; state.len()];
     for shuffle in shuffles.chunks_exact(state.len()) {
-        child.iter_mut().zip(shuffle).for_each(|(byte, &source)| *byte = state[source.into() as usize]);
+        pick(state, shuffle, &mut child);
         match signatures {
             None => sink.take(&child, child.len(), &[Choice::IDENTITY]),
             Some(signatures) => {
@@ -22,19 +22,36 @@ pub(super) fn run<Index: Copy + Into<u32>>(
     }
 }
 
+/// `picked[i] = from[indices[i]]`.
+#[inline(always)]
+pub(super) fn pick<Index: Copy + Into<u32>>(from: &[u8], indices: &[Index], picked: &mut [u8]) {
+    for (byte, &source) in picked.iter_mut().zip(indices) {
+        *byte = from[source.into() as usize];
+    }
+}
+
+/// The order of the fields is the order in which images are preferred.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Image {
+    signature: u8,
+    state: Vec<u8>,
+    symmetry: u8,
+}
+
 fn least_image(state: &[u8], signatures: &Signatures) -> (Vec<u8>, Choice) {
-    let rank = |symmetry: usize| {
-        let part = |&(key, row): &(usize, usize)| {
-            signatures.tables[symmetry / 64][row + usize::from(state[key])].0[symmetry % 64]
-        };
+    let image = |symmetry: usize| {
+        let table = &signatures.tables[symmetry / 64];
+        let part = |&(key, row): &(usize, usize)| table[row + usize::from(state[key])].0[symmetry % 64];
         let (shuffle, colours) = signatures.maps_of(symmetry, state.len());
-        let image: Vec<u8> =
-            shuffle.iter().map(|&source| colours[usize::from(state[usize::from(source)])]).collect();
-        (signatures.reads.iter().map(part).fold(0, u8::wrapping_add), image, symmetry as u8)
+        Image {
+            signature: signatures.reads.iter().map(part).fold(0, u8::wrapping_add),
+            state: shuffle.iter().map(|&source| colours[usize::from(state[usize::from(source)])]).collect(),
+            symmetry: symmetry as u8,
+        }
     };
-    let mut images: Vec<(u8, Vec<u8>, u8)> = (0..signatures.symmetries).map(rank).collect();
+    let mut images: Vec<Image> = (0..signatures.symmetries).map(image).collect();
     images.sort();
-    let ties = images.iter().filter(|(_, image, _)| *image == images[0].1).count() as u8;
-    let (_, image, symmetry) = images.swap_remove(0);
-    (image, Choice { symmetry, ties })
+    let ties = images.iter().filter(|image| image.state == images[0].state).count() as u8;
+    let least = images.swap_remove(0);
+    (least.state, Choice { symmetry: least.symmetry, ties })
 }

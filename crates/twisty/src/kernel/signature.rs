@@ -16,11 +16,16 @@
 use fastrand::Rng;
 
 use super::Kernel;
-use crate::compile::{Layout, Symmetry};
+use crate::compile::{Layout, LayoutOrbit, Symmetry};
 use crate::group::{approximately, arrangements};
 
-/// The slots that are read should have about so many arrangements, or images would often tie.
+/// The slots that are read should have about so many arrangements, or images would often tie. More slots cost a
+/// vector addition each, for every state.
 const ENOUGH_ARRANGEMENTS: f64 = 1e6;
+/// Orbits with fewer slots are read last: they are cheap, but tell few images apart.
+const LEAST_TELLING_SLOTS: usize = 4;
+/// The unused rows at each end of a table: one for each value of a byte.
+const SPARE_ROWS: usize = 256;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -38,41 +43,62 @@ pub(super) struct Signatures {
     pub(super) maps: Vec<u8>,
 }
 
+/// Where a sticker lies.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    orbit: &'a LayoutOrbit,
+    /// The key sticker of its slot.
+    key: usize,
+    /// How many stickers on from that it is.
+    steps: usize,
+}
+
+fn places(layout: &Layout) -> Vec<Place<'_>> {
+    let mut places = vec![None; layout.stickers];
+    for orbit in layout.orbits() {
+        let slots = orbit.slots.len();
+        for (at, &sticker) in orbit.stickers.iter().enumerate() {
+            places[sticker] = Some(Place { orbit, key: orbit.stickers[at % slots], steps: at / slots });
+        }
+    }
+    places.into_iter().flatten().collect()
+}
+
 impl Signatures {
     pub(super) fn new(kernel: &Kernel, layout: &Layout, group: &[Symmetry]) -> Self {
-        // For each sticker: its orbit, the key of its slot, and how many stickers on from that it lies.
-        let mut places = vec![None; layout.stickers];
-        for orbit in layout.orbits() {
-            for (at, &sticker) in orbit.stickers.iter().enumerate() {
-                places[sticker] =
-                    Some((orbit, orbit.stickers[at % orbit.slots.len()], at / orbit.slots.len()));
-            }
-        }
-        let places: Vec<_> = places.into_iter().flatten().collect();
+        let places = places(layout);
         let source = |symmetry: &Symmetry, key: usize| places[usize::from(symmetry.stickers[key])];
+
+        // The keys of an image that its signature sums.
         let mut keys: Vec<usize> = telling_keys(layout)
             .into_iter()
-            .flat_map(|key| group.iter().map(move |symmetry| source(symmetry, key).1))
+            .flat_map(|key| group.iter().map(move |symmetry| source(symmetry, key).key))
             .collect();
         keys.sort_unstable();
         keys.dedup();
+
+        // Each key of the original that they can come from gets a row for each colour of its orbit.
         let mut first_row: Vec<Option<usize>> = vec![None; layout.keys];
-        let mut rows = 256;
-        for (_, key, _) in
-            keys.iter().flat_map(|&key| group.iter().map(move |symmetry| source(symmetry, key)))
-        {
-            if first_row[key].is_none() {
-                first_row[key] = Some(rows - places[key].0.colours.start);
-                rows += places[key].0.colours.len();
+        let mut rows = SPARE_ROWS;
+        for &key in &keys {
+            for symmetry in group {
+                let read = source(symmetry, key);
+                if first_row[read.key].is_none() {
+                    first_row[read.key] = Some(rows - read.orbit.colours.start);
+                    rows += read.orbit.colours.len();
+                }
             }
         }
-        let mut tables = vec![vec![Lanes([0; 64]); rows + 256]; group.len().div_ceil(64)];
-        (group.len()..64 * tables.len()).for_each(|unused| tables[unused / 64][0].0[unused % 64] = u8::MAX);
+
+        let mut tables = vec![vec![Lanes([0; 64]); rows + SPARE_ROWS]; group.len().div_ceil(64)];
+        for unused in group.len()..64 * tables.len() {
+            tables[unused / 64][0].0[unused % 64] = u8::MAX;
+        }
         let mut rng = Rng::with_seed(0);
         for &key in &keys {
             let worth: Vec<u8> = layout.colours.iter().map(|_| rng.u8(..)).collect();
             for (lane, symmetry) in group.iter().enumerate() {
-                let (orbit, read, steps) = source(symmetry, key);
+                let Place { orbit, key: read, steps } = source(symmetry, key);
                 for colour in orbit.colours.clone() {
                     let shown = (0..steps).fold(colour, |colour, _| layout.next_colour[colour].into());
                     let sum = &mut tables[lane / 64][first_row[read].unwrap_or(0) + colour].0[lane % 64];
@@ -98,16 +124,23 @@ impl Signatures {
 
 /// The keys of a few orbits that tell the most for each slot.
 fn telling_keys(layout: &Layout) -> Vec<usize> {
-    let mut orbits: Vec<_> = layout.orbits().collect();
-    let kinds = |orbit: &&crate::compile::LayoutOrbit| orbit.colours.len().div_ceil(orbit.stickers_per_slot);
-    orbits.sort_by_key(|orbit| (kinds(orbit) < orbit.slots.len(), orbit.slots.len() < 4, orbit.slots.len()));
-    let (mut keys, mut told) = (Vec::new(), 1.0);
+    let kinds = |orbit: &LayoutOrbit| orbit.colours.len().div_ceil(orbit.stickers_per_slot);
+    let mut orbits: Vec<&LayoutOrbit> = layout.orbits().collect();
+    orbits.sort_by_key(|orbit| {
+        let slots = orbit.slots.len();
+        let has_alike_pieces = kinds(orbit) < slots;
+        (has_alike_pieces, slots < LEAST_TELLING_SLOTS, slots)
+    });
+    let mut keys = Vec::new();
+    let mut told = 1.0;
     for orbit in orbits {
-        if told < ENOUGH_ARRANGEMENTS {
-            keys.extend(orbit.keys.clone());
-            told *= approximately(&arrangements(vec![1; kinds(&orbit)]))
-                * (orbit.stickers_per_slot as f64).powi(orbit.slots.len() as i32 - 1);
+        if told >= ENOUGH_ARRANGEMENTS {
+            break;
         }
+        keys.extend(orbit.keys.clone());
+        let orders = approximately(&arrangements(vec![1; kinds(orbit)]));
+        let twists = (orbit.stickers_per_slot as f64).powi(orbit.slots.len() as i32 - 1);
+        told *= orders * twists;
     }
     keys
 }

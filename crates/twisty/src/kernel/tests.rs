@@ -1,9 +1,9 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::compile::{Colouring, Turns, symmetry};
 use crate::model::{Metric, Puzzle};
-use crate::perm::compose;
-use crate::space::Space;
+use crate::perm::{compose, identity};
 
 /// One puzzle for each width, with the number of symmetries in use.
 const PUZZLES: [(&str, usize, usize); 7] = [
@@ -16,42 +16,65 @@ const PUZZLES: [(&str, usize, usize); 7] = [
     ("20x20x20", 4368, 0),
 ];
 
-fn space(name: &str) -> (Space, Vec<u16>) {
-    let puzzle = Puzzle::builtin(name).unwrap();
-    let mut space = Space::new(&puzzle, Layout::new(&puzzle, &puzzle.start), Metric::Turn).unwrap();
-    let goal = space.layout.encode(&puzzle.start);
-    space.use_symmetry(std::slice::from_ref(&goal), 2);
-    (space, goal)
+struct Case {
+    kernel: Kernel,
+    turns: Turns,
+    symmetries: Vec<Symmetry>,
+    goal: Colouring,
+}
+
+impl Case {
+    fn new(name: &str) -> Self {
+        let puzzle = Puzzle::builtin(name).unwrap();
+        let layout = Layout::new(&puzzle, &puzzle.start);
+        let turns = Turns::new(&puzzle, &layout, Metric::Turn).unwrap();
+        let goal = layout.encode(&puzzle.start);
+        let mut kernel = Kernel::new(&layout);
+        let mut symmetries = Vec::new();
+        if kernel.fits_vectors() {
+            symmetries = symmetry::find(&layout, &turns, std::slice::from_ref(&goal));
+            kernel.use_symmetry(&layout, &symmetries);
+        }
+        Self { kernel, turns, symmetries, goal }
+    }
 }
 
 #[test]
 fn every_instruction_set_equals_the_scalar_kernel() {
-    let (mut rng, filter) = (Rng::with_seed(1), Filter::new(1.0, 64).unwrap());
-    for (name, width, symmetries) in PUZZLES {
-        let (mut space, mut colouring) = space(name);
-        assert_eq!((space.kernel.width, space.symmetries.len()), (width, symmetries), "{name}");
+    let mut rng = Rng::with_seed(1);
+    let filter = Filter::new(1.0, 64).unwrap();
+    for (name, width, symmetry_count) in PUZZLES {
+        let Case { mut kernel, turns, symmetries, goal: mut colouring } = Case::new(name);
+        assert_eq!((kernel.width, symmetries.len()), (width, symmetry_count), "{name}");
+        let shuffles = kernel.shuffles(turns.all.iter().map(|turn| &turn.shuffle));
         for _ in 0..12 {
-            let (state, all) = (space.kernel.pack(&colouring), 0..space.turns.len());
-            let mut outputs = |level| {
-                space.kernel.level = level;
-                let (mut children, mut keys, mut hashes) = (Vec::new(), Keys::default(), Vec::new());
-                space.kernel.children(&state, &space.shuffles, all.clone(), &mut children);
-                space.kernel.keys(&state, &space.shuffles, all.clone(), &mut keys);
-                space.kernel.hashes(&state, &space.shuffles, all.clone(), &filter, &mut hashes);
-                (children, keys, hashes)
+            let state = kernel.pack(&colouring);
+            let turn = rng.usize(..turns.len());
+            let mut outputs = |set: InstructionSet| {
+                kernel.use_instruction_set(set);
+                let mut children = Vec::new();
+                kernel.children(&state, &shuffles, 0..turns.len(), &mut children);
+                let mut child = vec![0; width];
+                kernel.child(&state, &shuffles, turn, &mut child);
+                assert_eq!(child, children[turn * width..][..width], "{name} with {}", set.name);
+                let mut keys = Keys::default();
+                kernel.keys(&state, &shuffles, 0..turns.len(), &mut keys);
+                let mut hashes = Vec::new();
+                kernel.hashes(&state, &shuffles, 0..turns.len(), &filter, &mut hashes);
+                (child, children, keys, hashes)
             };
-            let reference = outputs(None);
-            vector::levels()
-                .into_iter()
-                .for_each(|(_, level)| assert_eq!(outputs(Some(level)), reference, "{name} at {level:?}"));
-            let (children, keys, hashes) = reference;
-            assert_eq!(keys.bytes.chunks(space.kernel.key_width).map(hash).collect::<Vec<u64>>(), hashes);
-            let turn = rng.usize(all);
-            colouring = compose(&colouring, &space.turns.all[turn].shuffle);
-            assert_eq!(children[turn * width..][..width], space.kernel.pack(&colouring));
+            let reference = outputs(InstructionSet::SCALAR);
+            for set in InstructionSet::all().into_iter().skip(1) {
+                assert_eq!(outputs(set), reference, "{name} with {}", set.name);
+            }
+            let (child, _, keys, hashes) = reference;
+            assert_eq!(hashes.len(), turns.len());
+            assert_eq!(keys.bytes.chunks(kernel.key_width).map(hash).collect::<Vec<u64>>(), hashes);
+            colouring = compose(&colouring, &turns.all[turn].shuffle);
+            assert_eq!(child, kernel.pack(&colouring));
             let mut unfolded = Vec::new();
-            space.kernel.unfold(&children[turn * width..][..space.kernel.key_width], &mut unfolded);
-            assert_eq!(unfolded, space.kernel.pack(&colouring));
+            kernel.unfold(&child[..kernel.key_width], &mut unfolded);
+            assert_eq!(unfolded, child);
         }
     }
 }
@@ -60,36 +83,22 @@ fn every_instruction_set_equals_the_scalar_kernel() {
 fn symmetric_images_share_a_key_that_is_one_of_them() {
     let mut rng = Rng::with_seed(1);
     for (name, ..) in &PUZZLES[..5] {
-        let (space, mut colouring) = space(name);
-        for _ in 0..20 {
-            let images: Vec<Vec<u8>> = space
-                .symmetries
-                .iter()
-                .map(|symmetry| space.kernel.pack(&symmetry.image(&colouring)))
-                .collect();
+        let Case { kernel, turns, symmetries, goal: mut colouring } = Case::new(name);
+        let unchanged = kernel.shuffles([&identity(colouring.len())]);
+        let key_of = |state: &[u8]| {
             let mut keys = Keys::default();
-            space.push_key(&images[0], &mut keys);
-            assert!(images[usize::from(keys.choices[0].symmetry)].starts_with(&keys.bytes));
-            assert_eq!(
-                usize::from(keys.choices[0].ties),
-                images.iter().filter(|&image| *image == images[0]).count()
-            );
-            assert!(images.iter().all(|image| space.key(image) == keys.bytes), "{name}");
-            colouring = compose(&colouring, &space.turns.all[rng.usize(..space.turns.len())].shuffle);
+            kernel.keys(state, &unchanged, 0..1, &mut keys);
+            keys
+        };
+        for _ in 0..20 {
+            let images: Vec<Vec<u8>> =
+                symmetries.iter().map(|symmetry| kernel.pack(&symmetry.image(&colouring))).collect();
+            let Keys { bytes: key, choices } = key_of(&images[0]);
+            assert_eq!(key, images[usize::from(choices[0].symmetry)][..kernel.key_width]);
+            let ties = images.iter().filter(|&image| *image == images[0]).count();
+            assert_eq!(usize::from(choices[0].ties), ties);
+            assert!(images.iter().all(|image| key_of(image).bytes == key), "{name}");
+            colouring = compose(&colouring, &turns.all[rng.usize(..turns.len())].shuffle);
         }
     }
-}
-
-#[test]
-fn the_search_for_symmetries_gives_up_on_hundreds_of_alike_turns() {
-    let puzzle = crate::testing::read(
-        "sets = [{ name = 'A', slots = 8, twists = 31 }]\n[moves]\nU = '(1:5 2 3 4)'\nX = '(1:4 5 8 2:1)(3:2 4 6 7)'",
-    );
-    let mut space = Space::new(&puzzle, Layout::new(&puzzle, &puzzle.start), Metric::Turn).unwrap();
-    let goal = space.layout.encode(&puzzle.start);
-    space.use_symmetry(std::slice::from_ref(&goal), 1);
-    assert_eq!(space.turns.len(), 246);
-    assert!(
-        !space.symmetries.is_empty() && space.symmetries.iter().all(|symmetry| symmetry.image(&goal) == goal)
-    );
 }

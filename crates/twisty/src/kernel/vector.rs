@@ -144,7 +144,8 @@ fn run_in<S: Simd, R: Register<S, WIDTH>, const WIDTH: usize>(
     sink: &mut impl Sink,
 ) {
     let state = R::load(simd, state);
-    let (mut children, mut images) = (Block([[0; WIDTH]; BLOCK]), Block([[0; WIDTH]; BLOCK]));
+    let mut children = Block([[0; WIDTH]; BLOCK]);
+    let mut images = Block([[0; WIDTH]; BLOCK]);
     let mut choices = [Choice::IDENTITY; BLOCK];
     for shuffles in shuffles.as_chunks::<WIDTH>().0.chunks(BLOCK) {
         let count = shuffles.len();
@@ -157,9 +158,11 @@ fn run_in<S: Simd, R: Register<S, WIDTH>, const WIDTH: usize>(
         };
         let mut candidates = [[0; BLOCK]; 2];
         least_signatures(simd, &children.0, count, signatures, &mut candidates);
+        // A bit for each state in which several images have the least signature.
         let mut tied = 0u32;
         for at in 0..count {
-            let (low, high) = (candidates[0][at], candidates[1][at]);
+            let low = candidates[0][at];
+            let high = candidates[1][at];
             choices[at] = Choice {
                 symmetry: (u128::from(high) << 64 | u128::from(low)).trailing_zeros() as u8,
                 ties: 1,
@@ -202,7 +205,10 @@ fn break_tie<S: Simd, R: Register<S, WIDTH>, const WIDTH: usize>(
         let symmetry = candidates.trailing_zeros() as u8;
         let other = image(simd, state, signatures, symmetry);
         match compare(&other[..signatures.key_width], least) {
-            Ordering::Less => (*least, *choice) = (other, Choice { symmetry, ties: 1 }),
+            Ordering::Less => {
+                *least = other;
+                *choice = Choice { symmetry, ties: 1 };
+            }
             Ordering::Equal => choice.ties += 1,
             Ordering::Greater => {}
         }
@@ -262,6 +268,7 @@ fn least_signatures<S: Simd, const WIDTH: usize>(
     }
 }
 
+/// The signatures of the images of four states, one symmetry a lane.
 #[inline(always)]
 fn sums<S: Simd, const WIDTH: usize>(
     simd: S,
@@ -282,7 +289,8 @@ fn sums<S: Simd, const WIDTH: usize>(
 /// Each vector's least byte, in all its lanes. The four are folded side by side, a quarter of a vector each.
 #[inline(always)]
 fn least_of_each<S: Simd>(simd: S, vectors: [u8x64<S>; 4]) -> [u8x64<S>; 4] {
-    let (front, back) = (fold_pair(vectors[0], vectors[1]), fold_pair(vectors[2], vectors[3]));
+    let front = fold_pair(vectors[0], vectors[1]);
+    let back = fold_pair(vectors[2], vectors[3]);
     let mut least = fold_pair(front, back);
     least = least.min(least.slide_within_blocks::<8>(least));
     least = least.min(least.slide_within_blocks::<4>(least));
@@ -302,20 +310,4 @@ fn least_of_each<S: Simd>(simd: S, vectors: [u8x64<S>; 4]) -> [u8x64<S>; 4] {
 fn fold_pair<S: Simd>(a: u8x64<S>, b: u8x64<S>) -> u8x64<S> {
     let (even, odd) = u64x8::from_bytes(a).deinterleave(u64x8::from_bytes(b));
     even.to_bytes().min(odd.to_bytes())
-}
-
-/// Every instruction set that this machine can run, the best last.
-#[cfg(any(test, feature = "unstable-benchmarks"))]
-pub(super) fn levels() -> Vec<(&'static str, Level)> {
-    let best = Level::new();
-    #[cfg(target_arch = "x86_64")]
-    let levels = [
-        ("sse2", best.as_sse2().map(Level::Sse2)),
-        ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
-        ("avx2", best.as_avx2().map(Level::Avx2)),
-        ("avx512", best.as_avx512().map(Level::Avx512)),
-    ];
-    #[cfg(not(target_arch = "x86_64"))]
-    let levels = [("vector", Some(best))];
-    levels.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
 }

@@ -1,9 +1,7 @@
 //! What `benches/kernels.rs` needs of the crate's insides.
 
-use fearless_simd::Level;
-
-use super::Shuffles;
 use crate::compile::Layout;
+use crate::kernel::{InstructionSet, Shuffles};
 use crate::model::{Metric, Puzzle};
 use crate::perm::{Perm, compose};
 use crate::space::Space;
@@ -11,6 +9,8 @@ use crate::tables::Filter;
 
 /// The states that one call of [`Workload::hash`] or [`Workload::fill`] handles.
 pub const BATCH: usize = 256;
+/// The turns that each shuffle of a batch is composed of: enough that the states of a batch differ.
+const TAIL_LENGTH: usize = 10;
 
 /// A walk through a puzzle's states, one batch at a time.
 pub struct Workload {
@@ -29,12 +29,18 @@ impl Workload {
             .expect("the puzzle is small");
         let goal = space.layout.encode(&puzzle.start);
         space.use_symmetry(std::slice::from_ref(&goal), if uses_symmetry { 2 } else { usize::MAX });
-        space.kernel.level =
-            levels().into_iter().find(|(name, _)| *name == instructions).and_then(|(_, level)| level);
+        let chosen = InstructionSet::all().into_iter().find(|set| set.name == instructions);
+        space.kernel.use_instruction_set(chosen.unwrap_or(InstructionSet::SCALAR));
         let mut rng = fastrand::Rng::with_seed(0);
         let mut turn = || &space.turns.all[rng.usize(..space.turns.len())].shuffle;
-        let tails: Vec<Perm> =
-            (0..BATCH).map(|_| (0..9).fold(turn().clone(), |tail, _| compose(&tail, turn()))).collect();
+        let mut tails: Vec<Perm> = Vec::new();
+        for _ in 0..BATCH {
+            let mut tail = turn().clone();
+            for _ in 1..TAIL_LENGTH {
+                tail = compose(&tail, turn());
+            }
+            tails.push(tail);
+        }
         let filter = Filter::new(filter_bytes as f64, filter_bytes).expect("the filter fits");
         Self {
             shuffles: space.kernel.shuffles(&tails),
@@ -63,11 +69,5 @@ impl Workload {
 
 /// The names of the paths that this machine can run.
 pub fn instruction_sets() -> Vec<&'static str> {
-    levels().into_iter().map(|(name, _)| name).collect()
-}
-
-fn levels() -> Vec<(&'static str, Option<Level>)> {
-    std::iter::once(("scalar", None))
-        .chain(super::vector::levels().into_iter().map(|(name, level)| (name, Some(level))))
-        .collect()
+    InstructionSet::all().into_iter().map(|set| set.name).collect()
 }
