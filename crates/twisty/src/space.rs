@@ -113,7 +113,8 @@ impl Space {
         print.bytes(self.sample_hashes().into_iter().flat_map(u64::to_le_bytes).collect::<Vec<u8>>());
     }
 
-    /// The hashes along a fixed walk from the layout's sorted stickers. They differ if the code that makes them does.
+    /// The hashes along a fixed walk from the layout's sorted stickers. They differ if the code that makes them
+    /// does.
     pub(crate) fn sample_hashes(&self) -> Vec<u64> {
         if self.turns.all.is_empty() {
             return Vec::new();

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::model::{Label, State};
 
-// Beyond any of these limits the goals are not listed, and the search has no tables. Higher ones would spend
-// longer on lists that mostly turn out too long.
+// Beyond any of these limits the goals are not listed, and the search has no tables. Higher ones would give
+// tables to more positions, and take longer to give up on the rest.
 const MAX_STEPS: usize = 1 << 22;
 /// For the slots of an orbit times its kinds of piece.
 const MAX_CHOICES: usize = MAX_STEPS / 16;

@@ -108,7 +108,10 @@ impl<'a> Reader<'a> {
             let has_open_slot = rows.labels.iter().any(|label| label.starts_with('?'));
             if (has_open_slot && self.is_scr) || (has_unknown_piece && puzzle.bandages.any()) {
                 let message = format!("the labels of {} must all be given", quoted(&rows.set.name));
-                return Err(Error::new(message).with_help("only a ksolve+ file can leave a slot open, and with bandages it must name the piece, as in `?4`"));
+                return Err(Error::new(message).with_help(
+                    "only a ksolve+ file can leave a slot open, \
+                     and with bandages it must name the piece, as in `?4`",
+                ));
             }
             puzzle.fill_open_slots(&mut state, rows.set);
             if self.is_scr {
