@@ -4,120 +4,143 @@ use deosil_base::Stop;
 use deosil_base::wording::counted;
 use fastrand::Rng;
 
-use super::beam::{Ending, Pilot};
+use super::Stage;
+use super::beam::{BeamSolver, Ending, Guidance};
 use super::board::Board;
-use super::cycles::{Cycler, Mended};
-use super::ladder::Climber;
+use super::cycles::{Completion, CycleSolver};
+use super::job::{Attempt, Job};
+use super::ladder::LadderSolver;
 use super::words::{Algebra, Word};
-use super::{Attempt, Job};
 use crate::compile::Colouring;
 use crate::model::Metric;
 use crate::space::Space;
+
+/// After a beam has stalled, insertions get its work divided by this. With less, a beam that will never arrive costs
+/// the race more. With more, fewer of its near misses are tried.
+const NEAR_MISS_WORK_DIVISOR: f64 = 5.0;
+/// The 3-cycles get the memory divided by this. With less, their tables crowd out the ladders and beams that are
+/// held beside them. With more, large orbits get no table.
+const CYCLES_MEMORY_DIVISOR: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
     Cycles,
     Ladder,
-    /// With the guide of this number.
-    Beam(usize),
+    Beam(Guidance),
 }
 
 impl Method {
-    pub(super) const LEARNED: Self = Self::Beam(Pilot::LEARNED);
-    pub(super) const ALL: [Self; 5] =
-        [Self::Cycles, Self::Ladder, Self::LEARNED, Self::Beam(0), Self::Beam(1)];
+    /// Of two that do equally well, the earlier one leads.
+    pub(super) const ALL: [Self; 5] = [
+        Self::Cycles,
+        Self::Ladder,
+        Self::Beam(Guidance::Learned),
+        Self::Beam(Guidance::WrongPieces),
+        Self::Beam(Guidance::Distances),
+    ];
 }
-
-/// A solution, in phases that each have a purpose.
-pub(super) type Route = Vec<(String, Word)>;
 
 pub(super) struct Methods {
     pub(super) algebra: Algebra,
     goals: Vec<Colouring>,
+    /// `None` if the puzzle is bandaged, or no goal is known that the position can reach.
     aimed: Option<Aimed>,
-    pilot: Pilot,
+    beams: BeamSolver,
 }
 
-/// The goal that all but the beams aim at, and what they have built for it.
+/// The one goal that all but the beams aim at, and what they have built for it.
 struct Aimed {
     goal: usize,
     board: Board,
-    cycler: Cycler,
-    climber: Climber,
+    cycles: CycleSolver,
+    ladders: LadderSolver,
 }
 
 impl Methods {
     pub(super) fn new(space: &Space, goals: Vec<Colouring>, metric: Metric) -> Self {
-        Self { algebra: Algebra::new(space, metric), goals, aimed: None, pilot: Pilot::default() }
+        Self { algebra: Algebra::new(space, metric), goals, aimed: None, beams: BeamSolver::default() }
     }
 
     pub(super) fn goals(&self) -> &[Colouring] {
         &self.goals
     }
 
-    /// Turns to a new position, which can reach the goal of this number.
+    /// Goes on to a new position, which can reach the goal of this number.
     pub(super) fn aim_at(&mut self, space: &Space, goal: usize) {
-        match &mut self.aimed {
-            Some(aimed) if aimed.goal == goal => aimed.climber.next_position(),
-            _ if space.is_bandaged() || goal >= self.goals.len() => self.aimed = None,
-            _ => {
-                let turns: Vec<_> = space.turns.all.iter().map(|turn| &turn.shuffle).collect();
-                let board = Board::new(&self.algebra, &turns, &self.goals[goal]);
-                self.aimed = Some(Aimed { goal, board, cycler: Cycler::default(), climber: Climber::new() });
-            }
+        if let Some(aimed) = &mut self.aimed
+            && aimed.goal == goal
+        {
+            aimed.ladders.next_position();
+        } else if space.is_bandaged() || goal >= self.goals.len() {
+            self.aimed = None;
+        } else {
+            let turns: Vec<_> = space.turns.all.iter().map(|turn| &turn.shuffle).collect();
+            let board = Board::new(&self.algebra, &turns, &self.goals[goal]);
+            self.aimed =
+                Some(Aimed { goal, board, cycles: CycleSolver::default(), ladders: LadderSolver::new() });
         }
     }
 
-    /// The logarithm of the number of states, or a little more.
+    /// The size of the puzzle, or a little more.
     pub(super) fn bits(&self) -> Option<f64> {
-        self.aimed.as_ref().map(|aimed| aimed.board.bits(&aimed.board.goal))
+        self.aimed.as_ref().map(|aimed| aimed.board.goal_bits())
     }
 
+    /// A solution, if `method` finds one.
     pub(super) fn run(
         &mut self,
         method: Method,
         attempt: &Attempt<'_>,
         rng: &mut Rng,
-    ) -> Result<Option<Route>, Stop> {
-        let mut leads = None;
-        if let Method::Beam(guide) = method {
+    ) -> Result<Option<Vec<Stage>>, Stop> {
+        let mut near_misses = Vec::new();
+        if let Method::Beam(guidance) = method {
             let board = self.aimed.as_ref().map(|aimed| &aimed.board);
-            match self.pilot.search(guide, attempt, &self.goals, board, rng)? {
+            match self.beams.search(guidance, attempt, &self.goals, board, rng)? {
                 None => return Ok(None),
-                Some(Ending::Solved(ways)) => return Ok(Some(by_beam(ways))),
-                Some(Ending::Stalled(_, ways)) => leads = Some(ways),
+                Some(Ending::Solved { approach, rest }) => return Ok(Some(beam_stages(approach, rest))),
+                Some(Ending::Stalled { near_misses: words, .. }) => near_misses = words,
             }
         }
-        let Some(Aimed { board, cycler, climber, .. }) = &mut self.aimed else { return Ok(None) };
+        let Some(Aimed { board, cycles, ladders, .. }) = &mut self.aimed else { return Ok(None) };
         let Some(start) = board.encode(attempt.start) else { return Ok(None) };
         let Attempt { work, best, budget, .. } = *attempt;
         let job = Job { board, algebra: &self.algebra, start: &start, work, budget };
-        Ok(if let Some(leads) = leads {
-            // What a stalled beam leaves undone, 3-cycles may mend.
-            cycler.finish(Job { work: work / 5.0, ..job }, leads, best, rng).map(by_cycles)
-        } else if method == Method::Ladder {
-            climber.solve(job, rng)?.map(by_ladder)
-        } else {
-            let budget = &budget.clone().with_memory(budget.memory() / 4);
-            cycler.solve(Job { budget, ..job }, rng)?.map(by_cycles)
-        })
+        match method {
+            // What a stalled beam leaves undone, insertions may do.
+            Method::Beam(_) => {
+                let job = Job { work: work / NEAR_MISS_WORK_DIVISOR, ..job };
+                Ok(cycles.complete_near_misses(job, near_misses, best, rng).map(cycle_stages))
+            }
+            Method::Ladder => Ok(ladders.solve(job, rng)?.map(ladder_stages)),
+            Method::Cycles => {
+                let budget = &budget.clone().with_memory(budget.memory() / CYCLES_MEMORY_DIVISOR);
+                Ok(cycles.solve(Job { budget, ..job }, rng)?.map(cycle_stages))
+            }
+        }
     }
 }
 
-fn by_beam([approach, rest]: [Word; 2]) -> Route {
-    vec![("towards the goal".to_owned(), approach), ("the shortest way from there".to_owned(), rest)]
+fn beam_stages(approach: Word, rest: Word) -> Vec<Stage> {
+    vec![
+        Stage { purpose: "towards the goal".to_owned(), turns: approach },
+        Stage { purpose: "the shortest way from there".to_owned(), turns: rest },
+    ]
 }
 
-fn by_ladder(phases: Vec<Word>) -> Route {
-    phases.into_iter().map(|word| (String::new(), word)).collect()
+/// A phase's purpose is left empty, to be described from the moves that follow it.
+fn ladder_stages(phases: Vec<Word>) -> Vec<Stage> {
+    phases.into_iter().map(|turns| Stage { purpose: String::new(), turns }).collect()
 }
 
-fn by_cycles((word, opening): Mended) -> Route {
+fn cycle_stages(Completion { word, skeleton_length }: Completion) -> Vec<Stage> {
     let cycles = "sequences that each cycle three pieces";
-    let purpose = match opening {
-        _ if opening == word.len() => "every piece".to_owned(),
-        0 => format!("{cycles}, woven together"),
-        _ => format!("an opening of {}, woven with {cycles}", counted(opening, "move")),
+    let purpose = if skeleton_length == word.len() {
+        "every piece".to_owned()
+    } else if skeleton_length == 0 {
+        format!("{cycles}, woven together")
+    } else {
+        format!("an opening of {}, woven with {cycles}", counted(skeleton_length, "move"))
     };
-    vec![(purpose, word)]
+    vec![Stage { purpose, turns: word }]
 }

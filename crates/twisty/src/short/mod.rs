@@ -2,62 +2,33 @@
 //!
 //! No one method suits every puzzle, so several race. Each round gives them more work than the last, and most of
 //! it to the method whose solution is shortest. The exact search takes part too: it raises the lower bound, and
-//! ends the race if it finds a solution or reaches the best one's length. Work is counted and not timed, so the clock
-//! matters only when the limit draws near.
+//! ends the race if it finds a solution or reaches the best one's length.
+//!
+//! | Method | In the literature |
+//! |---|---|
+//! | `beam` | Beam search |
+//! | `ladder` | A chain of subgroups, as Thistlethwaite's and Kociemba's, with a meeting in the middle for each phase |
+//! | `cycles` | A skeleton, with commutators as insertions |
+//! | `minkwitz` | A stabiliser chain with short words, on which `cycles` falls back |
+//!
+//! *Work* is in nanoseconds, but it is counted and not timed: each method has rough prices for its steps, in
+//! constants that end in `_WORK`. So a seed gives the same result on any machine, and the clock matters only when
+//! the limit draws near. A price that is too low makes its method overrun, and one that is too high leaves time unused.
+//!
+//! The size of a puzzle is given in *bits*: the logarithm to base 2 of its number of states.
 
 mod beam;
 mod board;
 mod cycles;
+mod element;
+mod job;
 mod ladder;
 mod methods;
+mod minkwitz;
 mod race;
-mod sift;
+mod schedule;
 #[cfg(test)]
 mod tests;
 mod words;
 
-use std::sync::{Mutex, PoisonError};
-
-use board::Board;
-use deosil_base::{Budget, Stop};
 pub(crate) use race::{Race, Stage};
-use words::Algebra;
-
-use crate::search::Finish;
-
-/// One try by one method, from a colouring of stickers.
-struct Attempt<'a> {
-    finish: &'a Finish<'a>,
-    start: &'a [u16],
-    /// About how many nanoseconds it should take.
-    work: f64,
-    /// The length of the best solution so far.
-    best: Option<usize>,
-    budget: &'a Budget,
-}
-
-/// One position on a board, and about the nanoseconds to spend on it.
-#[derive(Clone, Copy)]
-struct Job<'a> {
-    board: &'a Board,
-    algebra: &'a Algebra,
-    start: &'a [u16],
-    work: f64,
-    budget: &'a Budget,
-}
-
-/// The results of `count` tasks, in order.
-fn in_parallel<T: Send>(
-    count: usize,
-    budget: &Budget,
-    task: impl Fn(usize) -> Result<T, Stop> + Sync,
-) -> Result<Vec<T>, Stop> {
-    let results: Vec<Mutex<Option<T>>> = (0..count).map(|_| Mutex::new(None)).collect();
-    budget.share(count, |at| {
-        task(at).map(|result| *results[at].lock().unwrap_or_else(PoisonError::into_inner) = Some(result))
-    })?;
-    Ok(results
-        .into_iter()
-        .filter_map(|result| result.into_inner().unwrap_or_else(PoisonError::into_inner))
-        .collect())
-}

@@ -1,13 +1,12 @@
-//! Shares the work among the methods, and keeps the best solution.
-
-use std::time::{Duration, Instant};
+//! Runs the methods round by round, and keeps the best solution.
 
 use deosil_base::wording::counted;
-use deosil_base::{Budget, Stop};
+use deosil_base::{Budget, Stop, Stopwatch};
 use fastrand::Rng;
 
-use super::Attempt;
-use super::methods::{Method, Methods, Route};
+use super::job::Attempt;
+use super::methods::Methods;
+use super::schedule::Schedule;
 use super::words::Word;
 use crate::compile::Colouring;
 use crate::model::Metric;
@@ -15,15 +14,8 @@ use crate::perm::compose;
 use crate::search::Finish;
 use crate::space::Space;
 
-/// The work of the first round. All work is in nanoseconds.
-const FIRST_WORK: f64 = 4e6;
-/// Each round has so many times the work of the last.
-const GROWTH: f64 = 3.0;
-/// The work that a method may have in a round, however far behind it is, up to [`TRIAL_SHARE`] of the round.
-const TRIAL_WORK: f64 = 1e8;
-const TRIAL_SHARE: f64 = 0.3;
-const LEADER_SHARE: f64 = 1.0;
-const MIDDLING_BITS: f64 = 100.0;
+/// The length that is noted for turns that reach no goal. It is beyond any real one, with room to add to it.
+const NO_SOLUTION: usize = usize::MAX / 4;
 
 /// Part of a solution.
 #[derive(Clone)]
@@ -33,34 +25,10 @@ pub(crate) struct Stage {
     pub(crate) turns: Word,
 }
 
-struct Runner {
-    method: Method,
-    /// Its best length for this position, and for the last.
-    best: Option<usize>,
-    earlier: Option<usize>,
-    /// The most work that it was given for this position.
-    work: f64,
-    /// How long its work took, against what was asked.
-    slowness: f64,
-}
-
-impl Runner {
-    /// Notes a turn with `work` that `took` so long, and the `length` of its solution.
-    fn record(&mut self, work: f64, took: Duration, length: Option<usize>) {
-        let slowness = took.as_secs_f64() * 1e9 / work;
-        // A turn that gave up early, or was smaller than an earlier one, says little about the next.
-        if slowness > 0.2 && work >= self.work {
-            self.slowness = slowness.min(4.0);
-        }
-        self.best = length.into_iter().chain(self.best).min();
-        self.work = work.max(self.work);
-    }
-}
-
+/// The search for a short solution of one position at a time. What the methods build serves a whole batch.
 pub(crate) struct Race {
     methods: Methods,
-    runners: [Runner; Method::ALL.len()],
-    work: f64,
+    schedule: Schedule,
     rng: Rng,
     start: Colouring,
     pub(crate) best: Option<Vec<Stage>>,
@@ -68,12 +36,9 @@ pub(crate) struct Race {
 
 impl Race {
     pub(crate) fn new(space: &Space, goals: Vec<Colouring>, metric: Metric) -> Self {
-        let runners =
-            Method::ALL.map(|method| Runner { method, best: None, earlier: None, work: 0.0, slowness: 1.0 });
         Self {
             methods: Methods::new(space, goals, metric),
-            runners,
-            work: 0.0,
+            schedule: Schedule::new(),
             rng: Rng::with_seed(0),
             start: Vec::new(),
             best: None,
@@ -87,132 +52,97 @@ impl Race {
     /// Begins anew from `start`, which can reach the goal of this number.
     pub(crate) fn begin(&mut self, space: &Space, start: Colouring, goal: usize, seed: u64) {
         self.methods.aim_at(space, goal);
-        self.runners.iter_mut().for_each(|runner| (runner.earlier, runner.work) = (runner.best.take(), 0.0));
-        (self.work, self.rng, self.start, self.best) =
-            (FIRST_WORK / GROWTH, Rng::with_seed(seed), start, None);
+        self.schedule.next_position(self.methods.bits());
+        self.rng = Rng::with_seed(seed);
+        self.start = start;
+        self.best = None;
     }
 
+    /// The length of the best solution so far.
     pub(crate) fn length(&self) -> Option<usize> {
-        self.best.as_ref().map(|stages| stages.iter().map(|stage| stage.turns.len()).sum())
+        let stages = self.best.as_ref()?;
+        Some(stages.iter().map(|stage| stage.turns.len()).sum())
     }
 
     /// The work that the exact search should get before the next round, if it has reached `bound`.
     pub(crate) fn exact_work(&self, bound: usize) -> f64 {
-        let is_in_reach = self.methods.bits().is_none_or(|bits| bits < 52.0)
-            || self.length().is_some_and(|length| length <= bound + 3);
-        self.work * GROWTH * if is_in_reach { 4.0 } else { 0.25 }
+        self.schedule.exact_work(self.length(), bound)
     }
 
-    /// Gives each method its turn. It says whether any had time for one.
+    /// Gives each method an attempt, unless a solution is as short as `bound`. It says whether any had time for one.
     pub(crate) fn round(&mut self, finish: &Finish<'_>, bound: usize, budget: &Budget) -> Result<bool, Stop> {
-        self.work = (self.work * GROWTH).min(1e15);
         let mut has_run = false;
-        let mut order: Vec<usize> = (0..self.runners.len()).collect();
-        order.sort_by(|&a, &b| self.share(a).total_cmp(&self.share(b)));
-        for at in order {
-            let Some(work) = self.allowance(at, budget).filter(|_| self.length() != Some(bound)) else {
-                continue;
-            };
+        for runner in self.schedule.next_round(self.best.is_some()) {
+            if self.length() == Some(bound) {
+                break;
+            }
+            let Some(work) = self.schedule.allowance(runner, self.best.is_some(), budget) else { continue };
             let attempt = Attempt { finish, start: &self.start, work, best: self.length(), budget };
-            let began = Instant::now();
-            let route = match self.methods.run(self.runners[at].method, &attempt, &mut self.rng) {
+            let stopwatch = Stopwatch::start();
+            let route = match self.methods.run(self.schedule.method(runner), &attempt, &mut self.rng) {
+                Ok(route) => route,
+                // Another method may need less.
                 Err(Stop::Memory) => None,
-                other => other?,
+                Err(stop) => return Err(stop),
             };
-            let took = began.elapsed();
-            let length = route.map(|route| self.consider(finish, route));
-            self.runners[at].record(work, took, length);
+            let took = stopwatch.elapsed();
+            let length = route.map(|stages| self.consider(finish, &stages));
+            self.schedule.record(runner, work, took, length);
             has_run = true;
-            budget.report(|| match self.length() {
-                Some(length) => {
-                    format!("best so far: {}, and at least {bound} are needed", counted(length, "move"))
-                }
-                None => "looking for a first solution".to_owned(),
-            });
+            budget.report(|| self.progress(bound));
         }
         Ok(has_run)
     }
 
-    /// The work for a runner's turn, unless there is too little to be worth one.
-    fn allowance(&self, at: usize, budget: &Budget) -> Option<f64> {
-        let (runner, share) = (&self.runners[at], self.share(at));
-        let is_leader = self.best.is_some() && share == LEADER_SHARE;
-        let left =
-            budget.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64() * 1e9) / runner.slowness;
-        let planned = self.work * share;
-        // The leader's last turn takes nearly all that is left.
-        let work =
-            if is_leader && left < 3.5 * planned { 0.8 * left } else { planned.min(left * share / 2.0) };
-        // The leader may be luckier next time, and the 3-cycles must go on until there is some solution.
-        let may_repeat = is_leader || (self.best.is_none() && runner.method == Method::Cycles);
-        let least = if may_repeat { runner.work / 8.0 } else { 2.0 * runner.work };
-        (work > least && work >= FIRST_WORK / 4.0).then_some(work)
-    }
-
-    /// The share of a round's work that a runner gets: the most that it has any claim to.
-    fn share(&self, at: usize) -> f64 {
-        let method = self.runners[at].method;
-        let unproven = if matches!(method, Method::Beam(_)) { 0.1 } else { 1.0 };
-        let earned = self.earned_share(at, |runner| runner.best).unwrap_or(unproven);
-        if self.best.is_none() {
-            return earned;
-        }
-        // In the early rounds, the position before counts too.
-        let is_early = self.work < 100.0 * FIRST_WORK;
-        let earlier = self.earned_share(at, |runner| runner.earlier).filter(|_| is_early);
-        earned.max(self.trial_share(method)).max(earlier.unwrap_or(0.0))
-    }
-
-    /// The share that a runner earns by how near its `length` is to the least, if any runner has one.
-    fn earned_share(&self, at: usize, length: fn(&Runner) -> Option<usize>) -> Option<f64> {
-        let (best, leader) =
-            self.runners.iter().zip(0..).filter_map(|(runner, at)| Some((length(runner)?, at))).min()?;
-        Some(match length(&self.runners[at]) {
-            _ if at == leader => LEADER_SHARE,
-            Some(own) if own <= best + best / 10 => 0.2,
-            Some(own) if own <= best + best / 2 => 0.08,
-            _ => 0.025,
-        })
-    }
-
-    /// The share that a method gets unearned, since what it does with little work says little about more.
-    fn trial_share(&self, method: Method) -> f64 {
-        let share = (TRIAL_WORK / self.work).min(TRIAL_SHARE);
-        let is_middling = || self.methods.bits().is_some_and(|bits| bits < MIDDLING_BITS);
-        match method {
-            // On a puzzle of middling size, these can go from useless to best as their work grows.
-            Method::Ladder | Method::LEARNED if is_middling() => TRIAL_SHARE,
-            Method::Cycles | Method::Ladder | Method::LEARNED => share,
-            Method::Beam(_) => share * 0.3,
+    fn progress(&self, bound: usize) -> String {
+        match self.length() {
+            Some(length) => {
+                format!("best so far: {}, and at least {bound} are needed", counted(length, "move"))
+            }
+            None => "looking for a first solution".to_owned(),
         }
     }
 
-    /// Tidies a route, ends it at the first goal that it meets, and keeps it if it is the best. It gives the length.
-    fn consider(&mut self, finish: &Finish<'_>, route: Route) -> usize {
-        let space = finish.space;
-        let marked = route
-            .iter()
-            .enumerate()
-            .flat_map(|(stage, (_, word))| word.iter().map(move |&turn| (turn, stage)));
-        let mut turns: Vec<(u16, usize)> = if space.is_bandaged() {
-            marked.collect()
-        } else {
-            self.methods.algebra.tidy_marked(marked).collect()
+    /// Tidies a solution, ends it at the first goal that it meets, and keeps it if it is the best. It gives the length.
+    fn consider(&mut self, finish: &Finish<'_>, stages: &[Stage]) -> usize {
+        // Each turn is marked with the number of its stage, since turns may cancel across stages.
+        let mut marked: Vec<(u16, usize)> = Vec::new();
+        for (number, stage) in stages.iter().enumerate() {
+            marked.extend(stage.turns.iter().map(|&turn| (turn, number)));
+        }
+        // A bandage may bar the turns in any other order.
+        if !finish.space.is_bandaged() {
+            marked = self.methods.algebra.tidy_marked(marked.into_iter()).collect();
+        }
+        let Some(length) = self.turns_to_goal(finish, marked.iter().map(|&(turn, _)| turn)) else {
+            return NO_SOLUTION;
         };
-        let mut state = self.start.clone();
-        let arrival = turns.iter().position(|&(turn, _)| {
-            state = compose(&state, &space.turns.all[usize::from(turn)].shuffle);
-            finish.is_goal(&state)
-        });
-        let Some(length) = arrival.map(|last| last + 1) else { return usize::MAX / 4 };
-        turns.truncate(length);
         if self.length().is_none_or(|best| length < best) {
-            let stage = |turns: &[(u16, usize)]| Stage {
-                purpose: route[turns[0].1].0.clone(),
-                turns: turns.iter().map(|turn| turn.0).collect(),
-            };
-            self.best = Some(turns.chunk_by(|a, b| a.1 == b.1).map(stage).collect());
+            self.best = Some(into_stages(&marked[..length], stages));
         }
         length
     }
+
+    /// How many of `turns` it takes to reach a goal from the start.
+    fn turns_to_goal(&self, finish: &Finish<'_>, turns: impl Iterator<Item = u16>) -> Option<usize> {
+        let mut state = self.start.clone();
+        for (at, turn) in turns.enumerate() {
+            state = compose(&state, &finish.space.turns.all[usize::from(turn)].shuffle);
+            if finish.is_goal(&state) {
+                return Some(at + 1);
+            }
+        }
+        None
+    }
+}
+
+/// A stage for each run of turns that are marked with the number of one of the `originals`.
+fn into_stages(marked: &[(u16, usize)], originals: &[Stage]) -> Vec<Stage> {
+    let mut stages = Vec::new();
+    for run in marked.chunk_by(|(_, one), (_, other)| one == other) {
+        let (_, number) = run[0];
+        let turns = run.iter().map(|&(turn, _)| turn).collect();
+        stages.push(Stage { purpose: originals[number].purpose.clone(), turns });
+    }
+    stages
 }

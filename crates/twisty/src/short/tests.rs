@@ -5,19 +5,21 @@ use std::time::Duration;
 use deosil_base::{Budget, Source, Status};
 use fastrand::Rng;
 
-use super::Job;
 use super::board::Board;
-use super::cycles::Cycler;
+use super::cycles::CycleSolver;
+use super::job::Job;
 use super::ladder::{Ladder, Plan};
-use super::sift::Table;
+use super::minkwitz::WordTable;
 use super::words::{Algebra, Word, after, product};
 use crate::compile::Layout;
+use crate::formats::{Format, Santa};
 use crate::kernel::Picker;
 use crate::model::{Metric, Puzzle, State};
+use crate::search::{SolveOptions, Solver};
 use crate::space::Space;
 use crate::testing::{for_small_puzzles, random_metric, random_puzzle, rng, sorted};
-use crate::{Santa, SolveOptions, Solver};
 
+/// A puzzle, and a random position of it.
 struct Case {
     puzzle: Puzzle,
     metric: Metric,
@@ -29,16 +31,21 @@ struct Case {
 }
 
 impl Case {
+    /// `None` if the puzzle has no turns, or too many.
     fn new(puzzle: Puzzle, metric: Metric, rng: &mut Rng) -> Option<Self> {
-        let space = Space::new(&puzzle, Layout::new(&puzzle, puzzle.goal()), metric)
-            .ok()
-            .filter(|space| space.turns.len() > 0)?;
+        let space = Space::new(&puzzle, Layout::new(&puzzle, puzzle.goal()), metric).ok()?;
+        if space.turns.all.is_empty() {
+            return None;
+        }
         let algebra = Algebra::new(&space, metric);
         let turns: Vec<_> = space.turns.all.iter().map(|turn| &turn.shuffle).collect();
         let board = Board::new(&algebra, &turns, &space.layout.encode(puzzle.goal()));
         let moves = puzzle.generator_transforms();
-        let state = (0..rng.usize(2000..2002))
-            .fold(puzzle.goal().clone(), |state, _| moves[rng.usize(..moves.len())].apply(&state));
+        let mut state = puzzle.goal().clone();
+        // The length is odd or even, so that both parities occur.
+        for _ in 0..rng.usize(2000..2002) {
+            state = moves[rng.usize(..moves.len())].apply(&state);
+        }
         let start = board.encode(&space.layout.encode(&state)).unwrap();
         Some(Self { puzzle, metric, space, algebra, board, state, start })
     }
@@ -53,47 +60,49 @@ impl Case {
         assert_eq!(replay.fault, None);
     }
 
-    fn mended(&self, rng: &mut Rng) -> Word {
-        let (budget, mut cycler) = (Budget::default().with_threads(1), Cycler::default());
-        let mut attempt = |round| {
-            let job = Job {
-                board: &self.board,
-                algebra: &self.algebra,
-                start: &self.start,
-                work: 2e6 * 3f64.powi(round),
-                budget: &budget,
-            };
-            cycler.solve(job, rng).unwrap()
-        };
-        (0..8).find_map(&mut attempt).unwrap().0
+    fn job<'a>(&'a self, work: f64, budget: &'a Budget) -> Job<'a> {
+        Job { board: &self.board, algebra: &self.algebra, start: &self.start, work, budget }
+    }
+
+    /// The first solution by 3-cycles, in rounds that grow as those of a race do.
+    fn solution_by_cycles(&self, rng: &mut Rng) -> Word {
+        let budget = Budget::default().with_threads(1);
+        let mut solver = CycleSolver::default();
+        for round in 0..8 {
+            let job = self.job(2e6 * 3f64.powi(round), &budget);
+            if let Some(completion) = solver.solve(job, rng).unwrap() {
+                return completion.word;
+            }
+        }
+        panic!("no round found a solution");
     }
 }
 
 fn random_cases(count: usize, most_slots: usize, mut check: impl FnMut(&Case, &mut Rng)) {
     let mut rng = rng();
+    let mut scrambled = 0;
     for _ in 0..count {
-        let (puzzle, metric) = (random_puzzle(&mut rng, most_slots, false), random_metric(&mut rng));
-        println!("by {metric}:\n{}", puzzle.write(crate::Format::Toml).unwrap().text);
-        Case::new(puzzle, metric, &mut rng).iter().for_each(|case| check(case, &mut rng));
+        let puzzle = random_puzzle(&mut rng, most_slots, false);
+        let metric = random_metric(&mut rng);
+        println!("by {metric}:\n{}", puzzle.write(Format::Toml).unwrap().text);
+        if let Some(case) = Case::new(puzzle, metric, &mut rng) {
+            check(&case, &mut rng);
+            scrambled += usize::from(case.start != case.board.goal);
+        }
     }
+    assert!(scrambled >= count / 4, "only {scrambled} of {count} cases had anything to solve");
 }
 
 #[test]
 fn cycles_and_their_core_solve_any_puzzle() {
-    random_cases(80, 12, |case, rng| case.assert_solved_by(&case.mended(rng)));
+    random_cases(80, 12, |case, rng| case.assert_solved_by(&case.solution_by_cycles(rng)));
 }
 
 #[test]
 fn the_last_resort_solves_any_puzzle() {
+    let budget = Budget::default();
     random_cases(80, 8, |case, rng| {
-        let word = Table::new(&case.board).solve(
-            &case.board,
-            &case.algebra,
-            &case.start,
-            1e11,
-            rng,
-            &Budget::default(),
-        );
+        let word = WordTable::new(&case.board).solve(case.job(1e11, &budget), rng);
         case.assert_solved_by(&word.unwrap().unwrap());
     });
 }
@@ -101,25 +110,25 @@ fn the_last_resort_solves_any_puzzle() {
 #[test]
 fn tidying_keeps_the_effect_and_never_lengthens() {
     random_cases(60, 8, |case, rng| {
-        let word: Word = (0..40).map(|_| rng.u16(..case.algebra.turns() as u16)).collect();
+        let word: Word = (0..40).map(|_| case.algebra.random_turn(rng)).collect();
         let tidy = case.algebra.tidy(word.clone());
-        assert!(
-            tidy.len() <= word.len()
-                && product(&case.board.turns, &tidy) == product(&case.board.turns, &word)
-        );
+        assert!(tidy.len() <= word.len());
+        assert_eq!(product(&case.board.turns, &tidy), product(&case.board.turns, &word));
         assert_eq!(case.algebra.tidy([word.clone(), case.algebra.inverse(&word)].concat()), Word::new());
     });
 }
 
 #[test]
 fn a_ladder_finds_a_short_way_for_the_cube() {
-    let (mut rng, budget) = (Rng::with_seed(1), Budget::default());
+    let mut rng = Rng::with_seed(1);
+    let budget = Budget::default();
     let case = Case::new(Puzzle::builtin("3x3x3").unwrap(), Metric::Turn, &mut rng).unwrap();
     let plan = Plan::new(&case.board, &case.algebra, &mut rng, &budget);
     let ladder = Ladder::new(&case.board, &case.algebra, &plan, 1 << 16, 0.9, &budget).unwrap();
     let word = ladder.climb(&case.board, &case.algebra, &case.start, 1, &budget).unwrap()[0].concat();
     case.assert_solved_by(&word);
-    assert!(word.len() <= 30 && after(&case.start, &case.board.turns, &word) == case.board.goal);
+    assert_eq!(after(&case.start, &case.board.turns, &word), case.board.goal);
+    assert!(word.len() <= 30, "{}", word.len());
 }
 
 #[test]
@@ -127,7 +136,7 @@ fn large_puzzles_get_solutions_of_a_fair_length() {
     let mut rng = Rng::with_seed(1);
     for (name, most) in [("5x5x5", 400), ("megaminx", 300)] {
         let case = Case::new(Puzzle::builtin(name).unwrap(), Metric::Turn, &mut rng).unwrap();
-        let word = case.mended(&mut rng);
+        let word = case.solution_by_cycles(&mut rng);
         case.assert_solved_by(&word);
         assert!(word.len() <= most, "{name}: {}", word.len());
     }

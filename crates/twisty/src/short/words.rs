@@ -1,5 +1,10 @@
 //! Sequences of turns, and the cancellations that need no search.
 
+use std::cmp::Ordering;
+use std::iter::repeat_n;
+
+use fastrand::Rng;
+
 use crate::model::Metric;
 use crate::perm::{Perm, compose, cycle_lengths, identity};
 use crate::space::Space;
@@ -7,7 +12,10 @@ use crate::space::Space;
 /// Turns, by their numbers.
 pub(crate) type Word = Vec<u16>;
 
-/// A generator that moves something.
+/// Orders are capped here, so that working one out cannot overflow. No word is long enough to tell the difference.
+const MAX_ORDER: i64 = 1 << 40;
+
+/// A generator that moves something, with all its powers.
 pub(super) struct Axis {
     /// The turn that is its first power. The others follow.
     pub(super) turn: u16,
@@ -16,10 +24,17 @@ pub(super) struct Axis {
     commutes: Vec<bool>,
 }
 
+#[derive(Clone, Copy)]
+struct Power {
+    axis: u16,
+    exponent: i64,
+}
+
+/// What is known of the turns without a search: their inverses, which are powers of one move, and which commute.
 pub(super) struct Algebra {
     pub(super) axes: Vec<Axis>,
-    /// For each turn, its axis and its power.
-    turns: Vec<(u16, i64)>,
+    /// What each turn is.
+    turns: Vec<Power>,
     inverses: Vec<u16>,
     metric: Metric,
 }
@@ -27,40 +42,41 @@ pub(super) struct Algebra {
 impl Algebra {
     pub(super) fn new(space: &Space, metric: Metric) -> Self {
         let all = &space.turns.all;
-        let firsts: Vec<usize> = (0..all.len()).filter(|&turn| all[turn].power == 1).collect();
-        let axis = |&turn: &usize| {
-            let own = &all[turn].shuffle;
-            let commutes = |other: &Perm| {
-                own.iter().zip(other).all(|(&a, &b)| other[usize::from(a)] == own[usize::from(b)])
-            };
-            Axis {
-                turn: turn as u16,
-                // An order beyond this is never reached, so it need not be exact.
-                order: cycle_lengths(own)
-                    .fold(1, |order, length| num_integer::lcm(order, length as i64).min(1 << 40)),
-                commutes: firsts.iter().map(|&other| commutes(&all[other].shuffle)).collect(),
+        let first_powers: Vec<&Perm> =
+            all.iter().filter(|turn| turn.power == 1).map(|turn| &turn.shuffle).collect();
+        let mut axes = Vec::new();
+        let mut turns = Vec::new();
+        for (number, turn) in all.iter().enumerate() {
+            if turn.power == 1 {
+                let commutes = first_powers.iter().map(|other| perms_commute(&turn.shuffle, other)).collect();
+                let order = capped_lcm(cycle_lengths(&turn.shuffle));
+                axes.push(Axis { turn: number as u16, order, commutes });
             }
-        };
-        let place =
-            |turn: usize| (firsts.partition_point(|&first| first <= turn) as u16 - 1, all[turn].power.into());
-        Self {
-            axes: firsts.iter().map(axis).collect(),
-            turns: (0..all.len()).map(place).collect(),
-            inverses: all.iter().map(|turn| turn.inverse as u16).collect(),
-            metric,
+            turns.push(Power { axis: axes.len() as u16 - 1, exponent: turn.power.into() });
         }
+        let inverses = all.iter().map(|turn| turn.inverse as u16).collect();
+        Self { axes, turns, inverses, metric }
     }
 
+    /// How many turns there are.
     pub(super) fn turns(&self) -> usize {
         self.turns.len()
     }
 
-    pub(super) fn axis_of(&self, turn: u16) -> usize {
-        self.turns[usize::from(turn)].0.into()
+    pub(super) fn all_turns(&self) -> std::ops::Range<u16> {
+        0..self.turns.len() as u16
+    }
+
+    pub(super) fn random_turn(&self, rng: &mut Rng) -> u16 {
+        rng.u16(self.all_turns())
+    }
+
+    fn axis_of(&self, turn: u16) -> usize {
+        self.turns[usize::from(turn)].axis.into()
     }
 
     pub(super) fn power_of(&self, turn: u16) -> i64 {
-        self.turns[usize::from(turn)].1
+        self.turns[usize::from(turn)].exponent
     }
 
     pub(super) fn commute(&self, a: u16, b: u16) -> bool {
@@ -70,17 +86,18 @@ impl Algebra {
     /// Whether the two turns in this order can be written shorter, or in an order that is preferred.
     pub(super) fn is_redundant(&self, first: u16, second: u16) -> bool {
         match self.axis_of(first).cmp(&self.axis_of(second)) {
-            std::cmp::Ordering::Equal => self.metric == Metric::Turn || first != second,
-            std::cmp::Ordering::Greater => self.commute(first, second),
-            std::cmp::Ordering::Less => false,
+            Ordering::Equal => self.metric == Metric::Turn || first != second,
+            Ordering::Greater => self.commute(first, second),
+            Ordering::Less => false,
         }
     }
 
-    /// Whether any two powers of the axis of `a` make one turn, and `b` is on that axis.
+    /// Whether `a` and `b` side by side count as at most one turn, whatever their powers are.
     pub(super) fn merges(&self, a: u16, b: u16) -> bool {
         self.metric == Metric::Turn && self.axis_of(a) == self.axis_of(b)
     }
 
+    /// The inverse of one turn.
     pub(super) fn undo(&self, turn: u16) -> u16 {
         self.inverses[usize::from(turn)]
     }
@@ -94,9 +111,10 @@ impl Algebra {
         let Axis { turn, order, .. } = self.axes[axis];
         let power = power.rem_euclid(order);
         match self.metric {
-            Metric::Turn => std::iter::repeat_n(turn + (power.max(1) - 1) as u16, usize::from(power > 0)),
-            Metric::Step if 2 * power <= order => std::iter::repeat_n(turn, power as usize),
-            Metric::Step => std::iter::repeat_n(self.undo(turn), (order - power) as usize),
+            _ if power == 0 => repeat_n(turn, 0),
+            Metric::Turn => repeat_n(turn + (power - 1) as u16, 1),
+            Metric::Step if 2 * power <= order => repeat_n(turn, power as usize),
+            Metric::Step => repeat_n(self.undo(turn), (order - power) as usize),
         }
     }
 
@@ -110,21 +128,29 @@ impl Algebra {
         &self,
         word: impl Iterator<Item = (u16, M)>,
     ) -> impl Iterator<Item = (u16, M)> {
-        let mut powers: Vec<(u16, i64, M)> = Vec::with_capacity(word.size_hint().0);
+        struct Run<M> {
+            axis: u16,
+            exponent: i64,
+            mark: M,
+        }
+        let mut runs: Vec<Run<M>> = Vec::with_capacity(word.size_hint().0);
         for (turn, mark) in word {
-            let (axis, power) = self.turns[usize::from(turn)];
+            let Power { axis, exponent } = self.turns[usize::from(turn)];
             let Axis { order, commutes, .. } = &self.axes[usize::from(axis)];
-            match powers.iter().rposition(|other| other.0 == axis || !commutes[usize::from(other.0)]) {
-                Some(at) if powers[at].0 == axis && (powers[at].1 + power) % order == 0 => {
-                    powers.remove(at);
+            // The turn slides back past all that commute with it, and stops at this run.
+            let stop = runs.iter().rposition(|run| run.axis == axis || !commutes[usize::from(run.axis)]);
+            match stop {
+                Some(at) if runs[at].axis == axis => {
+                    runs[at].exponent += exponent;
+                    if runs[at].exponent % order == 0 {
+                        runs.remove(at);
+                    }
                 }
-                Some(at) if powers[at].0 == axis => powers[at].1 += power,
-                _ => powers.push((axis, power, mark)),
+                _ => runs.push(Run { axis, exponent, mark }),
             }
         }
-        powers
-            .into_iter()
-            .flat_map(|(axis, power, mark)| self.power(axis.into(), power).map(move |turn| (turn, mark)))
+        runs.into_iter()
+            .flat_map(|run| self.power(run.axis.into(), run.exponent).map(move |turn| (turn, run.mark)))
     }
 
     /// `outer inner outer'`.
@@ -138,11 +164,21 @@ impl Algebra {
     }
 }
 
+fn perms_commute(a: &[u16], b: &[u16]) -> bool {
+    a.iter().zip(b).all(|(&by_a, &by_b)| b[usize::from(by_a)] == a[usize::from(by_b)])
+}
+
+/// The order of a permutation with cycles of these `lengths`, unless it is beyond [`MAX_ORDER`].
+pub(super) fn capped_lcm(lengths: impl Iterator<Item = usize>) -> i64 {
+    lengths.fold(1, |order, length| num_integer::lcm(order, length as i64).min(MAX_ORDER))
+}
+
 /// What `word` makes of `state`, if `turns` are what each turn does.
 pub(super) fn after(state: &[u16], turns: &[Perm], word: &[u16]) -> Vec<u16> {
     word.iter().fold(state.to_vec(), |state, &turn| compose(&state, &turns[usize::from(turn)]))
 }
 
+/// The permutation that `word` makes.
 pub(super) fn product(turns: &[Perm], word: &[u16]) -> Perm {
     after(&identity(turns.first().map_or(0, Vec::len)), turns, word)
 }

@@ -1,59 +1,86 @@
-//! Learns a guide from random walks that start at the goal.
+//! Learns a heuristic from random walks that start at the goal.
 //!
-//! Each slot is paired with those that tell most about it, such as its neighbours on a ring. The weights of the
-//! pairs' colours are then fitted, by gradient steps, to how far each walk has gone.
-
-use std::collections::BTreeSet;
+//! The weights of pairs of slots are fitted to how far each walk has gone, by stochastic gradient descent.
 
 use deosil_base::{Budget, Stop};
 use fastrand::Rng;
 
-use super::Guide;
-use crate::compile::{Colouring, Context};
+use super::heuristic::Heuristic;
+use super::partners;
+use super::walk::walk;
+use crate::compile::Colouring;
 use crate::space::Space;
 
-const MAX_KEYS: usize = 256;
-const SAMPLES: usize = 1500;
-/// The partners of each slot, and how many times longer walks are than counting says a solution must be.
-const FOR_PIECES: (usize, f64) = (3, 2.3);
+/// No heuristic is learned for more slots than this. The time to choose partners grows with its square.
+const MAX_SLOTS: usize = 256;
+
+struct Design {
+    /// How many others each slot is paired with. More see more of a state, and are slower to train and to score.
+    partners: usize,
+    /// How many times longer walks are than counting says a solution must be. Longer ones spend the training on
+    /// states that are as good as random. Shorter ones leave the heuristic blind far from the goal.
+    walk_factor: f64,
+}
+
+const FOR_PIECES: Design = Design { partners: 3, walk_factor: 2.3 };
 /// Where slots are mere stickers, the first partners are on the same piece, and each pair tells less.
-const FOR_STICKERS: (usize, f64) = (10, 1.2);
-/// What a state shows of the goal fades along a walk, by this power of e in all. The guide is fitted to that.
+const FOR_STICKERS: Design = Design { partners: 10, walk_factor: 1.2 };
+/// Added to every walk, so that even a tiny puzzle has some distances to tell apart.
+const EXTRA_WALK_LENGTH: usize = 2;
+
+/// What a state shows of the goal fades along a walk, by this power of e in all, and the score is fitted to that
+/// curve. More spends the accuracy near the goal. Less asks for differences far out that the pairs cannot see.
 const FADING: f32 = 2.5;
-/// With more colours than this a pair is seldom seen, and single slots learn sooner.
-const MANY_COLOURS: usize = 50;
+/// The learning rate at the start of a first, short training. More leaves the weights noisy, and less unconverged.
+const LEARNING_RATE: f64 = 0.1;
+/// A training with more work than this can afford a lower rate, which falls with this power of the excess. A rate
+/// that falls sooner or faster averages over more walks, and may not converge.
+const SHORT_TRAINING_WORK: f64 = 1e7;
+const RATE_EXPONENT: f64 = 0.25;
+/// Training is skipped if it would add less than this part to all so far. More leaves the heuristic as it is for
+/// longer, and less spends a batch's time on changes that are too small to matter.
+const LEAST_ADDED_TRAINING: f64 = 1.0 / 8.0;
+
+/// The work of one state of a walk: once, and for each term.
+const STATE_WORK: usize = 60;
+const TERM_WORK: usize = 3;
+
+/// The largest weight is scaled to this before all are rounded. Less loses the small ones, and it must fit in 16 bits.
+const MAX_WEIGHT: f32 = 8000.0;
+/// Keeps the scale finite if every weight is 0.
+const TINY_WEIGHT: f32 = 1e-6;
 
 pub(super) struct Learner {
-    pub(super) guide: Guide,
+    pub(super) heuristic: Heuristic,
+    /// The heuristic's weights, before they are scaled and rounded.
     weights: Vec<f32>,
-    depth: usize,
-    /// The nanoseconds of all lessons so far.
-    lesson: f64,
+    walk_length: usize,
+    /// The work of all training so far.
+    trained: f64,
 }
 
 impl Learner {
-    /// Most positions need `least` turns or more. `None` if the puzzle is too large to learn.
+    /// Most positions need `counting_bound` turns or more. `None` if the puzzle is too large to learn.
     pub(super) fn new(
         space: &Space,
         goals: &[Colouring],
-        least: f64,
+        counting_bound: f64,
         are_stickers: bool,
         rng: &mut Rng,
     ) -> Option<Self> {
-        let (partners, reach) = if are_stickers { FOR_STICKERS } else { FOR_PIECES };
-        let depth = (reach * least) as usize + 2;
-        let is_learnable = (2..=MAX_KEYS).contains(&space.layout.keys)
-            && space.kernel.fits_vectors()
-            && !space.kernel.has_wide_colours();
-        let guide = Guide::over(
-            space,
-            is_learnable.then(|| kindred_pairs(space, goals, depth, partners, rng))?.into_iter(),
-        )?;
-        Some(Self { weights: vec![0.0; guide.weights.len()], guide, depth, lesson: 0.0 })
+        let has_byte_colours = space.kernel.fits_vectors() && !space.kernel.has_wide_colours();
+        if !has_byte_colours || !(2..=MAX_SLOTS).contains(&space.layout.keys) {
+            return None;
+        }
+        let design = if are_stickers { FOR_STICKERS } else { FOR_PIECES };
+        let walk_length = (design.walk_factor * counting_bound) as usize + EXTRA_WALK_LENGTH;
+        let pairs = partners::pairs(space, goals, walk_length, design.partners, rng);
+        let heuristic = Heuristic::over(space, pairs)?;
+        Some(Self { weights: vec![0.0; heuristic.weights.len()], heuristic, walk_length, trained: 0.0 })
     }
 
     /// Goes on learning for about `work` nanoseconds, unless that would add little.
-    pub(super) fn study(
+    pub(super) fn train(
         &mut self,
         space: &Space,
         goals: &[Colouring],
@@ -61,106 +88,53 @@ impl Learner {
         rng: &mut Rng,
         budget: &Budget,
     ) -> Result<(), Stop> {
-        if work < self.lesson / 8.0 {
+        if work < self.trained * LEAST_ADDED_TRAINING {
             return Ok(());
         }
-        let (terms, weights, depth) = (&self.guide.terms, &mut self.weights, self.depth);
-        let walks = (work / (depth * (60 + 3 * terms.len())) as f64) as usize + 1;
-        let top = (0.1 * work / (work + self.lesson) * (1e7 / work).powf(0.25).min(1.0)) as f32;
-        let targets: Vec<f32> = (0..=depth)
-            .map(|length| (-FADING).exp() - (-FADING * length as f32 / depth as f32).exp())
-            .collect();
+        let first_rate = self.first_rate(work);
+        let targets = self.targets();
+        let terms = &self.heuristic.terms;
+        let weights = &mut self.weights;
+        let walk_work = self.walk_length * (STATE_WORK + TERM_WORK * terms.len());
+        let walks = (work / walk_work as f64) as usize + 1;
         let mut indices = vec![0; terms.len()];
         for done in 0..walks {
             budget.check()?;
-            let rate = top * (1.0 - done as f32 / walks as f32).powi(2) / terms.len() as f32;
-            walk(space, goals, depth, rng, |state, length| {
-                indices
-                    .iter_mut()
-                    .zip(terms)
-                    .for_each(|(index, term)| *index = term.index(|slot| state[slot].into()));
-                // Weights start at 0, so what the walks never meet counts as far.
-                let error = targets[length] - indices.iter().map(|&at| weights[at]).sum::<f32>();
-                indices.iter().for_each(|&at| weights[at] += rate * error);
+            // The rate falls to 0 by the last walk, and is divided among the terms.
+            let part_left = 1.0 - done as f32 / walks as f32;
+            let rate = first_rate * part_left.powi(2) / terms.len() as f32;
+            walk(space, goals, self.walk_length, rng, |state, turns| {
+                for (index, term) in indices.iter_mut().zip(terms) {
+                    *index = term.index(|slot| state[slot].into());
+                }
+                let score: f32 = indices.iter().map(|&at| weights[at]).sum();
+                let error = targets[turns] - score;
+                for &at in &indices {
+                    weights[at] += rate * error;
+                }
             });
         }
-        let scale = 8000.0 / weights.iter().fold(1e-6, |most: f32, weight| most.max(weight.abs()));
-        self.guide.weights = weights.iter().map(|weight| (weight * scale) as i16).collect();
-        self.lesson += work;
+        self.round_weights();
+        self.trained += work;
         Ok(())
     }
-}
 
-fn kindred_pairs(
-    space: &Space,
-    goals: &[Colouring],
-    depth: usize,
-    partners: usize,
-    rng: &mut Rng,
-) -> BTreeSet<[usize; 2]> {
-    let keys = space.layout.keys;
-    let mut columns = vec![Vec::new(); keys];
-    for _ in 0..SAMPLES {
-        let end = rng.usize(1..=depth * 2 / 3 + 1);
-        walk(space, goals, end, rng, |state, length| {
-            columns
-                .iter_mut()
-                .zip(state)
-                .filter(|_| length == end)
-                .for_each(|(column, &colour)| column.push(colour));
-        });
+    /// The rate for a training of `work`. It is lower after much training, so as not to undo that.
+    fn first_rate(&self, work: f64) -> f32 {
+        let slowing = (SHORT_TRAINING_WORK / work).powf(RATE_EXPONENT).min(1.0);
+        (LEARNING_RATE * work / (work + self.trained) * slowing) as f32
     }
-    let mut counts = vec![0u32; 1 << 16];
-    // How many pairs of samples agree in both slots.
-    let mut agreement = |a: usize, b: usize| {
-        let cells =
-            || columns[a].iter().zip(&columns[b]).map(|(&a, &b)| usize::from(a) << 8 | usize::from(b));
-        let pairs: u32 = cells().map(|cell| (counts[cell], counts[cell] += 1).0).sum();
-        cells().for_each(|cell| counts[cell] = 0);
-        f64::from(pairs + 1)
-    };
-    let alone: Vec<f64> = (0..keys).map(|slot| agreement(slot, slot)).collect();
-    let mut kinship = vec![vec![0.0; keys]; keys];
-    for (a, b) in (0..keys).flat_map(|a| (0..a).map(move |b| (a, b))) {
-        kinship[a][b] = agreement(a, b) / (alone[a] * alone[b]);
-        kinship[b][a] = kinship[a][b];
-    }
-    let mut pairs: BTreeSet<[usize; 2]> =
-        (0..keys).filter(|_| space.layout.colours.len() > MANY_COLOURS).map(|slot| [slot, slot]).collect();
-    for (a, row) in kinship.iter().enumerate() {
-        let mut others: Vec<usize> = (0..keys).filter(|&b| b != a).collect();
-        others.sort_by(|&b, &c| row[c].total_cmp(&row[b]));
-        pairs.extend(others.into_iter().take(partners).map(|b| [a.min(b), a.max(b)]));
-    }
-    pairs
-}
 
-/// Shows `visit` each state of a random walk from a goal, and the turns so far.
-fn walk(
-    space: &Space,
-    goals: &[Colouring],
-    depth: usize,
-    rng: &mut Rng,
-    mut visit: impl FnMut(&[u8], usize),
-) {
-    let (mut state, mut context) = (space.kernel.pack(&goals[rng.usize(..goals.len())]), Context::START);
-    let mut child = state.clone();
-    // Steps that go either way at random hardly turn a long ring, so each move tends to keep its direction.
-    let mut is_forward: Vec<bool> = space.layout.generators.iter().map(|_| rng.bool()).collect();
-    let steadiness = if space.turns.are_steps() { 1.0 - 0.0025f64.powf(rng.f64()) } else { 0.0 };
-    for length in 0..=depth {
-        visit(&state, length);
-        let draw = |_| {
-            let turn = rng.usize(..space.turns.len());
-            let (way, own) =
-                (&mut is_forward[space.turns.all[turn].generator], space.turns.all[turn].power > 0);
-            let next = space.turns.next(context, turn).filter(|_| *way == own || rng.f64() >= steadiness)?;
-            *way = own;
-            Some((turn, next))
-        };
-        let Some((turn, next)) = (0..100).find_map(draw) else { return };
-        space.kernel.child(&state, &space.shuffles, turn, &mut child);
-        std::mem::swap(&mut state, &mut child);
-        context = next;
+    /// The score to aim at after each number of turns. It rises to 0 at the end of a walk. Weights start at 0 too, so
+    /// what the walks never meet counts as far.
+    fn targets(&self) -> Vec<f32> {
+        let nearness = |turns: usize| (-FADING * turns as f32 / self.walk_length as f32).exp();
+        (0..=self.walk_length).map(|turns| (-FADING).exp() - nearness(turns)).collect()
+    }
+
+    fn round_weights(&mut self) {
+        let largest = self.weights.iter().map(|weight| weight.abs()).fold(TINY_WEIGHT, f32::max);
+        let scale = MAX_WEIGHT / largest;
+        self.heuristic.weights = self.weights.iter().map(|weight| (weight * scale) as i16).collect();
     }
 }

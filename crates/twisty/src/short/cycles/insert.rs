@@ -1,138 +1,119 @@
-//! Mends the pieces that a sequence leaves wrong, by 3-cycles that are put where they cost least.
+//! Solves the pieces that a sequence leaves wrong, by 3-cycles that are inserted where they cost least.
 //!
-//! The three pieces can be cycled at any moment. At some moments they stand where the cycle is short, or its ends
-//! cancel with the moves around it.
+//! The three pieces can be cycled between any two turns. At some of these *insertion points* they stand where the
+//! cycle is short, or its ends cancel with the turns around it.
 
 use deosil_base::{Budget, Stop};
 use fastrand::Rng;
 
-use super::table::{Cycle, Cycles};
+use super::candidates::{Candidate, candidates};
+use super::table::{Cycle, CycleTable};
 use crate::perm::{compose, identity};
 use crate::short::words::{Algebra, Word};
 
-/// How many turns on each side may cancel.
-const REACH: usize = 4;
-const MAX_CANDIDATES: usize = 256;
+/// How many turns on each side may cancel when an insertion is priced. More notices the rare long cancellations, and
+/// slows every try.
+const PRICED_TURNS: usize = 4;
+/// Likewise when it is made, which happens once for many tries.
+const TIDIED_TURNS: usize = 4 * PRICED_TURNS;
+/// A cycle is written out only if cancelling so many turns would make it the best. More misses fewer good
+/// insertions, and writes out many more.
+const HOPED_CANCELLATION: f64 = 2.5;
+/// Placing a piece is worth a part of the mean cycle's length, drawn from the least to so much more. A high worth
+/// takes the cycles that place three pieces at any price, and a low one takes cheap cycles and needs more of them.
+const LEAST_PIECE_WORTH: f64 = 0.25;
+const PIECE_WORTH_SPREAD: f64 = 0.2;
+/// Up to so many turns are added to each price at random. More varies the tries, and passes over better insertions.
+const NOISE: f64 = 0.4;
+/// An orbit is given up after so many cycles for each piece, and so many more. Fewer could give up one that needs
+/// cycles of no gain, and more only go round in circles for longer.
+const MAX_CYCLES_A_PIECE: usize = 4;
+const SPARE_CYCLES: usize = 8;
 
 pub(super) struct Inserter<'a> {
     pub(super) algebra: &'a Algebra,
-    /// How many moments are tried for each cycle, counted from the end.
+    /// How many turns back from the end a cycle may be inserted.
     pub(super) span: usize,
     pub(super) budget: &'a Budget,
 }
 
+struct Insertion {
+    /// The turns that it adds, less the worth of the pieces that it places.
+    price: f64,
+    /// How many turns come before it.
+    at: usize,
+    /// What it does to the end of the whole word.
+    cycle: Cycle,
+    turns: Word,
+}
+
 impl Inserter<'_> {
-    /// Makes `word` end with the `goal` of one orbit where it now ends with `colours`. It fails if no 3-cycles can.
-    pub(super) fn mend(
+    /// Makes `word` end with the `goal` of one orbit where it now ends with `colours`. It says whether 3-cycles could.
+    pub(super) fn solve_orbit(
         &self,
-        table: &Cycles,
+        table: &CycleTable,
         word: &mut Word,
         mut colours: Vec<u16>,
         goal: &[u16],
         rng: &mut Rng,
     ) -> Result<bool, Stop> {
-        for _ in 0..4 * table.orbit.pieces() + 8 {
+        for _ in 0..MAX_CYCLES_A_PIECE * table.orbit.pieces() + SPARE_CYCLES {
             self.budget.check()?;
             if colours == goal {
                 return Ok(true);
             }
             let candidates = candidates(table, &colours, goal, rng);
-            // Where each point of the end stands at the present moment.
-            let mut places = identity(goal.len());
-            let mut best: Option<(f64, usize, Cycle, Word)> = None;
-            let (worth, ends) = (
-                table.mean_length * (0.25 + 0.2 * rng.f64()),
-                word.len().saturating_sub(self.span)..=word.len(),
-            );
-            for at in ends.rev() {
-                let (before, after) =
-                    (&word[at.saturating_sub(REACH)..at], &word[at..word.len().min(at + REACH)]);
-                for &(gain, cycle) in &candidates {
-                    let here = cycle.map(|point| places[usize::from(point)]);
-                    let bonus = worth * f64::from(gain);
-                    if best.as_ref().is_none_or(|best| table.length(here) as f64 - bonus < best.0 + 2.5) {
-                        let inserted = table.word(self.algebra, here);
-                        let length =
-                            self.algebra.tidy(before.iter().chain(&inserted).chain(after).copied()).len();
-                        let cost =
-                            length as f64 - (before.len() + after.len()) as f64 - bonus + 0.4 * rng.f64();
-                        if best.as_ref().is_none_or(|best| cost < best.0) {
-                            best = Some((cost, at, cycle, inserted));
-                        }
-                    }
-                }
-                if let Some(&turn) = before.last() {
-                    places = compose(&table.turns[usize::from(turn)], &places);
-                }
-            }
-            let Some((_, at, cycle, inserted)) = best else { break };
-            table.apply(cycle, &mut colours);
-            let from = at.saturating_sub(4 * REACH);
-            let to = word.len().min(at + 4 * REACH);
-            let mended =
-                self.algebra.tidy(word[from..at].iter().chain(&inserted).chain(&word[at..to]).copied());
-            word.splice(from..to, mended);
+            let Some(insertion) = self.cheapest(table, word, &candidates, rng) else { break };
+            table.apply(insertion.cycle, &mut colours);
+            self.insert(word, &insertion);
         }
         Ok(false)
     }
-}
 
-/// Cycles that bring pieces home, with how many more are then right.
-fn candidates(table: &Cycles, colours: &[u16], goal: &[u16], rng: &mut Rng) -> Vec<(i32, Cycle)> {
-    let twists = table.orbit.twists as u16;
-    // The colour of one point tells those of the whole piece.
-    let fits = |to: u16, from: u16| goal[usize::from(to)] == colours[usize::from(from)];
-    let is_apart =
-        |[a, b, c]: Cycle| a / twists != b / twists && b / twists != c / twists && c / twists != a / twists;
-    let gain = |[a, b, c]: Cycle| {
-        [(a, b), (b, c), (c, a)]
-            .map(|(to, from)| i32::from(fits(to, from)) - i32::from(fits(to, to)))
-            .iter()
-            .sum::<i32>()
-    };
-    let all = || 0..goal.len() as u16;
-    let mut wrong: Vec<u16> = all().filter(|&point| !fits(point, point)).collect();
-    rng.shuffle(&mut wrong);
-    let firsts = || wrong.iter().copied().filter(|point| point % twists == 0);
-    let sources = |to: u16| wrong.iter().copied().filter(move |&from| fits(to, from));
-    let chains = firsts().flat_map(|a| sources(a).flat_map(move |b| sources(b).map(move |c| [a, b, c])));
-    let mut found: Vec<(i32, Cycle)> = chains
-        .filter(|&cycle| is_apart(cycle))
-        .take(64 * MAX_CANDIDATES)
-        .map(|cycle| (gain(cycle), cycle))
-        .collect();
-    if found.is_empty() {
-        // What is left are swaps and twists. A third piece, wrong or right, must be drawn in.
-        let pairs = firsts()
-            .flat_map(|a| all().filter(move |&b| fits(a, b) || !fits(b, b)).map(move |b| (a, b)))
-            .take(64);
-        let cycles = pairs.flat_map(|(a, b)| all().map(move |c| [a, b, c])).filter(|&cycle| is_apart(cycle));
-        found = cycles.map(|cycle| (gain(cycle), cycle)).collect();
-        if found.iter().all(|&(gain, _)| gain <= 0) {
-            found.retain(|&(gain, cycle)| gain >= -1 && is_half_of_a_cure(table, cycle, colours, goal, gain));
-        } else {
-            found.retain(|&(gain, _)| gain > 0);
+    /// Tries each candidate at each insertion point, from the end backwards.
+    fn cheapest(
+        &self,
+        table: &CycleTable,
+        word: &[u16],
+        candidates: &[Candidate],
+        rng: &mut Rng,
+    ) -> Option<Insertion> {
+        let piece_worth = table.mean_length * (LEAST_PIECE_WORTH + PIECE_WORTH_SPREAD * rng.f64());
+        // For each point of the end, where its piece stands at the present insertion point.
+        let mut places = identity(table.orbit.points.len());
+        let mut best: Option<Insertion> = None;
+        for at in (word.len().saturating_sub(self.span)..=word.len()).rev() {
+            let before = &word[at.saturating_sub(PRICED_TURNS)..at];
+            let after = &word[at..word.len().min(at + PRICED_TURNS)];
+            for &Candidate { cycle, gain } in candidates {
+                let cycle_here = cycle.map(|point| places[usize::from(point)]);
+                let worth = piece_worth * f64::from(gain);
+                if let Some(best) = &best
+                    && table.length(cycle_here) as f64 - worth >= best.price + HOPED_CANCELLATION
+                {
+                    continue;
+                }
+                let turns = table.word(self.algebra, cycle_here);
+                let joined = self.algebra.tidy(before.iter().chain(&turns).chain(after).copied());
+                let added = joined.len() as f64 - (before.len() + after.len()) as f64;
+                let price = added - worth + NOISE * rng.f64();
+                if best.as_ref().is_none_or(|best| price < best.price) {
+                    best = Some(Insertion { price, at, cycle, turns });
+                }
+            }
+            if let Some(&turn) = before.last() {
+                places = compose(&table.turns[usize::from(turn)], &places);
+            }
         }
+        best
     }
-    rng.shuffle(&mut found);
-    found.sort_by_key(|&(gain, _)| -gain);
-    found.truncate(MAX_CANDIDATES);
-    found
-}
 
-/// Whether a second cycle would more than make up for the `gain` of `first`.
-fn is_half_of_a_cure(table: &Cycles, first: Cycle, colours: &[u16], goal: &[u16], gain: i32) -> bool {
-    let (mut colours, twists) = (colours.to_vec(), table.orbit.twists);
-    table.apply(first, &mut colours);
-    let wrong: Vec<usize> = (0..goal.len()).filter(|&point| colours[point] != goal[point]).collect();
-    let sources = |to: usize| {
-        wrong
-            .iter()
-            .copied()
-            .filter(|&from| goal[to] == colours[from] && from / twists != to / twists)
-            .collect::<Vec<usize>>()
-    };
-    let cures =
-        |a: usize, c: usize| c / twists != a / twists && gain + 2 + i32::from(goal[c] == colours[a]) > 0;
-    wrong.iter().any(|&a| sources(a).into_iter().any(|b| sources(b).into_iter().any(|c| cures(a, c))))
+    fn insert(&self, word: &mut Word, insertion: &Insertion) {
+        let at = insertion.at;
+        let from = at.saturating_sub(TIDIED_TURNS);
+        let to = word.len().min(at + TIDIED_TURNS);
+        let joined =
+            self.algebra.tidy(word[from..at].iter().chain(&insertion.turns).chain(&word[at..to]).copied());
+        word.splice(from..to, joined);
+    }
 }

@@ -1,4 +1,7 @@
-//! A short sequence for every 3-cycle of one orbit, as a conjugate of those that were found.
+//! A short sequence for every 3-cycle of one orbit.
+//!
+//! The cycles that were found are the *bases*. Every other is a setup, a base, and the setup undone. Dijkstra's search
+//! finds the setups, one turn at a time.
 
 use deosil_base::{Budget, Stop};
 
@@ -6,119 +9,192 @@ use crate::perm::Perm;
 use crate::short::board::{Board, Orbit};
 use crate::short::words::{Algebra, Word, product};
 
-/// About the most conjugates that one table tries.
-const MAX_WORK: usize = 12_000_000;
-const UNREACHED: u16 = u16::MAX;
-/// Marks the number of a seed, as against that of a turn.
-const SEED: u16 = 1 << 15;
+/// About the most conjugates that one table tries, unless single steps alone need more. More allow further powers as
+/// setups, which shortens the cycles of large orbits and delays the first solution.
+const MAX_CONJUGATES: usize = 12_000_000;
+/// The clock is looked at once in so many cycles. More is slower to stop, and less reads the clock more.
+const CHECK_INTERVAL: usize = 1024;
+/// What each entry takes while the table is built: itself, and about as much again in the queue.
+const ENTRY_BYTES: usize = 2 * size_of::<Entry>();
 
 /// `[a, b, c]` brings the piece at point `b` to `a`, that at `c` to `b`, and that at `a` to `c`.
 pub(super) type Cycle = [u16; 3];
 
-pub(super) struct Cycles {
+pub(super) struct CycleTable {
     pub(super) orbit: Orbit,
+    /// Its number among the board's orbits.
+    pub(super) orbit_number: usize,
     /// What each turn does to the orbit's points.
     pub(super) turns: Vec<Perm>,
-    /// For each point, its piece and its twist.
-    places: Vec<(u16, u16)>,
-    seeds: Vec<Word>,
-    /// For each cycle, its length, and the seed that it is or the turn that sets it up.
-    ways: Vec<(u16, u16)>,
     pub(super) mean_length: f64,
+    /// One for each point, to spare a division.
+    places: Vec<Place>,
+    bases: Vec<Word>,
+    /// By [`CycleTable::index`].
+    entries: Vec<Entry>,
 }
 
-impl Cycles {
+#[derive(Clone, Copy)]
+struct Place {
+    piece: u16,
+    twist: u16,
+}
+
+/// The shortest way that is known to make one cycle.
+#[derive(Clone, Copy)]
+struct Entry {
+    length: u16,
+    /// The first turn of its setup, or [`Entry::BASE`] and the number of the base that it is.
+    code: u16,
+}
+
+impl Entry {
+    const BASE: u16 = 1 << 15;
+    const UNREACHED: Self = Self { length: u16::MAX, code: 0 };
+
+    fn base(self) -> Option<usize> {
+        (self.code & Self::BASE != 0).then_some(usize::from(self.code & !Self::BASE))
+    }
+}
+
+/// The cycles that wait to be conjugated, by their length.
+type Queue = Vec<Vec<Cycle>>;
+
+impl CycleTable {
     pub(super) fn bytes(orbit: &Orbit) -> usize {
-        8 * orbit.pieces() * orbit.points.len().pow(2)
+        orbit.points.len().saturating_pow(2).saturating_mul(ENTRY_BYTES * orbit.pieces())
     }
 
-    /// `None` unless the conjugates of `seeds` are all the cycles that there could be.
+    /// `None` unless the conjugates of `cycles` and their inverses are all the cycles that there could be.
     pub(super) fn new(
         board: &Board,
         algebra: &Algebra,
-        orbit: &Orbit,
-        mut seeds: Vec<Word>,
+        orbit_number: usize,
+        cycles: &[Word],
         budget: &Budget,
     ) -> Result<Option<Self>, Stop> {
-        if seeds.is_empty() {
+        if cycles.is_empty() {
             return Ok(None);
         }
-        seeds.extend(seeds.iter().map(|word| algebra.inverse(word)).collect::<Vec<Word>>());
-        let (points, twists) = (orbit.points.len(), orbit.twists as u16);
+        let orbit = &board.orbits[orbit_number];
+        let points = orbit.points.len();
+        let pieces = orbit.pieces();
+        let twists = orbit.twists as u16;
+        let mut bases = cycles.to_vec();
+        bases.extend(cycles.iter().map(|word| algebra.inverse(word)));
         let mut table = Self {
             orbit: orbit.clone(),
+            orbit_number,
             turns: board.turns.iter().map(|turn| orbit.local(turn)).collect(),
-            places: (0..points as u16).map(|point| (point / twists, point % twists)).collect(),
-            ways: vec![(UNREACHED, 0); orbit.pieces() * points * points],
-            seeds,
             mean_length: 0.0,
+            places: (0..points as u16)
+                .map(|point| Place { piece: point / twists, twist: point % twists })
+                .collect(),
+            bases,
+            entries: vec![Entry::UNREACHED; pieces * points * points],
         };
-        let mut by_length: Vec<Vec<Cycle>> = Vec::new();
-        for number in 0..table.seeds.len() {
-            let perm = product(&table.turns, &table.seeds[number]);
-            if let Some(a) = (0..points as u16).find(|&point| perm[usize::from(point)] != point) {
-                let b = perm[usize::from(a)];
-                table.offer(
-                    [a, b, perm[usize::from(b)]],
-                    table.seeds[number].len(),
-                    SEED | number as u16,
-                    &mut by_length,
-                );
-            }
+        let queue = table.enter_bases();
+        let reached = table.enter_conjugates(algebra, queue, budget)?;
+        // Three pieces in order and a twist for two of them name each cycle three times.
+        let possible = pieces * (pieces - 1) * (pieces - 2) * orbit.twists.pow(2) / 3;
+        Ok((reached == possible).then_some(table))
+    }
+
+    fn enter_bases(&mut self) -> Queue {
+        let mut queue = Queue::new();
+        for number in 0..self.bases.len() {
+            let perm = product(&self.turns, &self.bases[number]);
+            let Some(a) = (0..perm.len() as u16).find(|&point| perm[usize::from(point)] != point) else {
+                continue;
+            };
+            let b = perm[usize::from(a)];
+            let c = perm[usize::from(b)];
+            self.offer([a, b, c], self.bases[number].len(), Entry::BASE | number as u16, &mut queue);
         }
-        let mut setups: Vec<u16> =
-            (0..algebra.turns() as u16).filter(|&turn| !table.turns[usize::from(turn)].is_sorted()).collect();
-        // A large orbit cannot afford every power as a setup. Single steps are enough, and the others only shorten.
-        setups.sort_by_key(|&turn| {
-            (
-                algebra.power_of(turn) != 1,
-                algebra.power_of(turn).unsigned_abs().count_ones(),
-                algebra.power_of(turn).abs(),
-            )
-        });
-        let steps = setups.iter().filter(|&&turn| algebra.power_of(turn) == 1).count();
-        setups.truncate(steps.max(3 * MAX_WORK / table.ways.len()));
-        let (mut count, mut total, mut length) = (0, 0, 0);
-        while let Some(cycles) = by_length.get_mut(length).map(std::mem::take) {
-            for cycle in cycles {
-                let (own_length, way) = table.ways[table.index(cycle)];
-                if usize::from(own_length) == length {
-                    (count, total) = (count + 1, total + length);
-                    if count % 1024 == 0 {
-                        budget.check()?;
-                    }
-                    let ends = if way & SEED == 0 { [way; 2] } else { table.ends(way) };
-                    for &turn in &setups {
-                        // A setup that merges with an end of the sequence may cost less.
-                        let merged = ends.iter().filter(|&&end| algebra.merges(turn, end)).count();
-                        let image = cycle.map(|point| table.turns[usize::from(turn)][usize::from(point)]);
-                        table.offer(image, length + 2 - merged.min(1), turn, &mut by_length);
-                    }
+        queue
+    }
+
+    /// Conjugates every cycle by every setup turn, shortest first, and sets the mean length. It gives the number of
+    /// cycles that were reached.
+    fn enter_conjugates(
+        &mut self,
+        algebra: &Algebra,
+        mut queue: Queue,
+        budget: &Budget,
+    ) -> Result<usize, Stop> {
+        let setups = self.setup_turns(algebra);
+        let mut reached = 0usize;
+        let mut total_length = 0;
+        let mut length = 0;
+        while length < queue.len() {
+            for cycle in std::mem::take(&mut queue[length]) {
+                let entry = self.entries[self.index(cycle)];
+                // A shorter way was found after this one was queued.
+                if usize::from(entry.length) != length {
+                    continue;
+                }
+                reached += 1;
+                total_length += length as u64;
+                if reached.is_multiple_of(CHECK_INTERVAL) {
+                    budget.check()?;
+                }
+                let ends = self.ends(entry);
+                for &turn in &setups {
+                    // The turn and its inverse add two, unless one merges with an end of the sequence.
+                    let merges = ends.iter().any(|&end| algebra.merges(turn, end));
+                    let added = if merges { 1 } else { 2 };
+                    let image = cycle.map(|point| self.turns[usize::from(turn)][usize::from(point)]);
+                    self.offer(image, length + added, turn, &mut queue);
                 }
             }
             length += 1;
         }
-        let pieces = orbit.pieces();
-        table.mean_length = total as f64 / count as f64;
-        Ok((3 * count == pieces * (pieces - 1) * (pieces - 2) * orbit.twists.pow(2)).then_some(table))
+        self.mean_length = total_length as f64 / reached as f64;
+        Ok(reached)
     }
 
-    fn ends(&self, way: u16) -> [u16; 2] {
-        let seed = &self.seeds[usize::from(way & !SEED)];
-        [seed[0], seed[seed.len() - 1]]
+    /// The turns that move this orbit. A large one cannot afford every power: single steps are enough, and the others
+    /// only shorten. Powers of two come next, since a few of them make any power.
+    fn setup_turns(&self, algebra: &Algebra) -> Vec<u16> {
+        let is_identity = |turn: u16| self.turns[usize::from(turn)].is_sorted();
+        let mut setups: Vec<u16> = algebra.all_turns().filter(|&turn| !is_identity(turn)).collect();
+        setups.sort_by_key(|&turn| {
+            let power = algebra.power_of(turn);
+            (power != 1, power.unsigned_abs().count_ones(), power.abs())
+        });
+        let steps = setups.iter().filter(|&&turn| algebra.power_of(turn) == 1).count();
+        // About a third of the entries are cycles.
+        let affordable = 3 * MAX_CONJUGATES / self.entries.len();
+        setups.truncate(steps.max(affordable));
+        setups
     }
 
-    #[inline]
-    fn offer(&mut self, cycle: Cycle, length: usize, way: u16, by_length: &mut Vec<Vec<Cycle>>) {
-        let index = self.index(cycle);
-        if length < self.ways[index].0.into() {
-            self.ways[index] = (length as u16, way);
-            by_length.resize_with(by_length.len().max(length + 1), Vec::new);
-            by_length[length].push(cycle);
+    /// A turn on the axis of each end of an entry's sequence.
+    fn ends(&self, entry: Entry) -> [u16; 2] {
+        match entry.base() {
+            Some(number) => {
+                let base = &self.bases[number];
+                [base[0], base[base.len() - 1]]
+            }
+            None => [entry.code; 2],
         }
     }
 
-    /// A cycle is the same from any of its pieces, and from any point of that.
+    /// Enters a way to make `cycle`, if it is the shortest so far.
+    #[inline]
+    fn offer(&mut self, cycle: Cycle, length: usize, code: u16, queue: &mut Queue) {
+        let index = self.index(cycle);
+        if length < self.entries[index].length.into() {
+            self.entries[index] = Entry { length: length as u16, code };
+            if queue.len() <= length {
+                queue.resize_with(length + 1, Vec::new);
+            }
+            queue[length].push(cycle);
+        }
+    }
+
+    /// A cycle is the same from any of its pieces, and from any point of that. So it is written from the first point of
+    /// its least piece.
     #[inline]
     fn index(&self, [a, b, c]: Cycle) -> usize {
         let [a, b, c] = if a < b.min(c) {
@@ -128,28 +204,36 @@ impl Cycles {
         } else {
             [c, a, b]
         };
-        let (piece, twist) = self.places[usize::from(a)];
-        let untwisted = |point: u16| {
-            let wraps = self.places[usize::from(point)].1 < twist;
-            usize::from(point) + if wraps { self.orbit.twists } else { 0 } - usize::from(twist)
+        let Place { piece, twist } = self.places[usize::from(a)];
+        let twisted_back = |point: u16| {
+            let wraps = self.places[usize::from(point)].twist < twist;
+            let wrap = if wraps { self.orbit.twists } else { 0 };
+            usize::from(point) + wrap - usize::from(twist)
         };
-        (usize::from(piece) * self.places.len() + untwisted(b)) * self.places.len() + untwisted(c)
+        let points = self.places.len();
+        (usize::from(piece) * points + twisted_back(b)) * points + twisted_back(c)
+    }
+
+    /// The turns of one mean cycle for each piece of the orbit.
+    pub(super) fn turns_for_all_pieces(&self) -> f64 {
+        self.mean_length * self.orbit.pieces() as f64
     }
 
     #[inline]
     pub(super) fn length(&self, cycle: Cycle) -> usize {
-        self.ways[self.index(cycle)].0.into()
+        self.entries[self.index(cycle)].length.into()
     }
 
     pub(super) fn word(&self, algebra: &Algebra, mut cycle: Cycle) -> Word {
         let mut setup = Vec::new();
         loop {
-            let way = self.ways[self.index(cycle)].1;
-            if way & SEED != 0 {
-                return algebra.conjugate(&setup, &self.seeds[usize::from(way & !SEED)]);
+            let entry = self.entries[self.index(cycle)];
+            if let Some(number) = entry.base() {
+                return algebra.conjugate(&setup, &self.bases[number]);
             }
-            setup.push(way);
-            cycle = cycle.map(|point| self.turns[usize::from(algebra.undo(way))][usize::from(point)]);
+            setup.push(entry.code);
+            let undo = &self.turns[usize::from(algebra.undo(entry.code))];
+            cycle = cycle.map(|point| undo[usize::from(point)]);
         }
     }
 
@@ -157,12 +241,14 @@ impl Cycles {
     pub(super) fn apply(&self, cycle: Cycle, colours: &mut [u16]) {
         for twist in 0..self.orbit.twists {
             let [a, b, c] = cycle.map(|point| self.twisted(point, twist));
-            (colours[a], colours[b], colours[c]) = (colours[b], colours[c], colours[a]);
+            colours.swap(a, b);
+            colours.swap(b, c);
         }
     }
 
-    pub(super) fn twisted(&self, point: u16, by: usize) -> usize {
-        let twist = usize::from(self.places[usize::from(point)].1);
+    /// The point that is so many places further round the same piece.
+    fn twisted(&self, point: u16, by: usize) -> usize {
+        let twist = usize::from(self.places[usize::from(point)].twist);
         usize::from(point) - twist + (twist + by) % self.orbit.twists
     }
 }

@@ -1,0 +1,44 @@
+//! What a method is given to work on, and how it spreads that over the threads.
+
+use deosil_base::{Budget, Stop};
+use parking_lot::Mutex;
+
+use super::board::Board;
+use super::words::Algebra;
+use crate::search::Finish;
+
+/// One try by one method, from a colouring of stickers.
+pub(super) struct Attempt<'a> {
+    pub(super) finish: &'a Finish<'a>,
+    pub(super) start: &'a [u16],
+    /// About how many nanoseconds it should take.
+    pub(super) work: f64,
+    /// The length of the best solution so far.
+    pub(super) best: Option<usize>,
+    pub(super) budget: &'a Budget,
+}
+
+/// An [`Attempt`] in terms of a board's points, for the methods that work on pieces.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub(super) board: &'a Board,
+    pub(super) algebra: &'a Algebra,
+    pub(super) start: &'a [u16],
+    pub(super) work: f64,
+    pub(super) budget: &'a Budget,
+}
+
+/// The results of `count` tasks, in order.
+pub(super) fn in_parallel<T: Send>(
+    count: usize,
+    budget: &Budget,
+    task: impl Fn(usize) -> Result<T, Stop> + Sync,
+) -> Result<Vec<T>, Stop> {
+    let results: Vec<Mutex<Option<T>>> = (0..count).map(|_| Mutex::new(None)).collect();
+    budget.share(count, |at| {
+        let result = task(at)?;
+        *results[at].lock() = Some(result);
+        Ok(())
+    })?;
+    Ok(results.into_iter().filter_map(Mutex::into_inner).collect())
+}
