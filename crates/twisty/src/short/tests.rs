@@ -1,8 +1,6 @@
-//! Each method alone must solve what the plain model then replays, and the race must agree with a plain search.
+//! Each method alone must solve what the plain model then replays. The race as a whole is tested with the solver.
 
-use std::time::Duration;
-
-use deosil_base::{Budget, Source, Status};
+use deosil_base::{Budget, Source};
 use fastrand::Rng;
 
 use super::board::Board;
@@ -15,9 +13,8 @@ use crate::compile::Layout;
 use crate::formats::{Format, Santa};
 use crate::kernel::Picker;
 use crate::model::{Metric, Puzzle, State};
-use crate::search::{SolveOptions, Solver};
 use crate::space::Space;
-use crate::testing::{for_small_puzzles, random_metric, random_puzzle, rng, sorted};
+use crate::testing::{random_metric, random_puzzle, rng};
 
 /// A puzzle, and a random position of it.
 struct Case {
@@ -155,62 +152,20 @@ fn the_picker_is_a_plain_shuffle() {
     }
 }
 
-fn anytime(metric: Metric) -> SolveOptions {
-    SolveOptions { metric, is_anytime: true, ..SolveOptions::default() }
-}
-
-fn patient() -> Budget {
-    Budget::default().with_threads(1).with_memory(64 << 20).with_time(Duration::from_secs(600))
-}
-
-/// In tests the exact search has no head start, so the other methods run on small puzzles too.
-#[test]
-fn the_race_ends_at_the_true_distance() {
-    for_small_puzzles(40, 20_000, true, |puzzle, metric, distances, rng| {
-        let (mut solver, states) = (Solver::new(puzzle, anytime(metric)), sorted(distances));
-        for &(state, distance) in rng.choose_multiple(&states, 3) {
-            let answer = solver.solve(&puzzle.position("state", state.clone()).unwrap(), &patient()).unwrap();
-            assert_eq!(
-                (answer.status, answer.moves.unwrap().len(), answer.lower_bound),
-                (Status::Exact, distance, distance)
-            );
-        }
-    });
-}
-
 const WREATH: &str =
     "puzzle_type,allowed_moves\nwreath,\"{'l': [1, 2, 3, 4, 0, 5, 6, 7], 'r': [5, 1, 7, 3, 4, 6, 2, 0]}\"\n";
 
 #[test]
-fn wildcards_end_at_the_nearest_state_that_is_close_enough() {
-    let (info, mut rng) = (Source::new("info", WREATH), rng());
-    for _ in 0..40 {
-        let goal = ["C;A;C;A;A;B;B;B", "a;b;c;d;e;f;g;h"][rng.usize(..2)];
-        let mut start: Vec<&str> = goal.split(';').collect();
-        rng.shuffle(&mut start);
-        let wildcards = [2, 3, 5, 20][rng.usize(..4)];
-        let rows = format!(
-            "id,puzzle_type,solution_state,initial_state,num_wildcards\n7,wreath,{goal},{},{wildcards}",
-            start.join(";")
-        );
-        let (puzzle, positions) =
-            Santa::read(&info).unwrap().positions(&Source::new("rows", rows)).unwrap().remove(0);
-        let walker = crate::testing::Walker::new(&puzzle, Metric::Step);
-        let distances = walker.distances(&[positions[0].state.clone()], 50_000).unwrap();
-        let nearest = distances
-            .iter()
-            .filter(|(state, _)| state.misses(puzzle.goal()) <= wildcards)
-            .map(|(_, &distance)| distance)
-            .min();
-        let answer = Solver::new(&puzzle, anytime(Metric::Turn)).solve(&positions[0], &patient()).unwrap();
-        assert_eq!(answer.moves.as_ref().map(Vec::len), nearest);
-
-        let submission = Santa::SUBMISSION_HEADING.to_owned()
-            + &Santa::submission_line(&positions[0], answer.moves.as_ref().unwrap());
-        assert_eq!(
-            Santa::submission(&Source::new("submission", submission)).unwrap()["7"],
-            answer.moves.unwrap().join(" ")
-        );
+fn a_submission_reads_back_as_it_was_written() {
+    let info = Source::new("info", WREATH);
+    let santa = Santa::read(&info).unwrap();
+    let rows = "id,puzzle_type,solution_state,initial_state,num_wildcards\n7,wreath,A;A;A;A;B;B;B;B,B;A;A;A;A;B;B;B,0";
+    let (_, positions) = santa.positions(&Source::new("rows", rows)).unwrap().remove(0);
+    for sequence in ["", "l", "l' r r l"] {
+        let moves: Vec<String> = sequence.split_whitespace().map(str::to_owned).collect();
+        let submission =
+            Santa::SUBMISSION_HEADING.to_owned() + &Santa::submission_line(&positions[0], &moves);
+        assert_eq!(Santa::submission(&Source::new("submission", submission)).unwrap()["7"], sequence);
     }
 }
 

@@ -193,7 +193,8 @@ impl Beam<'_> {
         let state = &chunk.states[at * space.kernel.width..][..space.kernel.width];
         let following = space.turns.following(Context::after_any(last));
         let turns = following.map(|(turn, _)| turn).filter(|&turn| space.allows(state, turn));
-        let noise = (parent ^ self.seed ^ ((at as u32) << 16)).wrapping_mul(MIX_PARENT);
+        // The two numbers go in different halves, so that they do not cancel.
+        let noise = (parent ^ self.seed ^ ((at as u32) << u16::BITS)).wrapping_mul(MIX_PARENT);
         let rank_and_visit = |turn: usize, score: i32| {
             let score = score + chunk.crowds[at].penalty;
             let tie_break = (noise ^ turn as u32).wrapping_mul(MIX) >> (u32::BITS - TIE_BITS);

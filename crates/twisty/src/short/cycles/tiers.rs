@@ -16,7 +16,7 @@ use crate::short::board::Board;
 use crate::short::job::{Job, in_parallel};
 use crate::short::words::Word;
 
-/// A cycle can always be chosen to place two pieces, but seldom three.
+/// A cycle can usually be chosen to place two pieces, but seldom three.
 pub(super) const PIECES_A_CYCLE: usize = 2;
 /// Cycles of a greater mean length are worth another search. More settles for long ones, and less builds tables again
 /// that cannot be bettered.

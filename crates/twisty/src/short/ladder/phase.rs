@@ -35,7 +35,7 @@ impl Phase {
     pub(super) fn new(classes: Vec<u8>, pool: Pool, cosets: &[u64]) -> Self {
         let mut firsts = Index::new(cosets.len());
         let mut nexts = vec![END; cosets.len()];
-        // Each entry goes to the front of its list, so the longest come first.
+        // Each entry goes to the front of its list, so they are entered from the longest to the shortest.
         for entry in (0..cosets.len()).rev() {
             firsts.prefetch(cosets[entry.saturating_sub(LOOKAHEAD)]);
             nexts[entry] = firsts.insert(cosets[entry], entry as u32).unwrap_or(END);
