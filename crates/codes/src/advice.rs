@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use deosil_base::{Budget, Error, Result};
+use deosil_base::{Budget, Error, Result, Stop};
 
 use crate::deduce::candidates;
 use crate::kernel::{Planes, Table};
@@ -10,12 +10,16 @@ use crate::model::{Clue, Code, Game, Revealed};
 use crate::search::{self, Task};
 use crate::{Rule, Tree, greedy};
 
-/// With more candidates, an exact search is not even begun.
+/// With more candidates, an exact search is not even begun. A larger value only makes the caller wait out its
+/// patience, and a smaller one gives up proofs.
 const MOST_FOR_EXACT: usize = 6000;
-/// With more candidates times guesses, a greedy guess is not played out.
-const MOST_PLAYED_OUT: usize = 200_000_000;
-/// With more, only a sample of the guesses is looked at.
-const MOST_COMPARED: usize = 3_000_000_000;
+/// With more candidates times guesses, a greedy guess is not played out. It trades a quick answer against knowing the
+/// expected number of guesses.
+const MOST_PLAYED_OUT: u64 = 200_000_000;
+/// With more, only a sample of the guesses is looked at. It trades a quick answer against a better guess.
+const MOST_COMPARED: u64 = 3_000_000_000;
+/// Without vector lanes, a reply takes about so many times as long.
+const SCALAR_SLOWDOWN: u64 = 100;
 const GREEDY: Rule = Rule::Entropy;
 
 /// The candidates that give one reply.
@@ -46,6 +50,8 @@ pub struct Advice {
     pub expected: Option<f64>,
     /// The guesses that it then takes at most.
     pub worst: Option<usize>,
+    /// Why a greedy rule stood in for the exact search. It is [`Stop::Bound`] if there are too many candidates for one.
+    pub stop: Option<Stop>,
 }
 
 /// The next guess after `clues`, or `None` if nothing fits them.
@@ -90,28 +96,50 @@ fn play_out(
     patience: Duration,
     budget: &Budget,
 ) -> Advice {
-    let cells = Table::bytes(candidates.len(), game.guesses());
-    if candidates.len() <= 2 || candidates.len() <= MOST_FOR_EXACT && 2 * cells <= budget.memory() {
-        let task = Task::new(clues, candidates, forced.as_slice());
-        if let Some(tree) = search::run(game, &task, &budget.clone().within(patience)).tree {
-            return describe(game, candidates, tree.games[0][0], Some(&tree), Some(Rule::Total));
-        }
-    }
+    let exact_stop = match best_tree(game, clues, candidates, forced, patience, budget) {
+        Ok(tree) => return describe(game, candidates, tree.games[0][0], Some(&tree), Some(Rule::Total)),
+        Err(stop) => stop,
+    };
     let revealed = Revealed::by(game, clues);
-    // Without vector lanes, a reply takes about a hundred times as long.
-    let work = cells * if Planes::serve(game) { 1 } else { 100 };
-    let one_in = work.div_ceil(MOST_COMPARED);
-    let (guess, stop) = forced.map_or_else(
-        || greedy::choose(game, candidates, &revealed, GREEDY, one_in, budget),
-        |guess| (guess, None),
-    );
-    let tree =
-        (work <= MOST_PLAYED_OUT).then(|| greedy::tree(game, candidates, &revealed, guess, GREEDY, budget));
-    let tree = tree.filter(|(_, stop)| stop.is_none()).and_then(|(tree, _)| tree);
+    let cost_of_reply = if Planes::serve(game) { 1 } else { SCALAR_SLOWDOWN };
+    let work = Table::bytes(candidates.len(), game.guesses()) as u64 * cost_of_reply;
+    let one_in = work.div_ceil(MOST_COMPARED) as usize;
+    let (guess, choice_stop) = match forced {
+        Some(guess) => (guess, None),
+        None => greedy::choose(game, candidates, &revealed, GREEDY, one_in, budget),
+    };
+    let (tree, tree_stop) = if work <= MOST_PLAYED_OUT {
+        greedy::tree(game, candidates, &revealed, guess, GREEDY, budget)
+    } else {
+        (None, None)
+    };
+    let whole_tree = if tree_stop.is_none() { tree.as_ref() } else { None };
     Advice {
-        is_sampled: forced.is_none() && (one_in > 1 || stop.is_some()),
-        ..describe(game, candidates, guess, tree.as_ref(), Some(GREEDY))
+        is_sampled: forced.is_none() && (one_in > 1 || choice_stop.is_some()),
+        stop: Some(choice_stop.or(tree_stop).unwrap_or(exact_stop)),
+        ..describe(game, candidates, guess, whole_tree, Some(GREEDY))
     }
+}
+
+/// The tree with the least total from here on, if it can be proved within `patience`.
+fn best_tree(
+    game: &Game,
+    clues: &[Clue],
+    candidates: &[Code],
+    forced: Option<Code>,
+    patience: Duration,
+    budget: &Budget,
+) -> Result<Tree, Stop> {
+    if candidates.len() > MOST_FOR_EXACT {
+        return Err(Stop::Bound);
+    }
+    // Tables get half of the memory. One or two candidates need none.
+    if candidates.len() > 2 && Table::bytes(candidates.len(), game.guesses()) > budget.memory() / 2 {
+        return Err(Stop::Memory);
+    }
+    let task = Task::new(clues, candidates, forced.as_slice());
+    let outcome = search::run(game, &task, &budget.clone().within(patience));
+    outcome.tree.ok_or(outcome.stop.unwrap_or(Stop::Bound))
 }
 
 fn describe(
@@ -137,5 +165,6 @@ fn describe(
         classes,
         expected,
         worst,
+        stop: None,
     }
 }

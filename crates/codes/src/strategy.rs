@@ -1,7 +1,7 @@
 //! A whole strategy, by an exact or a greedy rule.
 
 use deosil_base::wording::{grouped, memory_size};
-use deosil_base::{Budget, Error, Result, Shard, Share, Source, Status};
+use deosil_base::{Budget, Error, Result, Shard, Share, Source, Status, Stop};
 
 use crate::kernel::{INFEASIBLE, Row, Table};
 use crate::model::{Code, Game, Revealed};
@@ -41,26 +41,42 @@ pub struct Strategy {
     pub lower_bound: Option<u64>,
     /// Why the search gave no tree, or ended early.
     pub reason: Option<String>,
+    /// What ended the work before a proof. It is [`Stop::Bound`] if more time would not help: a shard has finished its
+    /// own openers, or a greedy tree is longer than `max_guesses`. It is `None` for `Exact` and `Impossible`, and for
+    /// a greedy tree that follows its rule.
+    pub stop: Option<Stop>,
     /// What a shard proved of its own openers. The other fields speak of the whole game.
     pub share: Option<Share>,
 }
 
 impl Strategy {
-    fn new(status: Status, tree: Option<Tree>, lower_bound: Option<u64>, reason: Option<String>) -> Self {
-        Self { status, tree, lower_bound, reason, share: None }
+    fn exact(tree: Option<Tree>, lower_bound: u64) -> Self {
+        Self { status: Status::Exact, lower_bound: Some(lower_bound), ..Self::unproved(tree) }
+    }
+
+    fn unproved(tree: Option<Tree>) -> Self {
+        let status = if tree.is_some() { Status::Found } else { Status::Unknown };
+        Self { status, tree, lower_bound: None, reason: None, stop: None, share: None }
+    }
+
+    fn stopped(tree: Option<Tree>, lower_bound: u64, stop: Stop) -> Self {
+        Self {
+            lower_bound: Some(lower_bound),
+            reason: Some(stop.to_string()),
+            stop: Some(stop),
+            ..Self::unproved(tree)
+        }
     }
 
     /// Moves all that is claimed for a shard's openers to its share.
-    fn into_share(self, shard: Shard) -> Self {
+    fn into_share(mut self, shard: Shard) -> Self {
         let is_finished = matches!(self.status, Status::Exact | Status::Impossible);
-        let reason = if is_finished {
-            Some(format!("only the openers of shard {shard} were tried"))
-        } else {
-            self.reason
-        };
-        let status = if self.tree.is_some() { Status::Found } else { Status::Unknown };
+        if is_finished {
+            self.reason = Some(format!("only the openers of shard {shard} were tried"));
+            self.stop = Some(Stop::Bound);
+        }
         let share = Share::new(is_finished, self.lower_bound, DIVISION);
-        Self { share: Some(share), ..Self::new(status, self.tree, None, reason) }
+        Self { reason: self.reason, stop: self.stop, share: Some(share), ..Self::unproved(self.tree) }
     }
 }
 
@@ -95,15 +111,24 @@ pub fn strategy(game: &Game, options: &StrategyOptions, budget: &Budget) -> Resu
             Ok(tree),
             "a tree failed its check"
         );
-        if let Some(most) = options.max_guesses.filter(|&most| tree.worst() > most) {
-            let reason = strategy.reason.unwrap_or(format!(
-                "the rule needs {} guesses, not {most}; only an exact rule can tell whether that is possible",
-                tree.worst()
-            ));
-            strategy = Strategy { status: Status::Unknown, tree: None, reason: Some(reason), ..strategy };
+        if let Some(most) = options.max_guesses
+            && tree.worst() > most
+        {
+            if strategy.stop.is_none() {
+                strategy.stop = Some(Stop::Bound);
+                strategy.reason = Some(format!(
+                    "the rule needs {} guesses, not {most}; only an exact rule can tell whether that is possible",
+                    tree.worst()
+                ));
+            }
+            strategy.status = Status::Unknown;
+            strategy.tree = None;
         }
     }
-    Ok(options.shard.into_iter().fold(strategy, Strategy::into_share))
+    Ok(match options.shard {
+        Some(shard) => strategy.into_share(shard),
+        None => strategy,
+    })
 }
 
 fn check_size(game: &Game, is_exact: bool, openers: &[Code], budget: &Budget) -> Result<()> {
@@ -147,7 +172,8 @@ fn impossible(task: &Task<'_>, bound: Option<(&str, u64)>) -> Strategy {
         Some((aim, least)) => format!("no strategy{which} has a {aim} below {}", grouped(least)),
         None => format!("no strategy{which} finds every secret by guess {}", task.max_guesses.unwrap_or(0)),
     };
-    Strategy::new(Status::Impossible, None, bound.map(|(_, least)| least), Some(reason))
+    let lower_bound = bound.map(|(_, least)| least);
+    Strategy { status: Status::Impossible, lower_bound, reason: Some(reason), ..Strategy::unproved(None) }
 }
 
 fn least_total(game: &Game, task: Task<'_>, upper_bound: u64, saved: Saved, budget: &Budget) -> Strategy {
@@ -163,48 +189,49 @@ fn least_total(game: &Game, task: Task<'_>, upper_bound: u64, saved: Saved, budg
     let greedy =
         greedy.filter(|tree| stop.is_some() && task.max_guesses.is_none_or(|most| tree.worst() <= most));
     let tree = tree.into_iter().chain(greedy).min_by_key(Tree::total);
-    let status = match (&tree, stop) {
-        (None, None) => return impossible(task, (least < INFEASIBLE).then_some(("total", least.into()))),
-        (None, Some(_)) => Status::Unknown,
-        (Some(tree), Some(_)) if tree.total() > least.into() => Status::Found,
+    match (tree, stop) {
+        (None, None) => impossible(task, (least < INFEASIBLE).then_some(("total", least.into()))),
+        (None, Some(stop)) => Strategy::stopped(None, least.into(), stop),
+        (Some(tree), Some(stop)) if tree.total() > least.into() => {
+            Strategy::stopped(Some(tree), least.into(), stop)
+        }
         (Some(tree), _) => {
             assert_eq!(tree.total(), least.into(), "the tree is not the one that was proved");
-            Status::Exact
+            Strategy::exact(Some(tree), least.into())
         }
-    };
-    let reason = stop.filter(|_| status != Status::Exact).map(|stop| stop.to_string());
-    Strategy::new(status, tree, Some(least.into()), reason)
+    }
 }
 
 /// Takes a greedy tree, and then proves each shorter cap impossible from 1 up, or meets it.
 fn least_worst(game: &Game, task: Task<'_>, upper_bound: u64, mut saved: Saved, budget: &Budget) -> Strategy {
     let greedy = by_rule(game, task.openers, Rule::Knuth, budget).tree;
-    let unproved = if greedy.is_some() { Status::Found } else { Status::Unknown };
-    let known = greedy.as_ref().map_or(usize::MAX, Tree::worst);
+    let greedy_worst = greedy.as_ref().map_or(usize::MAX, Tree::worst);
     for most in saved.max_guesses.unwrap_or(1)..=task.max_guesses.unwrap_or(usize::MAX) {
-        if most as u64 > upper_bound {
-            return impossible(&task, Some(("worst case", most as u64)));
+        let lower_bound = most as u64;
+        if lower_bound > upper_bound {
+            return impossible(&task, Some(("worst case", lower_bound)));
         }
         budget.report(|| format!("trying {most} guesses"));
-        let answer = |status, tree, reason| Strategy::new(status, tree, Some(most as u64), reason);
-        if most == known {
-            return answer(Status::Exact, greedy, None);
+        if most == greedy_worst {
+            return Strategy::exact(greedy, lower_bound);
         }
         if most == u8::MAX.into() {
-            return answer(unproved, greedy, Some(format!("the limit of {} guesses was reached", most - 1)));
+            let reason = Some(format!("the limit of {} guesses was reached", most - 1));
+            return Strategy { reason, ..Strategy::stopped(greedy, lower_bound, Stop::Bound) };
         }
         let capped = Task { max_guesses: Some(most), takes_any: true, ..task };
-        match search::resume(game, &capped, Some(std::mem::take(&mut saved)), budget) {
-            search::Outcome { stop: Some(stop), .. } => {
-                return answer(unproved, greedy, Some(stop.to_string()));
-            }
-            search::Outcome { tree: Some(tree), .. } => return answer(Status::Exact, Some(tree), None),
-            _ => {}
+        let outcome = search::resume(game, &capped, Some(std::mem::take(&mut saved)), budget);
+        if let Some(stop) = outcome.stop {
+            return Strategy::stopped(greedy, lower_bound, stop);
+        }
+        if outcome.tree.is_some() {
+            return Strategy::exact(outcome.tree, lower_bound);
         }
     }
     impossible(&task, None)
 }
 
+/// The best greedy tree among those that start with one of `openers`, or else with the rule's own choice.
 fn by_rule(game: &Game, openers: &[Code], rule: Rule, budget: &Budget) -> Strategy {
     let revealed = Revealed::default();
     let (chosen, mut stop) = if openers.is_empty() {
@@ -212,19 +239,16 @@ fn by_rule(game: &Game, openers: &[Code], rule: Rule, budget: &Budget) -> Strate
     } else {
         (openers[0], None)
     };
+    let rank = |tree: &Tree| (if rule == Rule::Knuth { tree.worst() } else { 0 }, tree.total());
     let mut best: Option<Tree> = None;
     for &first in std::iter::once(&chosen).chain(openers.iter().skip(1)) {
         let (tree, own_stop) = greedy::tree(game, &game.secrets, &revealed, first, rule, budget);
-        let rank = |tree: &Tree| (if rule == Rule::Knuth { tree.worst() } else { 0 }, tree.total());
-        (best, stop) = (best.into_iter().chain(tree).min_by_key(rank), stop.or(own_stop));
+        best = best.into_iter().chain(tree).min_by_key(rank);
+        stop = stop.or(own_stop);
         if stop.is_some() {
             break;
         }
     }
-    let (status, lapse) = if best.is_some() {
-        (Status::Found, ", so part of the tree does not follow the rule")
-    } else {
-        (Status::Unknown, "")
-    };
-    Strategy::new(status, best, None, stop.map(|stop| format!("{stop}{lapse}")))
+    let lapse = if best.is_some() { ", so part of the tree does not follow the rule" } else { "" };
+    Strategy { reason: stop.map(|stop| format!("{stop}{lapse}")), stop, ..Strategy::unproved(best) }
 }

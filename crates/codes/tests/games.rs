@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use deosil_base::{Budget, Cancel, Source, Status};
+use deosil_base::{Budget, Cancel, Shard, Source, Status, Stop};
 use deosil_codes::{Clue, Game, Rule, Strategy, StrategyOptions, advise, assess, check, deduce, strategy};
 
 const PATIENT: Duration = Duration::from_secs(600);
@@ -50,6 +50,46 @@ fn a_stopped_search_gives_a_tree_and_a_true_bound() {
         solve(&Game::mastermind(4, 6).unwrap(), Rule::Total, None, &Budget::default().with_cancel(cancel));
     assert_eq!(stopped.status, Status::Found);
     assert!((4500..=5625).contains(&stopped.lower_bound.unwrap()) && stopped.tree.unwrap().total() >= 5625);
+}
+
+#[test]
+fn a_strategy_says_what_stopped_it() {
+    let game = Game::mastermind(4, 6).unwrap();
+    let (patient, no_time) = (Budget::default(), Budget::default().with_time(Duration::ZERO));
+    for (rule, max_guesses, budget, status, stop) in [
+        (Rule::Total, None, &no_time, Status::Found, Some(Stop::Time)),
+        (Rule::Worst, None, &no_time, Status::Found, Some(Stop::Time)),
+        (Rule::Parts, None, &no_time, Status::Found, Some(Stop::Time)),
+        (Rule::Parts, Some(5), &no_time, Status::Unknown, Some(Stop::Time)),
+        (Rule::Parts, Some(5), &patient, Status::Unknown, Some(Stop::Bound)),
+        (Rule::Parts, None, &patient, Status::Found, None),
+        (Rule::Worst, None, &patient, Status::Exact, None),
+        (Rule::Total, Some(3), &patient, Status::Impossible, None),
+    ] {
+        let answer = solve(&game, rule, max_guesses, budget);
+        assert_eq!((answer.status, answer.stop), (status, stop), "{rule} {max_guesses:?}");
+    }
+    let mut options = StrategyOptions::default();
+    options.shard = Shard::new(1, 2).ok();
+    options.upper_bound = Some(100);
+    let finished = strategy(&game, &options, &patient).unwrap();
+    assert_eq!((finished.status, finished.stop), (Status::Unknown, Some(Stop::Bound)));
+    options.upper_bound = None;
+    assert_eq!(strategy(&game, &options, &no_time).unwrap().stop, Some(Stop::Time));
+}
+
+#[test]
+fn advice_says_why_it_is_not_proved() {
+    let stop = |game: &Game, patience, budget: &Budget| {
+        advise(game, &[], None, patience, budget).unwrap().unwrap().stop
+    };
+    let (small, budget) = (Game::mastermind(3, 4).unwrap(), Budget::default());
+    assert_eq!(stop(&small, PATIENT, &budget), None);
+    assert_eq!(stop(&small, Duration::ZERO, &budget), Some(Stop::Time));
+    assert_eq!(stop(&small, PATIENT, &budget.clone().with_memory(100)), Some(Stop::Memory));
+    assert_eq!(stop(&small, PATIENT, &budget.clone().with_cancel_poll(|| true)), Some(Stop::Cancelled));
+    let large = Game::mastermind(5, 7).unwrap();
+    assert_eq!(assess(&large, &[], "11234", PATIENT, &budget).unwrap().stop, Some(Stop::Bound));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Word files, counting, setting and designing, through the public API.
 
-use deosil_base::{Budget, Source, Status};
+use std::time::Duration;
+
+use deosil_base::{Budget, Source, Status, Stop};
 use deosil_dice::{Difficulty, Puzzle, Rules, Words, design, explain, generate, solve, spell};
 
 fn read(text: &str, rules: &Rules) -> deosil_base::Result<Puzzle> {
@@ -102,4 +104,46 @@ fn a_design_spells_what_it_must_and_as_much_else_as_any() {
         design(&list, &words("ab cd ef"), &rules, &Budget::default()).unwrap().status,
         Status::Impossible
     );
+}
+
+#[test]
+fn solving_and_explaining_say_what_stopped_them() {
+    let (patient, no_time) = (Budget::default(), Budget::default().with_time(Duration::ZERO));
+    let loose = read("abcd abce", &Rules::default().with_letters("ABCDEFGHIJKLMNOPQRSTUVWX")).unwrap();
+    let ending = |puzzle: &Puzzle, most, budget| {
+        let answer = solve(puzzle, most, budget);
+        (answer.status, answer.stop)
+    };
+    assert_eq!(ending(&loose, 1, &patient), (Status::Exact, None));
+    assert_eq!(ending(&loose, 1, &no_time), (Status::Unknown, Some(Stop::Time)));
+    assert_eq!(ending(&loose, usize::MAX, &patient), (Status::Unknown, Some(Stop::Memory)));
+    let conflicting = read("ab bc ca de", &Rules::default()).unwrap();
+    assert_eq!(ending(&conflicting, 1, &patient), (Status::Impossible, None));
+    assert_eq!(ending(&conflicting, 1, &no_time), (Status::Impossible, Some(Stop::Time)));
+
+    assert_eq!(explain(&conflicting, &patient).unwrap().stop, None);
+    assert_eq!(explain(&loose, &no_time).unwrap().stop, Some(Stop::Time));
+    assert_eq!(explain(&loose, &patient).unwrap().stop, Some(Stop::Bound));
+}
+
+#[test]
+fn setting_and_designing_say_what_stopped_them() {
+    let (patient, no_time) = (Budget::default(), Budget::default().with_time(Duration::ZERO));
+    let rules = Rules::default().with_dice(2).with_faces(2);
+    let (list, nothing) = (words("at an in it on to no so is us up we me he be"), Words::default());
+    let generated = |difficulty, budget| {
+        let made = generate(&list, &nothing, &rules, difficulty, budget).unwrap();
+        (made.status, made.stop)
+    };
+    assert_eq!(generated(None, &patient), (Status::Exact, None));
+    assert_eq!(generated(None, &no_time), (Status::Unknown, Some(Stop::Time)));
+    assert_eq!(generated(Some(Difficulty::Hard), &patient), (Status::Unknown, Some(Stop::Bound)));
+
+    let designed = |required: &Words, budget| {
+        let made = design(&list, required, &rules, budget).unwrap();
+        (made.status, made.stop)
+    };
+    assert_eq!(designed(&nothing, &patient), (Status::Found, None));
+    assert_eq!(designed(&nothing, &no_time), (Status::Found, Some(Stop::Time)));
+    assert_eq!(designed(&words("we"), &no_time), (Status::Unknown, Some(Stop::Time)));
 }

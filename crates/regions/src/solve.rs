@@ -36,10 +36,14 @@ pub struct Division {
     pub assignment: Vec<usize>,
     /// Why there is no division.
     pub reason: Option<String>,
+    /// What ended the search if the status is `Unknown`, or the shortening of the cut if it is `Found`.
+    pub stop: Option<Stop>,
 }
 
 enum Verdict {
-    Divided(Vec<u32>, Status),
+    Divided(Vec<u32>),
+    /// A division whose cut was to be least, and is not proved so.
+    Unproved(Vec<u32>, Stop),
     Impossible(String),
     Stopped(Stop),
 }
@@ -65,16 +69,19 @@ pub fn solve(map: &Map, request: &Request, budget: &Budget) -> Result<Division> 
             decide(map, &problem, request.is_compact, &budget)
         }
     };
-    let without = |status, reason| Division { status, assignment: Vec::new(), reason: Some(reason) };
-    Ok(match verdict {
-        Verdict::Divided(parts, status) => {
-            let assignment: Vec<usize> = parts.into_iter().map(|part| part as usize).collect();
-            assert_eq!(verify(map, request, &assignment)?.faults, [], "a division failed its check");
-            Division { status, assignment, reason: None }
-        }
-        Verdict::Impossible(reason) => without(Status::Impossible, reason),
-        Verdict::Stopped(stop) => without(Status::Unknown, stop.to_string()),
-    })
+    let checked = |status, parts: Vec<u32>, stop| -> Result<Division> {
+        let assignment: Vec<usize> = parts.into_iter().map(|part| part as usize).collect();
+        assert_eq!(verify(map, request, &assignment)?.faults, [], "a division failed its check");
+        Ok(Division { status, assignment, reason: None, stop })
+    };
+    let without =
+        |status, reason, stop| Division { status, assignment: Vec::new(), reason: Some(reason), stop };
+    match verdict {
+        Verdict::Divided(parts) => checked(Status::Exact, parts, None),
+        Verdict::Unproved(parts, stop) => checked(Status::Found, parts, Some(stop)),
+        Verdict::Impossible(reason) => Ok(without(Status::Impossible, reason, None)),
+        Verdict::Stopped(stop) => Ok(without(Status::Unknown, stop.to_string(), Some(stop))),
+    }
 }
 
 fn decide(map: &Map, problem: &Problem<'_>, is_compact: bool, budget: &Budget) -> Verdict {
@@ -82,12 +89,14 @@ fn decide(map: &Map, problem: &Problem<'_>, is_compact: bool, budget: &Budget) -
         return Verdict::Stopped(stop);
     }
     match any_division(map, problem, budget) {
-        Verdict::Divided(parts, _) if is_compact => {
-            let (parts, is_least) = match fitted(budget, map.cells() * COMPACT_BYTES_A_CELL) {
-                Some(budget) => compact::least_cut(problem, parts, &budget),
-                None => (parts, false),
+        Verdict::Divided(parts) if is_compact => {
+            let Some(budget) = fitted(budget, map.cells(), COMPACT_BYTES_A_CELL) else {
+                return Verdict::Unproved(parts, Stop::Memory);
             };
-            Verdict::Divided(parts, if is_least { Status::Exact } else { Status::Found })
+            match compact::least_cut(problem, parts, &budget) {
+                (parts, None) => Verdict::Divided(parts),
+                (parts, Some(stop)) => Verdict::Unproved(parts, stop),
+            }
         }
         verdict => verdict,
     }
@@ -96,23 +105,24 @@ fn decide(map: &Map, problem: &Problem<'_>, is_compact: bool, budget: &Budget) -
 /// Some division or a proof that there is none, by the cheapest means first.
 fn any_division(map: &Map, problem: &Problem<'_>, budget: &Budget) -> Verdict {
     if let Some(parts) = snake(map, problem) {
-        return Verdict::Divided(parts, Status::Exact);
+        return Verdict::Divided(parts);
     }
-    let Some(search_budget) = fitted(budget, map.cells() * BYTES_A_CELL) else {
+    let Some(search_budget) = fitted(budget, map.cells(), BYTES_A_CELL) else {
         return Verdict::Stopped(Stop::Memory);
     };
     if let Some(reason) = proofs::obstacle(map, problem, budget) {
         return Verdict::Impossible(reason);
     }
     match proofs::pair_up(map, problem, budget) {
-        Some(Pairing::Found(parts)) => Verdict::Divided(parts, Status::Exact),
+        Some(Pairing::Found(parts)) => Verdict::Divided(parts),
         Some(Pairing::Impossible(reason)) => Verdict::Impossible(reason),
         None => search(problem, &search_budget),
     }
 }
 
 /// `budget` with only as many threads as there is memory for, if there is for one.
-fn fitted(budget: &Budget, bytes_a_thread: usize) -> Option<Budget> {
+fn fitted(budget: &Budget, cells: usize, bytes_a_cell: usize) -> Option<Budget> {
+    let bytes_a_thread = cells.saturating_mul(bytes_a_cell);
     match budget.memory() / bytes_a_thread.max(1) {
         0 => None,
         threads if threads < budget.threads() => Some(budget.clone().with_threads(threads)),
@@ -153,7 +163,7 @@ fn search(problem: &Problem<'_>, budget: &Budget) -> Verdict {
                 }
             }
             if let Some(parts) = found {
-                verdict.get_or_init(|| Verdict::Divided(parts, Status::Exact));
+                verdict.get_or_init(|| Verdict::Divided(parts));
             }
             if round >= last_round {
                 break;

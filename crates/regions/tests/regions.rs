@@ -1,8 +1,9 @@
 //! The public interface: files, reasons and limits.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use deosil_base::{Budget, Source, Status};
+use deosil_base::{Budget, Source, Status, Stop};
 use deosil_regions::{Assignment, Fields, Format, Map, Request, Tolerance, count, divide, solve, verify};
 
 fn read(text: &str, weight: Option<&str>) -> deosil_base::Result<Map> {
@@ -27,12 +28,32 @@ fn each_kind_of_obstacle_is_named() {
 }
 
 #[test]
-fn a_search_that_is_cut_short_is_unknown() {
+fn a_search_that_is_cut_short_says_why() {
+    let ending = |map: &Map, request: &Request, budget: Budget| {
+        let division = solve(map, request, &budget).unwrap();
+        (division.status, division.stop)
+    };
     let map = Map::grid(40, 40, |x, y| (x, y) != (7, 7)).unwrap();
-    let hurried = Budget::default().with_time(Duration::ZERO);
-    assert_eq!(divide(&map, &[800, 799], &hurried).unwrap().status, Status::Unknown);
+    let halves = Request::equal(2);
+    let within = |time| Budget::default().with_time(time);
+    let in_bytes = |bytes| Budget::default().with_memory(bytes);
+    assert_eq!(ending(&map, &halves, Budget::default()), (Status::Exact, None));
+    assert_eq!(ending(&map, &halves, within(Duration::ZERO)), (Status::Unknown, Some(Stop::Time)));
+    assert_eq!(ending(&map, &halves, in_bytes(100)), (Status::Unknown, Some(Stop::Memory)));
+
+    // A full square is divided at once, and its least cut is too hard to prove.
+    let (square, compact) = (Map::grid(40, 40, |_, _| true).unwrap(), halves.compact());
+    let polls = AtomicUsize::new(0);
+    let cancelled_soon = Budget::default().with_cancel_poll(move || polls.fetch_add(1, Relaxed) > 10);
+    assert_eq!(ending(&square, &compact, cancelled_soon), (Status::Found, Some(Stop::Cancelled)));
+    assert_eq!(ending(&square, &compact, in_bytes(100)), (Status::Found, Some(Stop::Memory)));
+
     let square = Map::grid(8, 8, |_, _| true).unwrap();
-    assert_eq!(count(&square, 8, &Budget::default().with_memory(1 << 20)).unwrap().status, Status::Unknown);
+    for (budget, stop) in [(in_bytes(1 << 20), Stop::Memory), (within(Duration::ZERO), Stop::Time)] {
+        let counted = count(&square, 8, &budget).unwrap();
+        assert_eq!((counted.status, counted.stop), (Status::Unknown, Some(stop)));
+    }
+    assert_eq!(count(&square, 32, &Budget::default()).unwrap().stop, None);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use deosil_base::wording::{listed, quoted};
-use deosil_base::{Budget, Error, Result};
+use deosil_base::{Budget, Error, Result, Stop};
 
 use crate::model::{Letters, Puzzle, members};
 use board::Board;
@@ -83,13 +83,15 @@ pub struct Explanation {
     pub difficulty: Difficulty,
     /// Whether they reach every solution, or show that there is none. If not, they were cut off.
     pub is_complete: bool,
+    /// What cut them off. It is [`Stop::Bound`] if they grew too many.
+    pub stop: Option<Stop>,
 }
 
 /// Deduces the dice step by step. Cases are tried only when no rule applies.
 pub fn explain(puzzle: &Puzzle, budget: &Budget) -> Result<Explanation> {
     let mut board = best_start(puzzle, budget)?;
-    let is_complete = board.finish(MAX_STEPS, budget);
-    Ok(Explanation { difficulty: board.difficulty(), steps: board.steps, is_complete })
+    let stop = board.finish(MAX_STEPS, budget).err();
+    Ok(Explanation { difficulty: board.difficulty(), steps: board.steps, is_complete: stop.is_none(), stop })
 }
 
 /// The difficulty that [`explain`] gives a puzzle with a solution, without trying its cases.
@@ -135,33 +137,37 @@ impl Board<'_> {
     }
 
     /// Goes on to the end, unless that takes more than `most` steps.
-    fn finish(&mut self, most: usize, budget: &Budget) -> bool {
+    fn finish(&mut self, most: usize, budget: &Budget) -> Result<(), Stop> {
         loop {
             self.follow_rules(budget);
             if self.is_contradictory() {
-                return true;
+                return Ok(());
             }
             let Some(letter) = self.open_letters().min_by_key(|&letter| self.cases(letter).len()) else {
-                self.note(
-                    format!("That gives {}.", self.dice_in_words()),
-                    &[],
-                    Claim::Solved,
-                    Difficulty::Easy,
-                );
-                return true;
+                let text = format!("That gives {}.", self.dice_in_words());
+                self.note(text, &[], Claim::Solved, Difficulty::Easy);
+                return Ok(());
             };
-            if self.steps.len() >= most || budget.check().is_err() {
-                return false;
+            if self.steps.len() >= most {
+                return Err(Stop::Bound);
             }
+            budget.check()?;
             if !self.refute_a_case(budget) {
-                return self.cases(letter).into_iter().all(|die| {
-                    let mut case = self.supposing(letter, die);
-                    let is_complete = self.steps.len() < most && case.finish(most - self.steps.len(), budget);
-                    self.steps.append(&mut case.steps);
-                    is_complete
-                });
+                return self.finish_each_case(letter, most, budget);
             }
         }
+    }
+
+    /// Supposes in turn each die that `letter` could be on, and follows each case to its end.
+    fn finish_each_case(&mut self, letter: usize, most: usize, budget: &Budget) -> Result<(), Stop> {
+        for die in self.cases(letter) {
+            let mut case = self.supposing(letter, die);
+            let steps_left = most.saturating_sub(self.steps.len());
+            let ending = if steps_left == 0 { Err(Stop::Bound) } else { case.finish(steps_left, budget) };
+            self.steps.append(&mut case.steps);
+            ending?;
+        }
+        Ok(())
     }
 
     /// Rules out the supposition that the rules refute most briefly, if they refute any.

@@ -2,11 +2,10 @@
 //!
 //! A step takes one face off a die and scores every letter in its place at once, then draws one by its score.
 
-use std::sync::{Mutex, PoisonError};
-
 use deosil_base::wording::{grouped, listed};
 use deosil_base::{Budget, Error, Result, Status, Stop};
 use fastrand::Rng;
+use parking_lot::Mutex;
 
 use super::coverage::Coverage;
 use crate::check::Dice;
@@ -37,6 +36,9 @@ pub struct Design {
     pub eligible: usize,
     /// Why there are no dice.
     pub reason: Option<String>,
+    /// What ended the search early. It is `None` if the search ended because its runs agreed, and [`Stop::Bound`] if
+    /// they never did.
+    pub stop: Option<Stop>,
 }
 
 struct Annealer {
@@ -55,6 +57,13 @@ struct Best {
     confirmations: usize,
 }
 
+/// Why no further runs are made.
+enum Halt {
+    /// The runs agree, or the dice spell every word.
+    Settled,
+    Stopped(Stop),
+}
+
 /// Looks for dice that spell all of `required`, and the most of `words`. There are four dice by default.
 pub fn design(words: &Words, required: &Words, rules: &Rules, budget: &Budget) -> Result<Design> {
     let dice = rules.dice_or(4)?;
@@ -71,19 +80,18 @@ pub fn design(words: &Words, required: &Words, rules: &Rules, budget: &Budget) -
     let spellings: Vec<Vec<usize>> = puzzle.words.iter().map(|word| word.letters.clone()).collect();
     let (needed, listed_words) = spellings.split_at(required.words.len());
     puzzle.words.truncate(needed.len());
-    let none = |status, reason| {
-        Ok(Design { status, dice: Vec::new(), spelled: 0, eligible: eligible.len(), reason: Some(reason) })
+    let without_dice = |status, reason, stop| {
+        let reason = Some(reason);
+        Ok(Design { status, dice: Vec::new(), spelled: 0, eligible: eligible.len(), reason, stop })
     };
-    let start = match if needed.is_empty() { Ok(Some(vec![0; dice])) } else { any_solution(&puzzle, budget) }
-    {
+    let start = if needed.is_empty() { Ok(Some(vec![0; dice])) } else { any_solution(&puzzle, budget) };
+    let start = match start {
         Ok(Some(start)) => start,
         Ok(None) => {
-            return none(
-                Status::Impossible,
-                format!("no such dice spell all of {}", listed(&required.words)),
-            );
+            let reason = format!("no such dice spell all of {}", listed(&required.words));
+            return without_dice(Status::Impossible, reason, None);
         }
-        Err(stop) => return none(Status::Unknown, stop.to_string()),
+        Err(stop) => return without_dice(Status::Unknown, stop.to_string(), Some(stop)),
     };
     let letters = puzzle.alphabet.len();
     let [listed, required_coverage] = [listed_words, needed].map(|words| Coverage::new(words, letters, dice));
@@ -96,7 +104,7 @@ pub fn design(words: &Words, required: &Words, rules: &Rules, budget: &Budget) -
         dice,
         faces: puzzle.capacity().min(letters),
     };
-    let best = annealer.search(start, budget);
+    let (best, stop) = annealer.search(start, budget);
     let written = puzzle.written(&best.dice);
     let speller = Dice::new(&written, puzzle.turnovers.clone());
     let spelled = eligible.iter().filter(|word| speller.spelling(word).is_some()).count();
@@ -105,23 +113,24 @@ pub fn design(words: &Words, required: &Words, rules: &Rules, budget: &Budget) -
             && required.words.iter().all(|word| speller.spelling(word).is_some()),
         "a design failed its check"
     );
+    let spells_all = spelled == eligible.len();
     Ok(Design {
-        status: if spelled == eligible.len() { Status::Exact } else { Status::Found },
+        status: if spells_all { Status::Exact } else { Status::Found },
         dice: written,
         spelled,
         eligible: eligible.len(),
         reason: None,
+        stop: if spells_all { None } else { stop },
     })
 }
 
 impl Annealer {
     /// `start` spells the required words.
-    fn search(&self, start: Vec<Letters>, budget: &Budget) -> Best {
+    fn search(&self, start: Vec<Letters>, budget: &Budget) -> (Best, Option<Stop>) {
         let best = Mutex::new(Best { score: 0, dice: start.clone(), confirmations: 0 });
-        // A stop and a settled search end it alike.
-        let _ = budget.share(MOST_RUNS, |run| {
+        let ending = budget.share(MOST_RUNS, |run| {
             let (own, ending) = self.run(&start, run, budget);
-            let mut best = best.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut best = best.lock();
             if own.score > best.score {
                 *best = own;
                 budget.report(|| format!("{} words so far", grouped(best.score)));
@@ -130,9 +139,14 @@ impl Annealer {
             }
             let is_settled =
                 best.score == self.word_count || best.confirmations >= CONFIRMATIONS && run >= LEAST_RUNS;
-            if is_settled { Err(Stop::Cancelled) } else { ending }
+            if is_settled { Err(Halt::Settled) } else { ending.map_err(Halt::Stopped) }
         });
-        best.into_inner().unwrap_or_else(PoisonError::into_inner)
+        let stop = match ending {
+            Ok(()) => Some(Stop::Bound),
+            Err(Halt::Stopped(stop)) => Some(stop),
+            Err(Halt::Settled) => None,
+        };
+        (best.into_inner(), stop)
     }
 
     fn run(&self, start: &[Letters], run: usize, budget: &Budget) -> (Best, Result<(), Stop>) {

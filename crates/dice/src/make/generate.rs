@@ -26,6 +26,18 @@ pub struct Generated {
     pub difficulty: Option<Difficulty>,
     /// Why there is no puzzle.
     pub reason: Option<String>,
+    /// Why the status is `Unknown`. It is [`Stop::Bound`] if every attempt was used up.
+    pub stop: Option<Stop>,
+}
+
+impl Generated {
+    fn without_puzzle(status: Status, reason: String, stop: Option<Stop>) -> Self {
+        Self { status, words: Vec::new(), dice: Vec::new(), difficulty: None, reason: Some(reason), stop }
+    }
+
+    fn stopped(stop: Stop) -> Self {
+        Self::without_puzzle(Status::Unknown, stop.to_string(), Some(stop))
+    }
 }
 
 struct Setter<'a> {
@@ -65,9 +77,6 @@ pub fn generate(
         ))
         .with_help("choose fewer faces, or a longer list"));
     }
-    let none = |status, reason: String| {
-        Ok(Generated { status, words: Vec::new(), dice: Vec::new(), difficulty: None, reason: Some(reason) })
-    };
     let mut setter = Setter {
         pool,
         included: included.words.len(),
@@ -79,13 +88,11 @@ pub fn generate(
         .first_solutions(500, budget)
     {
         Ok(starts) if starts.is_empty() => {
-            return none(
-                Status::Impossible,
-                format!("no dice with each letter once spell {}", listed(&included.words)),
-            );
+            let reason = format!("no dice with each letter once spell {}", listed(&included.words));
+            return Ok(Generated::without_puzzle(Status::Impossible, reason, None));
         }
         Ok(starts) => starts,
-        Err(stop) => return none(Status::Unknown, stop.to_string()),
+        Err(stop) => return Ok(Generated::stopped(stop)),
     };
     for attempt in 0..MOST_ATTEMPTS {
         // A puzzle that yields to rules alone nearly always ends with a word that just shows one more letter.
@@ -94,7 +101,7 @@ pub fn generate(
         let (puzzle, solution) = match budget.check().and_then(|()| setter.attempt(start, is_fussy)) {
             Ok(Some(found)) => found,
             Ok(None) => continue,
-            Err(stop) => return none(Status::Unknown, stop.to_string()),
+            Err(stop) => return Ok(Generated::stopped(stop)),
         };
         let own = explain::difficulty(&puzzle, budget)?;
         if difficulty.is_none_or(|wanted| wanted == own) && budget.check().is_ok() {
@@ -106,15 +113,14 @@ pub fn generate(
                 dice,
                 difficulty: Some(own),
                 reason: None,
+                stop: None,
             });
         }
     }
-    none(
-        Status::Unknown,
-        format!(
-            "no such puzzle turned up in {MOST_ATTEMPTS} attempts; a longer list or another difficulty may help"
-        ),
-    )
+    let reason = format!(
+        "no such puzzle turned up in {MOST_ATTEMPTS} attempts; a longer list or another difficulty may help"
+    );
+    Ok(Generated::without_puzzle(Status::Unknown, reason, Some(Stop::Bound)))
 }
 
 fn spells(dice: &[Letters], word: Letters) -> bool {

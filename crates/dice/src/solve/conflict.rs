@@ -44,5 +44,7 @@ pub(super) fn explain_conflict(puzzle: &Puzzle, budget: &Budget, answer: &mut An
         }
         _ => format!("no dice spell all of {words}"),
     };
-    (answer.status, answer.reason) = (Status::Impossible, Some(reason));
+    answer.status = Status::Impossible;
+    answer.reason = Some(reason);
+    answer.stop = ending.err();
 }

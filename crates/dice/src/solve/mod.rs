@@ -29,12 +29,15 @@ pub struct Answer {
     pub settled: Vec<String>,
     /// Each word, and the die of the first solution that gives each of its letters, counted from 0.
     pub spellings: Vec<(String, Vec<usize>)>,
-    /// If there is no solution, words that conflict. None of them is needless, unless `reason` says so.
+    /// If there is no solution, words that conflict. None of them is needless, unless there is a `stop`.
     pub conflict: Vec<String>,
     /// Whether the conflict is a word that repeats a letter, which only shared letters could spell.
     pub needs_shared_letters: bool,
     /// Why the status is `Impossible` or `Unknown`.
     pub reason: Option<String>,
+    /// What ended the work early: the count if the status is `Unknown`, and the shrinking of `conflict` if it is
+    /// `Impossible`.
+    pub stop: Option<Stop>,
 }
 
 /// Counts the solutions of `puzzle`, and lists up to `most` of them.
@@ -48,6 +51,7 @@ pub fn solve(puzzle: &Puzzle, most: usize, budget: &Budget) -> Answer {
         conflict: Vec::new(),
         needs_shared_letters: false,
         reason: None,
+        stop: None,
     };
     let ending = if puzzle.is_shared {
         any_solution(puzzle, budget).map(|dice| {
@@ -65,7 +69,11 @@ pub fn solve(puzzle: &Puzzle, most: usize, budget: &Budget) -> Answer {
         }
     }
     match ending {
-        Err(stop) => (answer.status, answer.reason) = (Status::Unknown, Some(stop.to_string())),
+        Err(stop) => {
+            answer.status = Status::Unknown;
+            answer.reason = Some(stop.to_string());
+            answer.stop = Some(stop);
+        }
         Ok(()) if answer.count == BigUint::ZERO => explain_conflict(puzzle, budget, &mut answer),
         Ok(()) => {}
     }

@@ -14,8 +14,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 pub(crate) use best::Best;
-use deosil_base::Budget;
 use deosil_base::wording::grouped;
+use deosil_base::{Budget, Stop};
 pub(crate) use explore::Explorer;
 use fastrand::Rng;
 use population::Population;
@@ -27,8 +27,8 @@ use crate::model::Problem;
 /// Exhaustive search gets more than a glance on maps up to this size.
 const PROVABLE_CELLS: usize = 100;
 
-/// Improves on the division `first` until the time ends. It also says whether the cut is proved least.
-pub(crate) fn least_cut(problem: &Problem<'_>, first: Vec<u32>, budget: &Budget) -> (Vec<u32>, bool) {
+/// Improves on the division `first` until the time ends. It also gives the stop, unless the cut is proved least.
+pub(crate) fn least_cut(problem: &Problem<'_>, first: Vec<u32>, budget: &Budget) -> (Vec<u32>, Option<Stop>) {
     let (graph, best) = (problem.graph, Best::default());
     best.offer(graph.cut(&first), &first);
     // Each part beyond one for each island needs an edge cut.
@@ -63,6 +63,6 @@ pub(crate) fn least_cut(problem: &Problem<'_>, first: Vec<u32>, budget: &Budget)
         }
         Ok(())
     });
-    let is_least = is_proved();
-    (best.into_parts().unwrap_or(first), is_least)
+    let stop = if is_proved() { None } else { Some(budget.check().err().unwrap_or(Stop::Time)) };
+    (best.into_parts().unwrap_or(first), stop)
 }

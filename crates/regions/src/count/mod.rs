@@ -33,14 +33,20 @@ pub struct Count {
     pub count: Option<BigUint>,
     /// Why there is no division, or no count.
     pub reason: Option<String>,
+    /// Why the status is `Unknown`.
+    pub stop: Option<Stop>,
 }
 
 /// Counts the divisions of `map` into `parts` connected parts of equal size. Parts have no names, and mirror
 /// images count apart.
 pub fn count(map: &Map, parts: usize, budget: &Budget) -> Result<Count> {
     Request::equal(parts).validate(map)?;
-    let none =
-        |reason| Count { status: Status::Impossible, count: Some(BigUint::ZERO), reason: Some(reason) };
+    let none = |reason| Count {
+        status: Status::Impossible,
+        count: Some(BigUint::ZERO),
+        reason: Some(reason),
+        stop: None,
+    };
     if map.graph.has_weights() {
         return Err(Error::new("divisions are counted by cells, but this map has weights"));
     }
@@ -64,10 +70,10 @@ pub fn count(map: &Map, parts: usize, budget: &Budget) -> Result<Count> {
     };
     Ok(match result {
         Ok(count) if count == BigUint::ZERO => none("an exhaustive count finds no division".to_owned()),
-        Ok(count) => Count { status: Status::Exact, count: Some(count), reason: None },
+        Ok(count) => Count { status: Status::Exact, count: Some(count), reason: None, stop: None },
         Err(Halt::Stopped(stop, placed)) => {
             let reason = format!("{stop} after {} of {}", grouped(placed), counted(map.cells(), "cell"));
-            Count { status: Status::Unknown, count: None, reason: Some(reason) }
+            Count { status: Status::Unknown, count: None, reason: Some(reason), stop: Some(stop) }
         }
         Err(Halt::Overflow) => unreachable!("a big integer overflowed"),
     })
