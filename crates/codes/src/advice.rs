@@ -5,10 +5,12 @@ use std::time::Duration;
 use deosil_base::{Budget, Error, Result, Stop};
 
 use crate::deduce::candidates;
+use crate::greedy;
 use crate::kernel::{Planes, Table};
 use crate::model::{Clue, Code, Game, Revealed};
+use crate::rule::Rule;
 use crate::search::{self, Task};
-use crate::{Rule, Tree, greedy};
+use crate::tree::Tree;
 
 /// With more candidates, an exact search is not even begun. A larger value only makes the caller wait out its
 /// patience, and a smaller one gives up proofs.
@@ -58,6 +60,10 @@ pub struct Advice {
 ///
 /// It is that of `tree`, if the clues follow it. Otherwise it is the best if that can be proved within
 /// `patience`, or else a greedy one.
+///
+/// # Errors
+///
+/// As for [`deduce`](crate::deduce()).
 pub fn advise(
     game: &Game,
     clues: &[Clue],
@@ -66,14 +72,20 @@ pub fn advise(
     budget: &Budget,
 ) -> Result<Option<Advice>> {
     let candidates = candidates(game, clues)?;
-    Ok(match tree.and_then(|tree| tree.after(game, clues)) {
-        _ if candidates.is_empty() => None,
-        Some(rest) => Some(describe(game, &candidates, rest.games[0][0], Some(&rest), None)),
-        None => Some(play_out(game, clues, &candidates, None, patience, budget)),
-    })
+    if candidates.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(match tree.and_then(|tree| tree.after(game, clues)) {
+        Some(rest) => describe(game, &candidates, rest.games[0][0], Some(&rest), None),
+        None => play_out(game, clues, &candidates, None, patience, budget),
+    }))
 }
 
 /// How `guess` would fare after `clues`, if the best guesses follow it, as far as `patience` allows.
+///
+/// # Errors
+///
+/// As for [`deduce`](crate::deduce()), and if nothing fits the clues or `guess` is no allowed guess.
 pub fn assess(
     game: &Game,
     clues: &[Clue],
@@ -155,16 +167,14 @@ fn describe(
     };
     let mut classes: Vec<Class> = greedy::classes(game, candidates, guess).into_iter().map(class).collect();
     classes.sort_by_key(|class| std::cmp::Reverse(class.candidates.len()));
-    let (expected, worst) =
-        tree.map(|tree| (tree.total() as f64 / candidates.len() as f64, tree.worst())).unzip();
     Advice {
         guess: game.text(guess),
         is_candidate: candidates.binary_search(&guess).is_ok(),
         rule,
         is_sampled: false,
         classes,
-        expected,
-        worst,
+        expected: tree.map(|tree| tree.total() as f64 / candidates.len() as f64),
+        worst: tree.map(Tree::worst),
         stop: None,
     }
 }

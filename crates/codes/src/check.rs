@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use deosil_base::wording::{counted, quoted};
 use deosil_base::{Error, Result, Source};
 
-use crate::Tree;
 use crate::model::{Code, Game, Kind, Reply, Revealed};
+use crate::tree::Tree;
 
 /// One game of a file: its line, and each guess with the reply that the file claims, if it does.
 struct Line<'a> {
@@ -14,7 +14,12 @@ struct Line<'a> {
     turns: Vec<(&'a str, Option<&'a str>)>,
 }
 
-/// Reads a tree, as [`Tree::write`] or alex1770/wordle writes it. An error says why it is no strategy for `game`.
+/// Reads a tree, as [`Tree::write`] or alex1770/wordle writes it.
+///
+/// # Errors
+///
+/// If it is no strategy for `game`: a line cannot be read, a guess is not allowed, two games differ after the same
+/// replies, or a secret has no game or two. The error points at the line.
 pub fn check(game: &Game, source: &Source) -> Result<Tree> {
     let mut replayer = Replayer { game, choices: HashMap::new(), is_covered: vec![false; game.guesses()] };
     let mut games = Vec::new();
@@ -80,7 +85,10 @@ fn continue_from<'a>(source: &Source, line: &mut Line<'a>) -> Result<()> {
             }
         }
     }
-    guess.map_or(Ok(()), |guess| Err(source.error(guess, format!("{} lacks its reply", quoted(guess)))))
+    match guess {
+        Some(guess) => Err(source.error(guess, format!("{} lacks its reply", quoted(guess)))),
+        None => Ok(()),
+    }
 }
 
 struct Replayer<'a> {
@@ -114,7 +122,8 @@ impl Replayer<'_> {
                 source.error(line.text, format!("this is a second game for {}", quoted(&game.text(secret))))
             );
         }
-        let (mut point, mut revealed) = ((0, 0), Revealed::default());
+        let mut point = (0, 0);
+        let mut revealed = Revealed::default();
         for (at, (&guess, &(written, claimed))) in guesses.iter().zip(&line.turns).enumerate() {
             let next_point = self.choices.len() + 1;
             let (own_point, chosen) = *self.choices.entry(point).or_insert((next_point, guess));
@@ -137,7 +146,8 @@ impl Replayer<'_> {
             } else if reply == 0 && at + 1 < guesses.len() {
                 "the guessing goes on after the win".to_owned()
             } else {
-                (point, revealed) = ((own_point, reply), revealed.after(game, game.symbols(guess), reply));
+                point = (own_point, reply);
+                revealed = revealed.after(game, game.symbols(guess), reply);
                 continue;
             };
             return Err(fault(written, message));

@@ -35,6 +35,11 @@ pub struct Deduction {
 }
 
 /// Finds the candidates, or explains why there are none.
+///
+/// # Errors
+///
+/// If a clue has another length than the game's codes. With more than 128 clues, the kind is
+/// [`Limit`](deosil_base::ErrorKind::Limit).
 pub fn deduce(game: &Game, clues: &[Clue]) -> Result<Deduction> {
     let candidates: Vec<String> = candidates(game, clues)?.into_iter().map(|code| game.text(code)).collect();
     if !candidates.is_empty() {
@@ -44,31 +49,11 @@ pub fn deduce(game: &Game, clues: &[Clue]) -> Result<Deduction> {
         clues.iter().rev().fold(0, |broken: u128, clue| broken << 1 | u128::from(!fits(game, clue, secret)))
     };
     let broken: Vec<u128> = game.secrets.iter().map(broken_by).collect();
-    let mut conflict = u128::MAX;
-    for clue in (0..MAX_CLUES).rev() {
-        let fewer = conflict & !(1 << clue);
-        conflict = if broken.iter().all(|broken| broken & fewer != 0) { fewer } else { conflict };
-    }
-    let mut repairs = vec![BTreeMap::new(); clues.len()];
-    for (&secret, broken) in game.secrets.iter().zip(broken).filter(|(_, broken)| broken.is_power_of_two()) {
-        let clue = broken.trailing_zeros() as usize;
-        *repairs[clue].entry(game.reply(&clues[clue].symbols, game.symbols(secret))).or_insert(0) += 1;
-    }
-    let suspects =
-        repairs.into_iter().enumerate().filter(|(_, repairs)| !repairs.is_empty()).map(|(clue, repairs)| {
-            let written = game.marks_of(clues[clue].reply);
-            let changes = |reply: Reply| {
-                game.marks_of(reply).iter().zip(&written).filter(|(new, old)| new != old).count()
-            };
-            let mut repairs: Vec<(Reply, usize)> = repairs.into_iter().collect();
-            repairs.sort_by_cached_key(|&(reply, count)| (changes(reply), std::cmp::Reverse(count)));
-            let repairs = repairs.into_iter().map(|(reply, count)| (game.reply_text(reply), count)).collect();
-            Suspect { clue: clue + 1, repairs }
-        });
+    let conflict = minimal_conflict(&broken);
     Ok(Deduction {
         candidates,
         conflict: (1..=clues.len()).filter(|clue| conflict >> (clue - 1) & 1 == 1).collect(),
-        suspects: suspects.collect(),
+        suspects: suspects(game, clues, &broken),
         unlisted: (0..game.guesses() as Code)
             .filter(|&code| clues.iter().all(|clue| fits(game, clue, code)))
             .map(|code| game.text(code))
@@ -76,9 +61,47 @@ pub fn deduce(game: &Game, clues: &[Clue]) -> Result<Deduction> {
     })
 }
 
+/// Drops each clue without which every secret still breaks one. `broken` has the clues that each secret breaks.
+fn minimal_conflict(broken: &[u128]) -> u128 {
+    let mut conflict = u128::MAX;
+    for clue in (0..MAX_CLUES).rev() {
+        let fewer = conflict & !(1 << clue);
+        if broken.iter().all(|broken| broken & fewer != 0) {
+            conflict = fewer;
+        }
+    }
+    conflict
+}
+
+/// The clues that are the only one that some secret breaks.
+fn suspects(game: &Game, clues: &[Clue], broken: &[u128]) -> Vec<Suspect> {
+    let mut repairs_by_clue = vec![BTreeMap::new(); clues.len()];
+    for (&secret, broken) in game.secrets.iter().zip(broken) {
+        if broken.is_power_of_two() {
+            let clue = broken.trailing_zeros() as usize;
+            let reply = game.reply(&clues[clue].symbols, game.symbols(secret));
+            *repairs_by_clue[clue].entry(reply).or_insert(0) += 1;
+        }
+    }
+    let mut suspects = Vec::new();
+    for (clue, repairs) in repairs_by_clue.into_iter().enumerate() {
+        if repairs.is_empty() {
+            continue;
+        }
+        let written = game.marks_of(clues[clue].reply);
+        let changes =
+            |reply: Reply| game.marks_of(reply).iter().zip(&written).filter(|(new, old)| new != old).count();
+        let mut repairs: Vec<(Reply, usize)> = repairs.into_iter().collect();
+        repairs.sort_by_cached_key(|&(reply, count)| (changes(reply), std::cmp::Reverse(count)));
+        let repairs = repairs.into_iter().map(|(reply, count)| (game.reply_text(reply), count)).collect();
+        suspects.push(Suspect { clue: clue + 1, repairs });
+    }
+    suspects
+}
+
 pub(crate) fn candidates(game: &Game, clues: &[Clue]) -> Result<Vec<Code>> {
     if clues.len() > MAX_CLUES {
-        return Err(Error::new(format!("{} clues are beyond the limit of {MAX_CLUES}", clues.len())));
+        return Err(Error::limit(format!("{} clues are beyond the limit of {MAX_CLUES}", clues.len())));
     }
     if clues.iter().any(|clue| clue.symbols.len() != game.length) {
         return Err(Error::new("a clue belongs to another game"));

@@ -1,25 +1,81 @@
 //! Strategies that look one guess ahead. They need no table, so they serve lists of any size.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::convert::Infallible;
 
 use deosil_base::{Budget, Stop};
+use parking_lot::Mutex;
 
 use crate::kernel::{Planes, Tally};
 use crate::model::{Code, Game, Reply, Revealed};
-use crate::{Rule, Tree};
+use crate::rule::Rule;
+use crate::tree::Tree;
+
+/// The binary places of a logarithm. More could overflow a score, and fewer would let unequal entropies tie.
+const LOGARITHM_PLACES: u32 = 36;
+/// Logarithms up to this are worked out once for each choice. A longer list is slower to fill, and larger classes are few.
+const MOST_LISTED_LOGARITHMS: usize = 4096;
+/// The replies in a thread's task. Larger tasks notice a stop later, and smaller ones take the lock more often.
+const REPLIES_A_TASK: usize = 1 << 20;
+/// Besides its replies, a guess costs about as much as so many more.
+const REPLIES_FOR_OVERHEAD: usize = 50;
+/// After a stop, a tree is still finished if its candidates times the square of their length are at most this. It
+/// trades having a tree against overrunning the time limit.
+const MOST_FINISHED: usize = 1_000_000;
 
 /// The base-2 logarithm in fixed point. It is summed over prime factors, so that equal entropies tie exactly.
 fn logarithm(number: u32) -> u64 {
-    let (mut rest, mut sum, mut prime) = (number, 0, 2);
+    let mut rest = number;
+    let mut sum = 0;
+    let mut factor = 2;
     while rest > 1 {
-        prime = if prime * prime > rest { rest } else { prime };
-        while rest.is_multiple_of(prime) {
-            (rest, sum) = (rest / prime, sum + (f64::from(prime).log2() * (1u64 << 36) as f64) as u64);
+        if factor * factor > rest {
+            factor = rest;
         }
-        prime += 1;
+        while rest.is_multiple_of(factor) {
+            rest /= factor;
+            sum += (f64::from(factor).log2() * (1u64 << LOGARITHM_PLACES) as f64) as u64;
+        }
+        factor += 1;
     }
     sum
+}
+
+/// Scores a guess by the sizes of its classes. Less is better.
+struct Scorer {
+    rule: Rule,
+    logarithms: Vec<u64>,
+}
+
+impl Scorer {
+    fn new(rule: Rule, candidates: usize) -> Self {
+        let mut logarithms = Vec::new();
+        if rule == Rule::Entropy {
+            logarithms.extend((0..=candidates.min(MOST_LISTED_LOGARITHMS) as u32).map(logarithm));
+        }
+        Self { rule, logarithms }
+    }
+
+    #[inline]
+    fn score(&self, sizes: &[u32]) -> u64 {
+        let sizes = sizes.iter().map(|&size| u64::from(size));
+        let log =
+            |size: u64| self.logarithms.get(size as usize).copied().unwrap_or_else(|| logarithm(size as u32));
+        match self.rule {
+            Rule::Knuth => sizes.max().unwrap_or(0),
+            Rule::Size => sizes.map(|size| size * size).sum(),
+            Rule::Entropy => sizes.map(|size| size * log(size)).sum(),
+            _ => sizes.map(|size| size - 1).sum(),
+        }
+    }
+}
+
+/// A guess with what ranks it, in that order. The least is preferred.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Choice {
+    score: u64,
+    cannot_win: bool,
+    guess: Code,
 }
 
 /// The guess that `rule` prefers: on a tie a candidate, and then the least. If it is stopped, the best
@@ -39,64 +95,59 @@ pub(crate) fn choose(
         return (candidates[0], Some(stop));
     }
     let planes = Planes::new(game, candidates);
-    let logarithms: Vec<u64> =
-        (0..=candidates.len().min(4096) as u32).filter(|_| rule == Rule::Entropy).map(logarithm).collect();
-    let score = |sizes: &[u32]| -> u64 {
-        let sizes = sizes.iter().map(|&size| u64::from(size));
-        match rule {
-            Rule::Knuth => sizes.max().unwrap_or(0),
-            Rule::Size => sizes.map(|size| size * size).sum(),
-            Rule::Entropy => sizes
-                .map(|size| {
-                    size * logarithms.get(size as usize).copied().unwrap_or_else(|| logarithm(size as u32))
-                })
-                .sum(),
-            _ => sizes.map(|size| size - 1).sum(),
-        }
-    };
-    let best = Mutex::new((u64::MAX, false, candidates[0]));
-    let perfect = score(&vec![1; candidates.len()]);
-    let is_settled = || best.lock().is_ok_and(|best| best.0 == perfect);
-    let chunk = ((1 << 20) / (candidates.len() + 50)).max(1) * one_in;
+    let scorer = Scorer::new(rule, candidates.len());
+    // No guess beats one that tells all apart.
+    let perfect = scorer.score(&vec![1; candidates.len()]);
+    let best = Mutex::new(Choice { score: u64::MAX, cannot_win: false, guess: candidates[0] });
+    let chunk = (REPLIES_A_TASK / (candidates.len() + REPLIES_FOR_OVERHEAD)).max(1) * one_in;
     let is_sampled = |guess: &&Code| (guess.wrapping_mul(0x9e37_79b9) as usize >> 12).is_multiple_of(one_in);
-    let others: Vec<Code> = (0..game.guesses() as Code).collect();
-    // No guess beats one that tells all apart, and candidates go first.
-    let ending = [(candidates, false), (&others, true)].into_iter().try_for_each(|(guesses, are_others)| {
-        if is_settled() || are_others && candidates.len() == others.len() {
-            return Ok(());
-        }
-        budget.share(guesses.len().div_ceil(chunk), |task| {
+    let is_other_guess =
+        |guess: Code| revealed.allows(game.symbols(guess)) && candidates.binary_search(&guess).is_err();
+    let compare = |guesses: &[Code], cannot_win: bool| {
+        budget.share(guesses.len().div_ceil(chunk), |task| -> Result<(), Stop> {
             budget.check()?;
-            let (mut tally, mut own) =
-                (Tally::default(), *best.lock().unwrap_or_else(PoisonError::into_inner));
+            let mut tally = Tally::default();
+            let mut own = *best.lock();
             for &guess in guesses.iter().skip(task * chunk).take(chunk).filter(is_sampled) {
-                if (perfect, are_others, guess) < own
-                    && (!are_others
-                        || revealed.allows(game.symbols(guess)) && candidates.binary_search(&guess).is_err())
-                {
+                let at_best = Choice { score: perfect, cannot_win, guess };
+                if at_best < own && (!cannot_win || is_other_guess(guess)) {
                     planes.class_sizes(game, guess, candidates, &mut tally);
-                    own = own.min((score(&tally.sizes), are_others, guess));
+                    own = own.min(Choice { score: scorer.score(&tally.sizes), cannot_win, guess });
                 }
             }
-            let mut best = best.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut best = best.lock();
             *best = own.min(*best);
             Ok(())
         })
-    });
-    (best.into_inner().unwrap_or_else(PoisonError::into_inner).2, ending.err())
+    };
+    let mut ending = compare(candidates, false);
+    let is_settled = best.lock().score == perfect;
+    if ending.is_ok() && !is_settled && candidates.len() < game.guesses() {
+        let all: Vec<Code> = (0..game.guesses() as Code).collect();
+        ending = compare(&all, true);
+    }
+    (best.into_inner().guess, ending.err())
 }
 
 /// The candidates by their reply to `guess`.
 pub(crate) fn classes(game: &Game, candidates: &[Code], guess: Code) -> BTreeMap<Reply, Vec<Code>> {
     let mut classes: BTreeMap<Reply, Vec<Code>> = BTreeMap::new();
-    candidates.iter().for_each(|&secret| {
-        classes.entry(game.reply(game.symbols(guess), game.symbols(secret))).or_default().push(secret)
-    });
+    for &secret in candidates {
+        let reply = game.reply(game.symbols(guess), game.symbols(secret));
+        classes.entry(reply).or_default().push(secret);
+    }
     classes
 }
 
-/// The tree that starts with `first` and then follows `rule`. Once it is stopped, it just guesses candidates,
-/// or gives up if even that would take long.
+/// A point of a tree that is being built.
+struct Branch {
+    guesses: Vec<Code>,
+    candidates: Vec<Code>,
+    revealed: Revealed,
+}
+
+/// The tree that starts with `first` and then follows `rule`, built level by level. Once it is stopped, it just guesses
+/// candidates, or gives up if even that would take long.
 pub(crate) fn tree(
     game: &Game,
     candidates: &[Code],
@@ -105,36 +156,41 @@ pub(crate) fn tree(
     rule: Rule,
     budget: &Budget,
 ) -> (Option<Tree>, Option<Stop>) {
-    let (mut games, stop) = (Vec::new(), Mutex::new(None));
-    let mut level = vec![(vec![first], candidates.to_vec(), revealed.clone())];
+    let is_slow_to_finish = candidates.len() * game.length.pow(2) > MOST_FINISHED;
+    let mut games = Vec::new();
+    let first_stop = Mutex::new(None);
+    let mut level =
+        vec![Branch { guesses: vec![first], candidates: candidates.to_vec(), revealed: revealed.clone() }];
     while !level.is_empty() {
-        if let (Err(stop), true) = (budget.check(), candidates.len() * game.length.pow(2) > 1_000_000) {
+        if let Err(stop) = budget.check()
+            && is_slow_to_finish
+        {
             return (None, Some(stop));
         }
-        budget.report(|| format!("choosing guess {}", level[0].0.len() + 1));
-        let mut nodes = Vec::new();
-        for (path, candidates, revealed) in level {
-            let guess = path[path.len() - 1];
-            for (reply, class) in classes(game, &candidates, guess) {
+        budget.report(|| format!("choosing guess {}", level[0].guesses.len() + 1));
+        let mut next_level = Vec::new();
+        for branch in level {
+            let guess = branch.guesses[branch.guesses.len() - 1];
+            for (reply, class) in classes(game, &branch.candidates, guess) {
+                let guesses = branch.guesses.clone();
                 if reply == 0 {
-                    games.push(path.clone())
+                    games.push(guesses);
                 } else {
-                    nodes.push(Mutex::new((
-                        path.clone(),
-                        class,
-                        revealed.after(game, game.symbols(guess), reply),
-                    )))
+                    let revealed = branch.revealed.after(game, game.symbols(guess), reply);
+                    next_level.push(Mutex::new(Branch { guesses, candidates: class, revealed }));
                 }
             }
         }
-        let _ = budget.share(nodes.len(), |at| {
-            let (path, candidates, revealed) = &mut *nodes[at].lock().map_err(drop)?;
-            let (guess, own_stop) = choose(game, candidates, revealed, rule, 1, budget);
-            path.push(guess);
-            stop.lock().map(|mut stop| *stop = stop.or(own_stop)).map_err(drop)
+        let Ok(()) = budget.share::<Infallible>(next_level.len(), |at| {
+            let mut branch = next_level[at].lock();
+            let (guess, stop) = choose(game, &branch.candidates, &branch.revealed, rule, 1, budget);
+            branch.guesses.push(guess);
+            if let Some(stop) = stop {
+                first_stop.lock().get_or_insert(stop);
+            }
+            Ok(())
         });
-        level =
-            nodes.into_iter().map(|node| node.into_inner().unwrap_or_else(PoisonError::into_inner)).collect();
+        level = next_level.into_iter().map(Mutex::into_inner).collect();
     }
-    (Some(Tree::new(games)), stop.into_inner().unwrap_or_else(PoisonError::into_inner))
+    (Some(Tree::new(games)), first_stop.into_inner())
 }

@@ -29,6 +29,8 @@ mod search;
 mod strategy;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub use advice::{Advice, Class, advise, assess};

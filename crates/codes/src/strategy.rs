@@ -3,15 +3,23 @@
 use deosil_base::wording::{grouped, memory_size};
 use deosil_base::{Budget, Error, Result, Shard, Share, Source, Status, Stop};
 
+use crate::check::check;
+use crate::greedy;
 use crate::kernel::{INFEASIBLE, Row, Table};
 use crate::model::{Code, Game, Revealed};
+use crate::rule::Rule;
 use crate::search::{self, Saved, Task};
-use crate::{Rule, Tree, check, greedy};
+use crate::tree::Tree;
 
 /// How shards divide the work: they deal out the openers, less symmetric ones, in the order of their symbols.
 const DIVISION: &str = "openers-1";
 /// Secrets times guesses. A greedy strategy looks at that many replies several times over.
 const MAX_REPLIES: u64 = 20_000_000_000;
+/// Above so many secrets times guesses, an exact search first makes a greedy tree, since a stop would leave no time
+/// for a fair one. For a smaller game that is only a delay.
+const GREEDY_FIRST_ABOVE: u64 = 10_000_000;
+/// The same if openers are given, which leaves less to do after a stop.
+const GREEDY_FIRST_WITH_OPENERS_ABOVE: u64 = 50_000_000;
 
 /// Which strategy to look for.
 #[derive(Clone, Debug, Default)]
@@ -81,6 +89,12 @@ impl Strategy {
 }
 
 /// Finds a strategy for all of a game's secrets.
+///
+/// # Errors
+///
+/// If an opener is no allowed guess, a greedy rule is given a shard or an upper bound, or the budget's checkpoint is
+/// not that of a strategy. The kind is [`Limit`](deosil_base::ErrorKind::Limit) if the game is too large, or an exact
+/// rule's table would not fit the memory.
 pub fn strategy(game: &Game, options: &StrategyOptions, budget: &Budget) -> Result<Strategy> {
     let mut openers =
         options.openers.iter().map(|opener| game.code(opener)).collect::<Result<Vec<Code>>>()?;
@@ -131,10 +145,14 @@ pub fn strategy(game: &Game, options: &StrategyOptions, budget: &Budget) -> Resu
     })
 }
 
+fn replies(game: &Game) -> u64 {
+    game.secrets() as u64 * game.guesses() as u64
+}
+
 fn check_size(game: &Game, is_exact: bool, openers: &[Code], budget: &Budget) -> Result<()> {
     let size = format!("{} secrets and {} guesses", grouped(game.secrets()), grouped(game.guesses()));
-    if game.secrets() as u64 * game.guesses() as u64 > MAX_REPLIES {
-        return Err(Error::new(format!(
+    if replies(game) > MAX_REPLIES {
+        return Err(Error::limit(format!(
             "{size} are beyond the limit of {} for their product",
             grouped(MAX_REPLIES)
         )));
@@ -144,7 +162,7 @@ fn check_size(game: &Game, is_exact: bool, openers: &[Code], budget: &Budget) ->
     }
     let help = "a greedy rule, such as --by entropy, needs no table";
     if game.secrets() > Row::MAX.into() {
-        return Err(Error::new(format!(
+        return Err(Error::limit(format!(
             "{size} are beyond the limit of {} secrets for an exact search",
             grouped(Row::MAX)
         ))
@@ -153,11 +171,13 @@ fn check_size(game: &Game, is_exact: bool, openers: &[Code], budget: &Budget) ->
     let largest_class = |&opener: &Code| {
         greedy::classes(game, &game.secrets, opener).values().map(Vec::len).max().unwrap_or(0)
     };
-    let needed =
-        2 * Table::bytes(openers.iter().map(largest_class).max().unwrap_or(game.secrets()), game.guesses());
+    let rows = openers.iter().map(largest_class).max().unwrap_or(game.secrets());
+    // Tables get half of the memory.
+    let needed = Table::bytes(rows, game.guesses()).saturating_mul(2);
     if needed > budget.memory() {
-        let (needed, limit) = (memory_size(needed as f64), memory_size(budget.memory() as f64));
-        return Err(Error::new(format!(
+        let needed = memory_size(needed as f64);
+        let limit = memory_size(budget.memory() as f64);
+        return Err(Error::limit(format!(
             "an exact search of {size} needs {needed}, beyond the memory limit of {limit}"
         ))
         .with_help(help));
@@ -179,12 +199,13 @@ fn impossible(task: &Task<'_>, bound: Option<(&str, u64)>) -> Strategy {
 fn least_total(game: &Game, task: Task<'_>, upper_bound: u64, saved: Saved, budget: &Budget) -> Strategy {
     let beat = upper_bound.saturating_add(1).min(INFEASIBLE.into()) as u32;
     let task = &Task { beat, wants_best_so_far: true, ..task };
-    // In a large game, a stop would leave no time to make a fair tree, so one is made first. Shards would all make it.
-    let is_large =
-        game.secrets() * game.guesses() > if task.openers.is_empty() { 10_000_000 } else { 50_000_000 };
-    let greedy = (is_large && task.shard.is_none() && saved.tree.is_none())
-        .then(|| by_rule(game, &task.openers[..task.openers.len().min(1)], Rule::Parts, budget).tree)
-        .flatten();
+    let large = if task.openers.is_empty() { GREEDY_FIRST_ABOVE } else { GREEDY_FIRST_WITH_OPENERS_ABOVE };
+    let mut greedy = None;
+    // Shards would all make the same tree.
+    if replies(game) > large && task.shard.is_none() && saved.tree.is_none() {
+        let first_opener = &task.openers[..task.openers.len().min(1)];
+        greedy = by_rule(game, first_opener, Rule::Parts, budget).tree;
+    }
     let search::Outcome { tree, least, stop } = search::resume(game, task, Some(saved), budget);
     let greedy =
         greedy.filter(|tree| stop.is_some() && task.max_guesses.is_none_or(|most| tree.worst() <= most));

@@ -29,7 +29,9 @@ impl Tree {
     /// How many games take 1, 2, 3 and so on guesses.
     pub fn distribution(&self) -> Vec<u64> {
         let mut counts = vec![0; self.worst()];
-        self.games.iter().for_each(|game| counts[game.len() - 1] += 1);
+        for game in &self.games {
+            counts[game.len() - 1] += 1;
+        }
         counts
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use deosil_base::{Budget, Cancel, Shard, Source, Status, Stop};
+use deosil_base::{Budget, Cancel, ErrorKind, Shard, Source, Status, Stop};
 use deosil_codes::{Clue, Game, Rule, Strategy, StrategyOptions, advise, assess, check, deduce, strategy};
 
 const PATIENT: Duration = Duration::from_secs(600);
@@ -17,7 +17,8 @@ fn clues(game: &Game, text: &str) -> Vec<Clue> {
 
 fn solve(game: &Game, rule: Rule, max_guesses: Option<usize>, budget: &Budget) -> Strategy {
     let mut options = StrategyOptions::default();
-    (options.rule, options.max_guesses) = (rule, max_guesses);
+    options.rule = rule;
+    options.max_guesses = max_guesses;
     strategy(game, &options, budget).unwrap()
 }
 
@@ -191,6 +192,7 @@ fn bad_games_and_clues_are_refused() {
         (game.clue("12é4=1,1").unwrap_err(), "is not a code"),
         (Game::mastermind(30, 9).unwrap_err(), "limit"),
         (list("cat\nbird").unwrap_err(), "list:2: `bird` has 4 letters"),
+        (list(&"a".repeat(41)).unwrap_err(), "beyond the limit of 40 letters"),
         (list("cat #at").unwrap_err(), "starts a comment"),
         (list("cat 120").unwrap_err(), "is a number"),
         (
@@ -200,5 +202,7 @@ fn bad_games_and_clues_are_refused() {
         ),
     ] {
         assert!(error.to_string().contains(part), "{error}");
+        let kind = if part.contains("limit") { ErrorKind::Limit } else { ErrorKind::Invalid };
+        assert_eq!(error.kind(), kind, "{error}");
     }
 }

@@ -5,7 +5,7 @@ mod scan;
 mod table;
 
 pub(crate) use planes::{Planes, Tally};
-pub(crate) use scan::{Capacity, INFEASIBLE};
+pub(crate) use scan::{Capacity, INFEASIBLE, MOST_IN_BYTES};
 pub(crate) use table::{Row, Table};
 
 /// The guesses in one block of lanes.

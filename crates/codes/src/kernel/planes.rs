@@ -27,10 +27,9 @@ impl Planes {
         let mut vectors = vec![[0; 32]; codes.len().next_multiple_of(LANES) / 32 * game.length];
         for at in 0..codes.len().next_multiple_of(LANES) {
             let symbols = game.symbols(codes[at.min(codes.len() - 1)]);
-            vectors[at / 32 * game.length..]
-                .iter_mut()
-                .zip(symbols)
-                .for_each(|(vector, &symbol)| vector[at % 32] = symbol);
+            for (vector, &symbol) in vectors[at / 32 * game.length..].iter_mut().zip(symbols) {
+                vector[at % 32] = symbol;
+            }
         }
         Self { level: Level::new(), length: game.length, count: codes.len(), vectors }
     }
@@ -69,7 +68,10 @@ impl Planes {
                 for &(at, letter) in &revealed.greens {
                     allowed &= u16x32::from_slice(simd, &places[usize::from(at)]).simd_eq(letter).to_bitmask();
                 }
-                for &(letter, count) in if allowed == 0 { &[] } else { &revealed.letters[..] } {
+                if allowed == 0 {
+                    continue;
+                }
+                for &(letter, count) in &revealed.letters {
                     let mut uses = u16x32::splat(simd, 0);
                     for place in places {
                         uses = u16x32::from_slice(simd, place).simd_eq(letter).select(uses + 1, uses);
@@ -97,14 +99,25 @@ impl Planes {
         counts.resize(1 << 16, 0);
         self.replies_to(game, game.symbols(guess), replies);
         let replies = &replies[..self.count];
-        replies.iter().for_each(|&reply| counts[usize::from(reply)] += 1);
+        for &reply in replies {
+            counts[usize::from(reply)] += 1;
+        }
         let has_win = counts[0] > 0;
-        let mut take =
-            |reply: usize| sizes.extend(Some(std::mem::take(&mut counts[reply])).filter(|&size| size > 0));
+        // Taking each count leaves them all 0 for the next guess.
+        let mut take = |reply: usize| {
+            let size = std::mem::take(&mut counts[reply]);
+            if size > 0 {
+                sizes.push(size);
+            }
+        };
         if game.replies() < self.count as Reply {
-            (0..game.replies() as usize).for_each(take)
+            for reply in 0..game.replies() as usize {
+                take(reply);
+            }
         } else {
-            replies.iter().for_each(|&reply| take(reply.into()))
+            for &reply in replies {
+                take(reply.into());
+            }
         }
         has_win
     }
@@ -127,12 +140,15 @@ fn replies_in<S: Simd, const ARE_GUESSES: bool>(
     other: &[Symbol],
     replies: &mut [u16],
 ) {
-    let (zero, length) = (u16x32::splat(simd, 0), length.min(LONGEST_IN_LANES));
+    let zero = u16x32::splat(simd, 0);
+    let length = length.min(LONGEST_IN_LANES);
     let other = &other[..length];
     for (places, replies) in vectors.chunks_exact(length).zip(replies.as_chunks_mut::<32>().0) {
-        let (mut guess, mut secret) = ([zero; LONGEST_IN_LANES], [zero; LONGEST_IN_LANES]);
+        let mut guess = [zero; LONGEST_IN_LANES];
+        let mut secret = [zero; LONGEST_IN_LANES];
         for at in 0..length {
-            let (many, one) = (u16x32::from_slice(simd, &places[at]), u16x32::splat(simd, other[at]));
+            let many = u16x32::from_slice(simd, &places[at]);
+            let one = u16x32::splat(simd, other[at]);
             let is_right = many.simd_eq(one);
             guess[at] = is_right.select(u16x32::splat(simd, USED[0]), if ARE_GUESSES { many } else { one });
             secret[at] = is_right.select(u16x32::splat(simd, USED[1]), if ARE_GUESSES { one } else { many });
@@ -148,11 +164,9 @@ fn replies_in<S: Simd, const ARE_GUESSES: bool>(
             }
             let is_misplaced = guess[at].simd_ne(USED[0]).select(zero + 1, zero);
             let is_absent = spare.simd_le(used).select(is_misplaced, zero);
-            (digits, misplaced, absent) = (
-                digits + digits + digits + is_misplaced + is_absent,
-                misplaced + is_misplaced,
-                absent + is_absent,
-            );
+            digits = digits + digits + digits + is_misplaced + is_absent;
+            misplaced += is_misplaced;
+            absent += is_absent;
         }
         *replies = if is_words { digits } else { ((misplaced * (misplaced + 1)) >> 1) + absent }.into();
     }

@@ -14,7 +14,14 @@ use crate::model::Code;
 /// A total that stands for "no strategy". Sums of many still fit.
 pub(crate) const INFEASIBLE: u32 = 1 << 30;
 /// Up to so many rows, what is counted in lanes fits a byte.
-const MOST_IN_BYTES: usize = 250;
+pub(crate) const MOST_IN_BYTES: usize = 250;
+/// Up to so many replies, the size of every class can be counted in lanes. That takes a comparison for each reply.
+const MOST_COUNTED_REPLIES: usize = 32;
+/// Above so many rows, classes are counted where they can be. For fewer, comparing every pair of rows is quicker, but
+/// it grows as their square and gives a weaker bound.
+const COUNTED_ABOVE: usize = 12;
+/// Up to so many replies, each has a bit in two bytes.
+const MOST_REPLIES_IN_BITS: u64 = 16;
 
 /// What any strategy below some node is limited by.
 #[derive(Clone, Copy)]
@@ -33,14 +40,18 @@ impl Capacity {
     /// The least total for so many candidates: that of a full tree.
     #[inline]
     pub(crate) fn least_total(self, candidates: usize) -> u32 {
-        let (mut rest, mut at_depth, mut total, mut depth) = (candidates as u32, 1u32, 0u32, 0);
+        let mut rest = candidates as u32;
+        let mut at_depth = 1u32;
+        let mut total = 0;
+        let mut depth = 0;
         while rest > 0 {
             if depth == u32::from(self.left) && self.left < u8::MAX {
                 return INFEASIBLE;
             }
             total += rest;
-            (rest, at_depth, depth) =
-                (rest.saturating_sub(at_depth), at_depth.saturating_mul(self.branching.max(2)), depth + 1);
+            rest = rest.saturating_sub(at_depth);
+            at_depth = at_depth.saturating_mul(self.branching.max(2));
+            depth += 1;
         }
         total
     }
@@ -64,9 +75,11 @@ impl Table<'_> {
     ) -> u32 {
         bounds.clear();
         bounds.resize(self.blocks_per_row * LANES, INFEASIBLE);
-        let (starts, after) = (self.starts(rows), capacity.after_a_guess());
+        let starts = self.starts(rows);
+        let after = capacity.after_a_guess();
+        let can_count = self.game.replies() <= MOST_COUNTED_REPLIES as u64;
         let mut branching = 0;
-        if self.is_bare() || rows.len() > MOST_IN_BYTES && self.game.replies() > 32 {
+        if self.is_bare() || (rows.len() > MOST_IN_BYTES && !can_count) {
             branching = self.plain_bounds(rows, allowed, after, bounds);
         } else {
             dispatch!(self.level, simd => {
@@ -75,14 +88,16 @@ impl Table<'_> {
                     if lanes == 0 {
                         continue;
                     }
-                    let classes = if self.game.replies() <= 32 && rows.len() > 12 {
+                    let classes = if can_count && rows.len() > COUNTED_ABOVE {
                         by_counting(simd, &self.cells[block..], &starts, self.game.replies() as u8, after, bounds)
                     } else {
                         by_collisions(simd, &self.cells[block..], &starts, after, bounds)
                     };
                     branching = branching.max(classes);
                     if lanes != u64::MAX {
-                        bounds.iter_mut().enumerate().for_each(|(lane, bound)| *bound = if lanes >> lane & 1 == 1 { *bound } else { INFEASIBLE });
+                        for (lane, bound) in bounds.iter_mut().enumerate() {
+                            *bound = if lanes >> lane & 1 == 1 { *bound } else { INFEASIBLE };
+                        }
                     }
                 }
             });
@@ -100,10 +115,13 @@ impl Table<'_> {
         bounds: &mut [u32],
     ) -> u32 {
         let secrets: Vec<Code> = rows.iter().map(|&row| self.secrets[usize::from(row)]).collect();
-        let (planes, mut tally, mut branching) = (Planes::new(self.game, &secrets), Tally::default(), 0);
-        for (column, &guess) in self.guesses().iter().enumerate().filter(|(column, _)| {
-            allowed.is_none_or(|allowed| allowed[column / LANES] >> (column % LANES) & 1 == 1)
-        }) {
+        let planes = Planes::new(self.game, &secrets);
+        let mut tally = Tally::default();
+        let mut branching = 0;
+        for (column, &guess) in self.guesses().iter().enumerate() {
+            if allowed.is_some_and(|allowed| allowed[column / LANES] >> (column % LANES) & 1 == 0) {
+                continue;
+            }
             let has_win = planes.class_sizes(self.game, guess, &secrets, &mut tally);
             branching = branching.max(tally.sizes.len() as u32 - u32::from(has_win));
             let total =
@@ -128,7 +146,9 @@ impl Table<'_> {
         if rows.len() > MOST_IN_BYTES {
             return (floor, None);
         }
-        let (starts, mut best) = (self.starts(rows), (ceiling, None));
+        let starts = self.starts(rows);
+        let mut least = ceiling;
+        let mut column = None;
         dispatch!(self.level, simd => {
             for block in 0..self.blocks_per_row {
                 let lanes = allowed.map_or(u64::MAX, |allowed| allowed[block]);
@@ -136,20 +156,25 @@ impl Table<'_> {
                     continue;
                 }
                 let cells = &self.cells[block..];
-                let (collisions, cannot_win) = if self.game.replies() <= 16 { collisions_in_bits(simd, cells, &starts) } else { collisions_in_pairs(simd, cells, &starts, best.0) };
+                let (collisions, cannot_win) = if self.game.replies() <= MOST_REPLIES_IN_BITS {
+                    collisions_in_bits(simd, cells, &starts)
+                } else {
+                    collisions_in_pairs(simd, cells, &starts, least)
+                };
                 let losses = collisions + cannot_win;
-                let mut better = losses.simd_lt(best.0).to_bitmask() & lanes;
+                let mut better = losses.simd_lt(least).to_bitmask() & lanes;
                 while better != 0 {
                     let lane = better.trailing_zeros() as usize;
-                    best = (losses[lane], Some((block * LANES + lane).min(self.guesses().len() - 1) as u32));
-                    better &= losses.simd_lt(best.0).to_bitmask();
+                    least = losses[lane];
+                    column = Some((block * LANES + lane).min(self.guesses().len() - 1) as u32);
+                    better &= losses.simd_lt(least).to_bitmask();
                 }
-                if best.0 <= floor {
+                if least <= floor {
                     break;
                 }
             }
         });
-        best
+        (least, column)
     }
 
     /// Where each row's cells start.
@@ -172,8 +197,10 @@ fn collisions_in_pairs<S: Simd>(
     starts: &[usize],
     enough: u8,
 ) -> (u8x64<S>, u8x64<S>) {
-    let (zero, one) = (u8x64::splat(simd, 0), u8x64::splat(simd, 1));
-    let (mut collisions, mut cannot_win) = (zero, one);
+    let zero = u8x64::splat(simd, 0);
+    let one = u8x64::splat(simd, 1);
+    let mut collisions = zero;
+    let mut cannot_win = one;
     let (fours, rest) = starts.as_chunks::<4>();
     for (group, four) in fours.iter().enumerate() {
         let [a, b, c, d] = [
@@ -201,11 +228,13 @@ fn collisions_in_pairs<S: Simd>(
         }
     }
     for at in starts.len() - rest.len()..starts.len() {
-        let (row, mut unlike) = (load(simd, &cells[starts[at]]), one);
+        let row = load(simd, &cells[starts[at]]);
+        let mut unlike = one;
         for &start in &starts[..at] {
             unlike = unlike.min(row ^ load(simd, &cells[start]));
         }
-        (collisions, cannot_win) = (collisions + one - unlike, cannot_win.min(row));
+        collisions = collisions + one - unlike;
+        cannot_win = cannot_win.min(row);
     }
     (collisions, cannot_win)
 }
@@ -214,16 +243,18 @@ fn collisions_in_pairs<S: Simd>(
 #[inline(always)]
 fn collisions_in_bits<S: Simd>(simd: S, cells: &[Block], starts: &[usize]) -> (u8x64<S>, u8x64<S>) {
     const fn bits(first: usize) -> [u8; LANES] {
-        let (mut bits, mut lane) = ([0; LANES], 0);
+        let mut bits = [0; LANES];
+        let mut lane = 0;
         while lane < LANES {
             bits[lane] = if lane % 16 / 8 == first / 8 { 1 << (lane % 8) } else { 0 };
             lane += 1;
         }
         bits
     }
-    let (low_bits, high_bits) =
-        (u8x64::from_slice(simd, &const { bits(0) }), u8x64::from_slice(simd, &const { bits(8) }));
-    let (mut low, mut high) = (u8x64::splat(simd, 0), u8x64::splat(simd, 0));
+    let low_bits = u8x64::from_slice(simd, &const { bits(0) });
+    let high_bits = u8x64::from_slice(simd, &const { bits(8) });
+    let mut low = u8x64::splat(simd, 0);
+    let mut high = u8x64::splat(simd, 0);
     for &start in starts {
         let row = load(simd, &cells[start]);
         low |= low_bits.swizzle_dyn_within_blocks(row);
@@ -247,7 +278,8 @@ fn by_collisions<S: Simd>(
     let too_many = if after.left > 1 { rows - 1 } else { after.left.into() };
     let lanes: [[u8; LANES]; 2] = [collisions.into(), cannot_win.into()];
     for (lane, bound) in bounds.iter_mut().enumerate() {
-        let (collisions, cannot_win) = (u32::from(lanes[0][lane]), u32::from(lanes[1][lane]));
+        let collisions = u32::from(lanes[0][lane]);
+        let cannot_win = u32::from(lanes[1][lane]);
         *bound = if collisions < too_many { 2 * rows - 1 + collisions + cannot_win } else { INFEASIBLE };
     }
     rows - u32::from((collisions + 1 - cannot_win).reduce_min())
@@ -263,7 +295,7 @@ fn by_counting<S: Simd>(
     after: Capacity,
     bounds: &mut [u32; LANES],
 ) -> u32 {
-    let mut sizes = [[0u16; LANES]; 32];
+    let mut sizes = [[0u16; LANES]; MOST_COUNTED_REPLIES];
     for (eight, sizes) in
         sizes.as_chunks_mut::<8>().0.iter_mut().enumerate().take(usize::from(replies).div_ceil(8))
     {
@@ -276,24 +308,25 @@ fn by_counting<S: Simd>(
                 }
             }
             for (sizes, counts) in sizes.iter_mut().zip(counts) {
-                sizes
-                    .iter_mut()
-                    .zip(<[u8; LANES]>::from(counts))
-                    .for_each(|(size, count)| *size += u16::from(count));
+                for (size, count) in sizes.iter_mut().zip(<[u8; LANES]>::from(counts)) {
+                    *size += u16::from(count);
+                }
             }
         }
     }
     // A class takes one guess for each member, one more for each beyond the first, and so on.
     let fits =
         [1, 2, 3, 4, after.left].map(|guesses| after.most_candidates(guesses).min(u16::MAX.into()) as u16);
-    let (mut beyond, mut largest, mut classes) = ([[0u16; LANES]; 4], [0u16; LANES], [0u16; LANES]);
+    let mut beyond = [[0u16; LANES]; 4];
+    let mut largest = [0u16; LANES];
+    let mut classes = [0u16; LANES];
     for sizes in &sizes[1..usize::from(replies)] {
         for lane in 0..LANES {
             for depth in 0..4 {
                 beyond[depth][lane] += sizes[lane].saturating_sub(fits[depth]);
             }
-            (largest[lane], classes[lane]) =
-                (largest[lane].max(sizes[lane]), classes[lane] + sizes[lane].min(1));
+            largest[lane] = largest[lane].max(sizes[lane]);
+            classes[lane] += sizes[lane].min(1);
         }
     }
     let rows = starts.len() as u32;

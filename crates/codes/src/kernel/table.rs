@@ -4,13 +4,19 @@
 //! numbers its own. A table that would be too large, or would have too many classes, is *bare*: it has no
 //! cells, and works replies out when asked.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use deosil_base::{Budget, Stop};
 use fearless_simd::Level;
+use parking_lot::Mutex;
 
 use super::{LANES, Planes};
 use crate::model::{Code, Game, Reply};
+
+/// The cells in a thread's task. Larger tasks notice a stop later, and smaller ones cost more to hand out.
+const CELLS_A_TASK: usize = 1 << 18;
+/// The rows or columns between two looks at the budget. It trades a prompt stop against reading the clock.
+const LINES_A_CHECK: usize = 256;
 
 /// A secret, by its place in a table.
 pub(crate) type Row = u16;
@@ -67,7 +73,7 @@ impl<'g> Table<'g> {
     }
 
     pub(crate) fn bytes(rows: usize, columns: usize) -> usize {
-        rows * columns.next_multiple_of(LANES)
+        rows.saturating_mul(columns.next_multiple_of(LANES))
     }
 
     /// Whether so many rows can have cells.
@@ -79,20 +85,25 @@ impl<'g> Table<'g> {
     pub(crate) fn part(&self, rows: &[Row], columns: Option<&[u32]>, budget: &Budget) -> Result<Self, Stop> {
         let secrets: Vec<Code> = rows.iter().map(|&row| self.secrets[usize::from(row)]).collect();
         let mut own_column: Vec<u32> = rows.iter().map(|&row| self.own_column[usize::from(row)]).collect();
-        let shared = columns.map_or(self.columns.clone(), |columns| {
-            let mut new_column = vec![0; self.guesses().len()];
-            columns.iter().zip(0..).for_each(|(&old, new)| new_column[old as usize] = new);
-            own_column.iter_mut().for_each(|column| *column = new_column[*column as usize]);
-            Arc::new(Columns {
-                guesses: columns.iter().map(|&column| self.guesses()[column as usize]).collect(),
-                planes: OnceLock::new(),
-            })
-        });
+        let columns = match columns {
+            None => self.columns.clone(),
+            Some(columns) => {
+                let mut new_column = vec![0; self.guesses().len()];
+                for (new, &old) in (0..).zip(columns) {
+                    new_column[old as usize] = new;
+                }
+                for column in &mut own_column {
+                    *column = new_column[*column as usize];
+                }
+                let guesses = columns.iter().map(|&column| self.guesses()[column as usize]).collect();
+                Arc::new(Columns { guesses, planes: OnceLock::new() })
+            }
+        };
         let mut part = Self {
             secrets,
             own_column,
-            blocks_per_row: shared.guesses.len().div_ceil(LANES),
-            columns: shared,
+            blocks_per_row: columns.guesses.len().div_ceil(LANES),
+            columns,
             cells: Vec::new(),
             ..*self
         };
@@ -101,42 +112,47 @@ impl<'g> Table<'g> {
     }
 
     fn work_out_cells(&self, budget: &Budget) -> Result<Vec<Block>, Stop> {
-        let (game, width) = (self.game, self.blocks_per_row * LANES);
+        let game = self.game;
+        let width = self.blocks_per_row * LANES;
         let mut cells = Vec::new();
         cells.try_reserve_exact(self.secrets.len() * self.blocks_per_row).map_err(|_| Stop::Memory)?;
-        for rows in self.secrets.chunks(256) {
+        for rows in self.secrets.chunks(LINES_A_CHECK) {
             // Touching gigabytes for the first time takes seconds.
             budget.check()?;
             cells.resize(cells.len() + rows.len() * self.blocks_per_row, Block([0; LANES]));
         }
         if game.replies() > 256 || !Planes::serve(game) {
-            return self.number_by_column(&mut cells, budget).map(|()| cells);
+            self.number_by_column(&mut cells, budget)?;
+            return Ok(cells);
         }
-        let rows_per_task = (1usize << 18).div_ceil(width);
+        let rows_per_task = CELLS_A_TASK.div_ceil(width);
         let tasks: Vec<Mutex<&mut [Block]>> =
             cells.chunks_mut(rows_per_task * self.blocks_per_row).map(Mutex::new).collect();
         budget.share(tasks.len(), |task| {
-            let (mut rows, mut replies) =
-                (tasks[task].lock().unwrap_or_else(PoisonError::into_inner), vec![0; width]);
+            let mut rows = tasks[task].lock();
+            let mut replies = vec![0; width];
             for (row, &secret) in
                 rows.chunks_exact_mut(self.blocks_per_row).zip(&self.secrets[task * rows_per_task..])
             {
                 self.planes().replies_from(game, game.symbols(secret), &mut replies);
-                row.iter_mut()
-                    .zip(replies.as_chunks::<LANES>().0)
-                    .for_each(|(block, replies)| block.0 = replies.map(|reply| reply as u8));
+                for (block, replies) in row.iter_mut().zip(replies.as_chunks::<LANES>().0) {
+                    block.0 = replies.map(|reply| reply as u8);
+                }
             }
             budget.check()
         })?;
         Ok(cells)
     }
 
+    /// Each column numbers its replies from 1, in the order in which they first come up.
     fn number_by_column(&self, cells: &mut [Block], budget: &Budget) -> Result<(), Stop> {
-        let (game, secrets) = (self.game, Planes::new(self.game, &self.secrets));
+        let game = self.game;
+        let secrets = Planes::new(game, &self.secrets);
         let mut lanes = vec![0; self.secrets.len().next_multiple_of(LANES)];
-        let (mut number_of, mut seen) = (vec![0u8; 1 << 16], Vec::<Reply>::new());
+        let mut number_of = vec![0u8; 1 << 16];
+        let mut seen = Vec::<Reply>::new();
         for column in 0..self.blocks_per_row * LANES {
-            if column % 256 == 0 {
+            if column % LINES_A_CHECK == 0 {
                 budget.check()?;
             }
             let guess = game.symbols(self.guesses()[column.min(self.guesses().len() - 1)]);
@@ -157,7 +173,9 @@ impl<'g> Table<'g> {
                     } else {
                         seen.iter().position(|&other| other == reply)
                     };
-                    seen.extend(known.is_none().then_some(reply));
+                    if known.is_none() {
+                        seen.push(reply);
+                    }
                     *hint = known.map_or(seen.len(), |at| at + 1) as u8;
                 }
                 cells[row * self.blocks_per_row + column / LANES].0[column % LANES] =
@@ -207,7 +225,8 @@ impl<'g> Table<'g> {
             return;
         }
         // The cells are parked behind the place of the sorted rows, to be read from the table only once.
-        let (mut places, mut present) = ([0u16; 256], [0u64; 4]);
+        let mut places = [0u16; 256];
+        let mut present = [0u64; 4];
         sorted.resize(2 * rows.len(), 0);
         let (front, cells) = sorted.split_at_mut(rows.len());
         for (parked, &row) in cells.iter_mut().zip(rows) {

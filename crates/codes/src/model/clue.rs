@@ -45,6 +45,10 @@ impl fmt::Display for Clue {
 impl Game {
     /// Reads a clue. For pegs the reply is `right place,wrong place`. For words it is a `g`, `y` or `b`, or a
     /// coloured square, for each letter, and the guess need not be in the lists.
+    ///
+    /// # Errors
+    ///
+    /// If there is no `=`, the guess has not the form of a code, or the reply does not suit its length.
     pub fn clue(&self, text: &str) -> Result<Clue> {
         let example = if self.kind == Kind::Words {
             "a clue is a word and g, y or b for each letter, as in salet=bygbb"
@@ -86,6 +90,10 @@ impl Game {
     }
 
     /// The clue that `guess` gets from `secret` after the `earlier` ones. The guess must be allowed then.
+    ///
+    /// # Errors
+    ///
+    /// If `guess` is no allowed guess or breaks hard mode, or `secret` is not among the secrets.
     pub fn play(&self, earlier: &[Clue], guess: &str, secret: &str) -> Result<Clue> {
         let code = self.code(guess)?;
         if let Some(fault) = Revealed::by(self, earlier).unmet(self, self.symbols(code)) {
@@ -109,7 +117,8 @@ impl Game {
         if self.kind == Kind::Words {
             return marks.iter().map(|&mark| &MARKS[usize::from(mark)][..1]).collect();
         }
-        let [right, wrong] = [0, 1].map(|kind| marks.iter().filter(|&&mark| mark == kind).count());
+        let right = marks.iter().filter(|&&mark| mark == 0).count();
+        let wrong = marks.iter().filter(|&&mark| mark == 1).count();
         format!("{right},{wrong}")
     }
 }

@@ -40,11 +40,21 @@ pub struct Game {
 
 impl Game {
     /// Bulls and Cows: a code is `pegs` different symbols, from `0` on. After `9` comes `A`.
+    ///
+    /// # Errors
+    ///
+    /// If there are no pegs, or more than colours. Beyond 36 colours or 2,000,000 codes, the kind is
+    /// [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn bulls(pegs: usize, colours: usize) -> Result<Self> {
         Self::with_pegs(Kind::Bulls, pegs, colours, DIGITS)
     }
 
     /// Mastermind: a code is any `pegs` symbols, from `1` on. After `9` comes `A`.
+    ///
+    /// # Errors
+    ///
+    /// If there are no pegs or no colours. Beyond 40 pegs, 35 colours or 2,000,000 codes, the kind is
+    /// [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn mastermind(pegs: usize, colours: usize) -> Result<Self> {
         Self::with_pegs(Kind::Mastermind, pegs, colours, &DIGITS[1..])
     }
@@ -56,8 +66,9 @@ impl Game {
         let choices = |peg: usize| if kind == Kind::Bulls { colours - peg } else { colours };
         let count = (0..pegs.min(MAX_LENGTH)).fold(1, |count: usize, peg| count.saturating_mul(choices(peg)));
         if pegs > MAX_LENGTH || colours > digits.len() || count > MAX_CODES {
-            let (most_colours, most_codes) = (digits.len(), grouped(MAX_CODES));
-            return Err(Error::new(format!(
+            let most_colours = digits.len();
+            let most_codes = grouped(MAX_CODES);
+            return Err(Error::limit(format!(
                 "{pegs} pegs in {colours} colours are beyond the limit of {MAX_LENGTH} pegs, {most_colours} colours and {most_codes} codes"
             )));
         }
@@ -69,7 +80,8 @@ impl Game {
             symbols: &mut Vec<Symbol>,
         ) {
             if start.len() == pegs {
-                return symbols.extend_from_slice(start);
+                symbols.extend_from_slice(start);
+                return;
             }
             for colour in 0..colours {
                 if kind == Kind::Mastermind || !start.contains(&colour) {
@@ -126,10 +138,15 @@ impl Game {
     }
 
     pub(crate) fn find(&self, symbols: &[Symbol]) -> Option<Code> {
-        let (mut low, mut high) = (0, self.guesses() as Code);
+        let mut low = 0;
+        let mut high = self.guesses() as Code;
         while low < high {
             let middle = low.midpoint(high);
-            (low, high) = if self.symbols(middle) < symbols { (middle + 1, high) } else { (low, middle) };
+            if self.symbols(middle) < symbols {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
         }
         ((low as usize) < self.guesses() && self.symbols(low) == symbols).then_some(low)
     }
@@ -146,7 +163,9 @@ impl Game {
             .iter()
             .map(|letter| self.alphabet.binary_search(letter).unwrap_or(self.alphabet.len()) as Symbol)
             .collect();
-        let (length, first, last) = (self.length, &self.alphabet[0], &self.alphabet[self.alphabet.len() - 1]);
+        let length = self.length;
+        let first = &self.alphabet[0];
+        let last = &self.alphabet[self.alphabet.len() - 1];
         let is_stray = |letter: &String| {
             !letter.starts_with(char::is_alphabetic) && self.alphabet.binary_search(letter).is_err()
         };
@@ -179,8 +198,10 @@ impl Game {
         let mut taken =
             (0..guess.len()).fold(0u64, |taken, at| taken | u64::from(guess[at] == secret[at]) << at);
         guess.iter().zip(secret).map(move |(own, facing)| {
+            if own == facing {
+                return 0;
+            }
             match (0..secret.len()).find(|&at| secret[at] == *own && taken >> at & 1 == 0) {
-                _ if own == facing => 0,
                 Some(at) => {
                     taken |= 1 << at;
                     1
@@ -200,9 +221,12 @@ impl Game {
         if self.kind == Kind::Words {
             return marks.fold(0, |reply, mark| 3 * reply + Reply::from(mark));
         }
-        let (misplaced, absent) = marks.fold((0, 0), |(misplaced, absent), mark| {
-            (misplaced + Reply::from(mark > 0), absent + Reply::from(mark == 2))
-        });
+        let mut misplaced = 0;
+        let mut absent = 0;
+        for mark in marks {
+            misplaced += Reply::from(mark > 0);
+            absent += Reply::from(mark == 2);
+        }
         misplaced * (misplaced + 1) / 2 + absent
     }
 

@@ -20,14 +20,14 @@ impl Revealed {
         if !game.is_hard {
             return Self::default();
         }
-        let (mut next, marks) = (self.clone(), game.marks_of(reply));
+        let mut next = self.clone();
+        let marks = game.marks_of(reply);
         for (at, &letter) in guess.iter().enumerate().filter(|&(at, _)| marks[at] < 2) {
-            next.greens.extend((marks[at] == 0).then_some((at as u16, letter)));
-            next.letters.push((
-                letter,
-                guess.iter().zip(&marks).filter(|&(&other, &mark)| other == letter && mark < 2).count()
-                    as u16,
-            ));
+            if marks[at] == 0 {
+                next.greens.push((at as u16, letter));
+            }
+            let copies = guess.iter().zip(&marks).filter(|&(&other, &mark)| other == letter && mark < 2);
+            next.letters.push((letter, copies.count() as u16));
         }
         next.greens.sort_unstable();
         next.greens.dedup();
@@ -48,12 +48,14 @@ impl Revealed {
     /// In words, an obligation that `guess` does not meet.
     pub(crate) fn unmet(&self, game: &Game, guess: &[Symbol]) -> Option<String> {
         let name = |letter: Symbol| game.alphabet.get(usize::from(letter)).map_or("?", String::as_str);
-        let green = self.greens.iter().find(|&&(at, letter)| guess[usize::from(at)] != letter);
-        let lacking = self.letters.iter().find(|&&(letter, count)| uses(guess, letter) < count);
-        let times = |count: u16| if count > 1 { format!(" {count} times") } else { String::new() };
-        green
-            .map(|&(at, letter)| format!("must have `{}` as letter {}", name(letter), at + 1))
-            .or(lacking.map(|&(letter, count)| format!("must use `{}`{}", name(letter), times(count))))
+        if let Some(&(at, letter)) =
+            self.greens.iter().find(|&&(at, letter)| guess[usize::from(at)] != letter)
+        {
+            return Some(format!("must have `{}` as letter {}", name(letter), at + 1));
+        }
+        let &(letter, count) = self.letters.iter().find(|&&(letter, count)| uses(guess, letter) < count)?;
+        let times = if count > 1 { format!(" {count} times") } else { String::new() };
+        Some(format!("must use `{}`{times}", name(letter)))
     }
 }
 

@@ -12,6 +12,8 @@ use super::{Code, Game, Kind, Symbol};
 
 /// The kernels keep the last few symbols for themselves.
 const MAX_LETTERS: usize = 60_000;
+/// In one list.
+const MAX_WORDS: usize = MAX_CODES / 4;
 
 /// A word in lower case, with each accent joined to its letter in one standard way.
 fn standard(word: &str) -> String {
@@ -20,14 +22,10 @@ fn standard(word: &str) -> String {
     }
     // The dot of a Turkish capital is no accent, and a Greek sigma is one letter wherever it stands.
     word.nfc()
-        .map(|c| {
-            if c == 'İ' {
-                'i'
-            } else if c == 'ς' {
-                'σ'
-            } else {
-                c
-            }
+        .map(|c| match c {
+            'İ' => 'i',
+            'ς' => 'σ',
+            _ => c,
         })
         .flat_map(char::to_lowercase)
         .nfc()
@@ -39,6 +37,7 @@ pub(super) fn written(word: String) -> String {
     word.strip_suffix('σ').map(|start| format!("{start}ς")).unwrap_or(word)
 }
 
+/// The letters of a standard word. ASCII is split by bytes, which is quicker than looking for graphemes.
 fn split(word: &str) -> impl Iterator<Item = &str> {
     let (plain, other) = if word.is_ascii() { (word, "") } else { ("", word) };
     (0..plain.len()).map(|at| &plain[at..=at]).chain(other.graphemes(true))
@@ -60,25 +59,29 @@ fn read(source: &Source, length: &mut Option<usize>) -> Result<Vec<String>> {
     {
         let word = standard(written);
         let own = split(&word).count();
-        let fault = match *length.get_or_insert(own) {
-            _ if word.starts_with('#') => "starts a comment, which needs a line of its own".to_owned(),
-            _ if word.contains(char::is_control) => "holds a control character".to_owned(),
-            _ if is_number(&word)
-                && words.first().is_some_and(|first| first.chars().all(char::is_alphabetic)) =>
-            {
-                "is a number in a list of words".to_owned()
-            }
-            first if own != first => format!("has {own} letters, but the first word has {first}"),
-            _ if own > MAX_LENGTH => format!("is beyond the limit of {MAX_LENGTH} letters"),
-            _ if words.len() == MAX_CODES / 4 => {
-                format!("is beyond the limit of {} words", grouped(words.len()))
-            }
-            _ => {
-                words.push(word);
-                continue;
-            }
+        let first = *length.get_or_insert(own);
+        let invalid = |fault: &str| Error::new(format!("{} {fault}", quoted(written)));
+        let beyond =
+            |limit: String| Error::limit(format!("{} is beyond the limit of {limit}", quoted(written)));
+        let error = if word.starts_with('#') {
+            invalid("starts a comment, which needs a line of its own")
+        } else if word.contains(char::is_control) {
+            invalid("holds a control character")
+        } else if is_number(&word)
+            && words.first().is_some_and(|first| first.chars().all(char::is_alphabetic))
+        {
+            invalid("is a number in a list of words")
+        } else if own != first {
+            invalid(&format!("has {own} letters, but the first word has {first}"))
+        } else if own > MAX_LENGTH {
+            beyond(format!("{MAX_LENGTH} letters"))
+        } else if words.len() == MAX_WORDS {
+            beyond(format!("{} words", grouped(MAX_WORDS)))
+        } else {
+            words.push(word);
+            continue;
         };
-        return Err(source.error(written, format!("{} {fault}", quoted(written))));
+        return Err(source.locate(written, error));
     }
     if words.is_empty() {
         return Err(source.error_at_end("there is no word in the list"));
@@ -88,15 +91,26 @@ fn read(source: &Source, length: &mut Option<usize>) -> Result<Vec<String>> {
 
 impl Game {
     /// Wordle's rules, for words of any one length. Every answer is also an allowed guess.
+    ///
+    /// # Errors
+    ///
+    /// If a list is empty, holds something that is no word, or has words of different lengths. Beyond 40 letters in a
+    /// word, 500,000 words in a list or 60,000 different letters, the kind is [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn words(answers: &Source, guesses: Option<&Source>) -> Result<Self> {
         let mut length = None;
         let answers = read(answers, &mut length)?;
-        let guesses = guesses.map_or(Ok(Vec::new()), |guesses| read(guesses, &mut length))?;
-        let (mut is_used, mut others) = ([false; 128], BTreeSet::new());
+        let guesses = match guesses {
+            Some(guesses) => read(guesses, &mut length)?,
+            None => Vec::new(),
+        };
+        let mut is_used = [false; 128];
+        let mut others = BTreeSet::new();
         for letter in answers.iter().chain(&guesses).flat_map(|word| split(word)) {
             match letter.as_bytes() {
                 &[byte] => is_used[usize::from(byte)] = true,
-                _ => others.extend([letter]),
+                _ => {
+                    others.insert(letter);
+                }
             }
         }
         let mut alphabet: Vec<String> = (0..128)
@@ -106,7 +120,7 @@ impl Game {
             .collect();
         alphabet.sort_unstable();
         if alphabet.len() > MAX_LETTERS {
-            return Err(Error::new(format!(
+            return Err(Error::limit(format!(
                 "the lists go beyond the limit of {} different letters",
                 grouped(MAX_LETTERS)
             )));
@@ -138,9 +152,8 @@ impl Game {
 
     /// Wordle's rules, with five-letter English words from SCOWL.
     pub fn english_words() -> Self {
-        let [answers, guesses] =
-            [include_str!("../../data/answers.txt"), include_str!("../../data/other-guesses.txt")]
-                .map(|list| Source::new("SCOWL", list));
+        let answers = Source::new("SCOWL", include_str!("../../data/answers.txt"));
+        let guesses = Source::new("SCOWL", include_str!("../../data/other-guesses.txt"));
         Self::words(&answers, Some(&guesses)).expect("the embedded lists are valid")
     }
 

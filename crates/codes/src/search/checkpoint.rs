@@ -1,7 +1,7 @@
 //! A search in a checkpoint. The notes are the cap on a game's length, or `null`. The body is lists of words: the
-//! ledger, each game of the finished tree, an empty list, and each entry of the memo's largest sets.
+//! openers' bounds, each game of the finished tree, an empty list, and each entry of the memo's largest sets.
 //!
-//! Every entry of the ledger or the memo is true by itself, so they are saved while the search runs on. A search
+//! Every bound of an opener or in the memo is true by itself, so they are saved while the search runs on. A search
 //! that starts from them finds what was finished in the memo, and is soon back where it was.
 
 use std::io::{self, Read, Write};
@@ -10,10 +10,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use deosil_base::{Checkpoint, Error, Result};
 
 use super::memo::Memo;
-use super::openers::{Entry, Ledger};
-use crate::Tree;
+use super::openers::{OpenerBound, OpenerBounds};
+use crate::tree::Tree;
 
-/// Beyond this, the smallest sets are left out. They are the quickest to work out again.
+/// Beyond this, the smallest sets are left out, as the quickest to work out again. It trades the size of the file and
+/// the time of each save against the time to resume.
 const MOST_MEMO_BYTES: usize = 256 << 20;
 
 /// What an earlier run saved.
@@ -21,7 +22,7 @@ const MOST_MEMO_BYTES: usize = 256 << 20;
 pub(crate) struct Saved {
     /// The cap in its search. For the shortest longest game, all lower caps are impossible.
     pub(crate) max_guesses: Option<usize>,
-    pub(super) ledger: Ledger,
+    pub(super) openers: OpenerBounds,
     /// The best tree, if the search had ended.
     pub(crate) tree: Option<Tree>,
     /// The memo's entries, still to be read.
@@ -31,14 +32,21 @@ pub(crate) struct Saved {
 impl Saved {
     pub(crate) fn open(checkpoint: Option<&dyn Checkpoint>) -> Result<Self> {
         let Some(mut record) = checkpoint.and_then(Checkpoint::open) else { return Ok(Self::default()) };
-        let ledger = read_list(&mut record.body)
+        let words = read_list(&mut record.body)
             .ok_or_else(|| Error::new("the checkpoint is not that of a strategy"))?;
-        let entry = |&[opener, least, is_exact]: &[u32; 3]| Entry { opener, least, is_exact: is_exact == 1 };
-        let games: Vec<Vec<u32>> =
-            std::iter::from_fn(|| read_list(&mut record.body).filter(|game| !game.is_empty())).collect();
+        let mut openers = Vec::new();
+        for &[opener, least, is_exact] in words.as_chunks().0 {
+            openers.push(OpenerBound { opener, least, is_exact: is_exact == 1 });
+        }
+        let mut games = Vec::new();
+        while let Some(game) = read_list(&mut record.body)
+            && !game.is_empty()
+        {
+            games.push(game);
+        }
         Ok(Self {
             max_guesses: record.notes.parse().ok(),
-            ledger: Ledger(ledger.as_chunks().0.iter().map(entry).collect::<Vec<Entry>>().into()),
+            openers: OpenerBounds::new(openers),
             tree: (!games.is_empty()).then(|| Tree::new(games)),
             memo: Some(record.body),
         })
@@ -47,7 +55,9 @@ impl Saved {
     /// What cannot be read is only worked out again.
     pub(super) fn fill(&mut self, memo: &Memo) {
         if let Some(mut body) = self.memo.take() {
-            std::iter::from_fn(|| read_list(&mut body)).for_each(|entry| memo.restore(&entry));
+            while let Some(entry) = read_list(&mut body) {
+                memo.restore(&entry);
+            }
         }
     }
 }
@@ -67,16 +77,17 @@ fn write_list(out: &mut dyn Write, words: &[u32]) -> io::Result<()> {
     out.write_all(bytes.as_flattened())
 }
 
-pub(super) struct Keeper<'a> {
+pub(super) struct CheckpointWriter<'a> {
     pub(super) checkpoint: &'a dyn Checkpoint,
     pub(super) max_guesses: Option<usize>,
-    pub(super) ledger: &'a Ledger,
+    pub(super) openers: &'a OpenerBounds,
 }
 
-impl Keeper<'_> {
+impl CheckpointWriter<'_> {
     /// Does `work`, and meanwhile saves whenever that is due.
-    pub(super) fn during<T>(&self, memo: &Memo, work: impl FnOnce() -> T) -> T {
+    pub(super) fn save_during<T>(&self, memo: &Memo, work: impl FnOnce() -> T) -> T {
         std::thread::scope(|scope| {
+            // Nothing is sent. The sender is dropped when the work ends, which wakes the saving thread.
             let (_is_working, has_ended) = mpsc::channel::<()>();
             // If the system gives no thread, the saves at the end of the work must do.
             let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
@@ -89,16 +100,21 @@ impl Keeper<'_> {
     }
 
     pub(super) fn save(&self, memo: Option<&Memo>, tree: Option<&Tree>) {
-        let words = |entry: &Entry| [entry.opener, entry.least, entry.is_exact.into()];
-        let ledger: Vec<u32> = self.ledger.entries().iter().flat_map(words).collect();
-        self.checkpoint.save(
-            &self.max_guesses.map_or("null".to_owned(), |most| most.to_string()),
-            &mut |out| {
-                write_list(out, &ledger)?;
-                tree.iter().flat_map(|tree| &tree.games).try_for_each(|game| write_list(out, game))?;
-                write_list(out, &[])?;
-                memo.map_or(Ok(()), |memo| memo.each_largest(MOST_MEMO_BYTES, |entry| write_list(out, entry)))
-            },
-        );
+        let words = |bound: &OpenerBound| [bound.opener, bound.least, bound.is_exact.into()];
+        let openers: Vec<u32> = self.openers.lock().iter().flat_map(words).collect();
+        let notes = self.max_guesses.map_or("null".to_owned(), |most| most.to_string());
+        self.checkpoint.save(&notes, &mut |out| {
+            write_list(out, &openers)?;
+            if let Some(tree) = tree {
+                for game in &tree.games {
+                    write_list(out, game)?;
+                }
+            }
+            write_list(out, &[])?;
+            if let Some(memo) = memo {
+                memo.each_largest(MOST_MEMO_BYTES, |entry| write_list(out, entry))?;
+            }
+            Ok(())
+        });
     }
 }

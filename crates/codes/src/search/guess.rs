@@ -11,14 +11,16 @@ use super::node::{Known, Node};
 use crate::kernel::{INFEASIBLE, Row};
 use crate::model::Revealed;
 
-/// From so many candidates on, the classes of a node's first guess are shared among idle threads.
-const SHARED_FROM: usize = 100;
+/// From so many candidates on, the classes of a node's first guess go to idle threads. Below, handing them out costs
+/// more than it saves.
+const PARALLEL_FROM: usize = 100;
 
 /// A class of three or more.
 struct Class {
     rows: Range<usize>,
     least: u32,
     is_exact: bool,
+    /// Whether a scan of all guesses would add nothing.
     is_scanned: bool,
     revealed: Revealed,
 }
@@ -30,6 +32,7 @@ impl Class {
     }
 }
 
+/// Buffers that one guess after another can use.
 #[derive(Default)]
 pub(super) struct Scratch {
     sorted: Vec<Row>,
@@ -63,7 +66,8 @@ impl Sum {
             }
             let known = learn(class, self.gap())?;
             self.total += u64::from(known.least.saturating_sub(class.least));
-            (class.least, class.is_exact) = (known.least.max(class.least), known.is_exact);
+            class.least = class.least.max(known.least);
+            class.is_exact = known.is_exact;
         }
         Ok(())
     }
@@ -110,28 +114,27 @@ impl Search<'_> {
                 class.revealed =
                     node.revealed.after(self.game, guess, node.table.reply(sorted[class.rows.start], column));
             }
-            let known;
-            (known, class.is_scanned) = self.glance(class.node(after), key);
-            Ok(known)
+            let quick = self.quick_bound(class.node(after), key);
+            class.is_scanned = quick.is_scanned;
+            Ok(quick.known)
         })?;
-        let are_independent = beat == INFEASIBLE && !self.takes_any && node.rows.len() >= SHARED_FROM;
+        let are_independent = beat == INFEASIBLE && !self.takes_any && node.rows.len() >= PARALLEL_FROM;
         if !are_independent {
             sum.raise(classes, |class, gap| {
-                Ok(if class.is_scanned {
-                    Known::at_least(0)
-                } else {
-                    self.scan(class.node(after), class.least, gap, key)
-                })
+                if class.is_scanned {
+                    return Ok(Known::at_least(class.least));
+                }
+                Ok(self.scan(class.node(after), class.least, gap, key))
             })?;
         }
         classes.retain(|class| !class.is_exact);
         if sum.gap() > 0 && !classes.is_empty() {
             let after = Node { symmetry: &node.symmetry.after(guess), ..after };
             if are_independent {
-                self.solve_together(after, classes, &mut sum)
+                self.solve_together(after, classes, &mut sum)?;
             } else {
-                self.solve_in_turn(after, classes, &mut sum)
-            }?;
+                self.solve_in_turn(after, classes, &mut sum)?;
+            }
         }
         Ok(sum.bound())
     }
@@ -141,12 +144,13 @@ impl Search<'_> {
             return sum
                 .raise(classes, |class, _| self.solve_from(class.node(after), class.least, INFEASIBLE));
         }
-        // Raising every class a little is far cheaper than raising one a lot, so each is first asked for its share.
+        // Raising every class a little is far cheaper than raising one a lot, so each is first asked only for a
+        // quota of the gap, in proportion to its size.
         let mut rows_left: usize = classes.iter().map(|class| class.rows.len()).sum();
         sum.raise(classes, |class, gap| {
-            let share = (gap as usize * class.rows.len()).div_ceil(rows_left) as u32;
+            let quota = (gap as usize * class.rows.len()).div_ceil(rows_left) as u32;
             rows_left -= class.rows.len();
-            self.solve_from(class.node(after), class.least, class.least + share)
+            self.solve_from(class.node(after), class.least, class.least + quota)
         })?;
         sum.raise(classes, |class, gap| self.solve_from(class.node(after), class.least, class.least + gap))
     }
@@ -156,8 +160,9 @@ impl Search<'_> {
         let total = AtomicU64::new(sum.total);
         self.budget.share(classes.len(), |at| {
             if total.load(Relaxed) < INFEASIBLE.into() {
-                let known = self.solve_from(classes[at].node(after), classes[at].least, INFEASIBLE)?;
-                total.fetch_add(known.least.saturating_sub(classes[at].least).into(), Relaxed);
+                let class = &classes[at];
+                let known = self.solve_from(class.node(after), class.least, INFEASIBLE)?;
+                total.fetch_add(known.least.saturating_sub(class.least).into(), Relaxed);
             }
             Ok(())
         })?;

@@ -1,26 +1,48 @@
-//! What is known about the nodes met so far. Keys are compared whole, so nothing rests on a hash.
+//! What is known about the nodes met so far: a transposition table. Keys are compared whole, so nothing rests on a hash.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::node::Known;
 
+/// The memo has two to this power bins, each with a lock. With fewer, threads wait for each other. With more, a small
+/// search spends its time setting them up.
 const BIN_BITS: u32 = 8;
+/// What a word of an entry takes. The index, and the room that growing lists leave behind, add to its own four bytes.
+const BYTES_A_WORD: usize = 10;
+/// An entry's start must fit 32 bits.
+const MOST_WORDS_IN_BIN: usize = 1 << 30;
+/// A full bin keeps one word in so many. Keeping more loses less work, but the bin is full again sooner.
+const KEEPS_ONE_IN: usize = 4;
 /// An entry is its key's length, its bound, its guess, and then the key.
 const HEADER: usize = 3;
+const BOUND: usize = 1;
+const GUESS: usize = 2;
+/// The bit of a bound that says that it is the total.
 const EXACT: u32 = 1 << 31;
+const NO_GUESS: u32 = u32::MAX;
+
+/// A place in a bin's index.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    hash: u32,
+    /// Where the entry starts, or 0 for none.
+    start: u32,
+}
 
 #[derive(Default)]
 #[repr(align(64))]
 struct Bin {
-    /// The hash and the start of each entry, or 0 for none.
-    index: Vec<(u32, u32)>,
+    /// Probed linearly, and at most half full.
+    index: Vec<Slot>,
     entries: Vec<u32>,
     count: usize,
 }
 
 pub(super) struct Memo {
     bins: Vec<Mutex<Bin>>,
+    /// In each bin.
     most_words: usize,
 }
 
@@ -33,15 +55,14 @@ fn hash(key: &[u32]) -> u64 {
 
 impl Memo {
     pub(super) fn new(bytes: usize) -> Self {
-        // The index, and the room that growing lists leave behind, take as much again as the entries.
         Self {
             bins: (0..1 << BIN_BITS).map(|_| Mutex::default()).collect(),
-            most_words: ((bytes / 10) >> BIN_BITS).min(1 << 30),
+            most_words: ((bytes / BYTES_A_WORD) >> BIN_BITS).min(MOST_WORDS_IN_BIN),
         }
     }
 
     fn bin(&self, hash: u64) -> MutexGuard<'_, Bin> {
-        self.bins[(hash >> (64 - BIN_BITS)) as usize].lock().unwrap_or_else(PoisonError::into_inner)
+        self.bins[(hash >> (64 - BIN_BITS)) as usize].lock()
     }
 
     pub(super) fn get(&self, key: &[u32]) -> Option<Known> {
@@ -54,17 +75,20 @@ impl Memo {
     pub(super) fn put(&self, key: &[u32], known: Known) {
         let hash = hash(key);
         let mut bin = self.bin(hash);
-        let start = bin.find(key, hash as u32).unwrap_or_else(|| {
-            if bin.entries.len() + key.len() > self.most_words {
-                bin.forget_small();
+        let start = match bin.find(key, hash as u32) {
+            Some(start) => start,
+            None => {
+                if bin.entries.len() + key.len() > self.most_words {
+                    bin.forget_small();
+                }
+                bin.add(key, hash as u32)
             }
-            bin.add(key, hash as u32)
-        });
+        };
         let old = bin.known(start);
         if !old.is_exact {
-            bin.entries[start + 1] =
+            bin.entries[start + BOUND] =
                 if known.is_exact { known.least | EXACT } else { known.least.max(old.least) };
-            bin.entries[start + 2] = known.guess.or(old.guess).unwrap_or(u32::MAX);
+            bin.entries[start + GUESS] = known.guess.or(old.guess).unwrap_or(NO_GUESS);
         }
     }
 
@@ -74,22 +98,27 @@ impl Memo {
         most_bytes: usize,
         mut visit: impl FnMut(&[u32]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let bins = || self.bins.iter().map(|bin| bin.lock().unwrap_or_else(PoisonError::into_inner));
         let mut bytes_by_length: BTreeMap<usize, usize> = BTreeMap::new();
-        for bin in bins() {
-            bin.each_entry()
-                .for_each(|entry| *bytes_by_length.entry(entry.len()).or_default() += 4 * entry.len());
+        for bin in &self.bins {
+            for entry in bin.lock().each_entry() {
+                *bytes_by_length.entry(entry.len()).or_default() += size_of_val(entry);
+            }
         }
         let mut total = 0;
-        let too_short = bytes_by_length.into_iter().rev().find_map(|(length, bytes)| {
+        let mut too_short = 0;
+        for (length, bytes) in bytes_by_length.into_iter().rev() {
             total += bytes;
-            (total > most_bytes).then_some(length)
-        });
-        bins().try_for_each(|bin| {
-            bin.each_entry()
-                .filter(|entry| Some(entry.len()) > too_short)
-                .try_for_each(|entry| visit(&entry[1..]))
-        })
+            if total > most_bytes {
+                too_short = length;
+                break;
+            }
+        }
+        for bin in &self.bins {
+            for entry in bin.lock().each_entry().filter(|entry| entry.len() > too_short) {
+                visit(&entry[BOUND..])?;
+            }
+        }
+        Ok(())
     }
 
     /// Adds an entry that [`Self::each_largest`] gave.
@@ -101,7 +130,7 @@ impl Memo {
 }
 
 fn known(bound: u32, guess: u32) -> Known {
-    Known { least: bound & !EXACT, is_exact: bound & EXACT != 0, guess: (guess != u32::MAX).then_some(guess) }
+    Known { least: bound & !EXACT, is_exact: bound & EXACT != 0, guess: (guess != NO_GUESS).then_some(guess) }
 }
 
 impl Bin {
@@ -110,7 +139,7 @@ impl Bin {
     }
 
     fn known(&self, start: usize) -> Known {
-        known(self.entries[start + 1], self.entries[start + 2])
+        known(self.entries[start + BOUND], self.entries[start + GUESS])
     }
 
     fn each_entry(&self) -> impl Iterator<Item = &[u32]> {
@@ -124,53 +153,63 @@ impl Bin {
     }
 
     fn find(&self, key: &[u32], hash: u32) -> Option<usize> {
-        let filled = self.slots(hash).map(|slot| self.index[slot]).take_while(|&(_, start)| start != 0);
-        filled
-            .filter(|&(own, _)| own == hash)
-            .map(|(_, start)| start as usize)
-            .find(|&start| self.key(start) == key)
+        for place in self.slots(hash) {
+            let slot = self.index[place];
+            if slot.start == 0 {
+                break;
+            }
+            if slot.hash == hash && self.key(slot.start as usize) == key {
+                return Some(slot.start as usize);
+            }
+        }
+        None
     }
 
     fn add(&mut self, key: &[u32], hash: u32) -> usize {
         if 2 * self.count >= self.index.len() {
-            let old = std::mem::replace(
-                &mut self.index,
-                vec![(0, 0); (4 * self.count).next_power_of_two().max(16)],
-            );
-            old.into_iter().filter(|&(_, start)| start != 0).for_each(|slot| self.enter(slot));
+            self.grow_index();
         }
         // A start of 0 would mean an empty slot.
-        self.entries.extend(self.entries.is_empty().then_some(0));
+        if self.entries.is_empty() {
+            self.entries.push(0);
+        }
         let start = self.entries.len();
-        self.entries.extend([key.len() as u32, 0, u32::MAX]);
+        self.entries.extend([key.len() as u32, 0, NO_GUESS]);
         self.entries.extend_from_slice(key);
-        self.enter((hash, start as u32));
+        self.enter(Slot { hash, start: start as u32 });
         self.count += 1;
         start
     }
 
-    fn enter(&mut self, (hash, start): (u32, u32)) {
-        if let Some(slot) = self.slots(hash).find(|&slot| self.index[slot].1 == 0) {
-            self.index[slot] = (hash, start);
+    fn grow_index(&mut self) {
+        let size = (4 * self.count).next_power_of_two().max(16);
+        for slot in std::mem::replace(&mut self.index, vec![Slot::default(); size]) {
+            if slot.start != 0 {
+                self.enter(slot);
+            }
         }
     }
 
-    /// Frees three quarters of the room. The largest sets stay, since they cost the most to work out again.
+    fn enter(&mut self, slot: Slot) {
+        if let Some(place) = self.slots(slot.hash).find(|&place| self.index[place].start == 0) {
+            self.index[place] = slot;
+        }
+    }
+
+    /// Frees most of the room. The largest sets stay, since they cost the most to work out again.
     fn forget_small(&mut self) {
         let old = std::mem::take(self);
-        let mut kept: Vec<(u32, usize)> = old
-            .index
-            .iter()
-            .filter(|&&(_, start)| start != 0)
-            .map(|&(hash, start)| (hash, start as usize))
-            .collect();
-        kept.sort_by_key(|&(_, start)| std::cmp::Reverse(old.key(start).len()));
-        for (hash, start) in kept {
-            if self.entries.len() + old.key(start).len() > old.entries.len() / 4 {
+        let mut filled: Vec<Slot> = old.index.iter().copied().filter(|slot| slot.start != 0).collect();
+        filled.sort_by_key(|slot| std::cmp::Reverse(old.key(slot.start as usize).len()));
+        for slot in filled {
+            let start = slot.start as usize;
+            let key = old.key(start);
+            if self.entries.len() + key.len() > old.entries.len() / KEEPS_ONE_IN {
                 break;
             }
-            let new = self.add(old.key(start), hash);
-            self.entries[new + 1..new + HEADER].copy_from_slice(&old.entries[start + 1..start + HEADER]);
+            let new = self.add(key, slot.hash);
+            self.entries[new + BOUND] = old.entries[start + BOUND];
+            self.entries[new + GUESS] = old.entries[start + GUESS];
         }
     }
 }

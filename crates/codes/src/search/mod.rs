@@ -3,6 +3,9 @@
 //! Every guess starts with a bound from the sizes of its classes. One that could still beat the best so far
 //! has its classes' bounds raised by ever dearer means, until it cannot, or its total is known. Nothing is
 //! dropped on a heuristic: a guess is skipped only by a proved bound, or as equal to another that is tried.
+//!
+//! Throughout, `least` is a proved lower bound on a total, and `beat` is the cutoff: only totals below it need be
+//! known exactly.
 
 mod checkpoint;
 mod extract;
@@ -11,8 +14,10 @@ mod memo;
 mod node;
 mod openers;
 mod quick;
+mod root;
 mod solve;
 mod symmetry;
+mod task;
 
 use std::sync::atomic::AtomicUsize;
 
@@ -20,8 +25,9 @@ use deosil_base::Budget;
 
 use crate::model::Game;
 pub(crate) use checkpoint::Saved;
-pub(crate) use extract::{Outcome, Task, resume, run};
 use memo::Memo;
+pub(crate) use root::{resume, run};
+pub(crate) use task::{Outcome, Task};
 
 struct Search<'a> {
     game: &'a Game,
@@ -32,6 +38,3 @@ struct Search<'a> {
     /// What tables may still take.
     free_bytes: AtomicUsize,
 }
-
-#[cfg(test)]
-mod tests;

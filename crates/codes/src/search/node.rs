@@ -24,7 +24,8 @@ impl Node<'_> {
         (!self.revealed.is_empty()).then(|| self.table.planes().allowed(self.revealed))
     }
 
-    /// All that the node's total depends on.
+    /// All that the node's total depends on: its secrets, a word with the top bit set that holds the number of greens
+    /// and the guesses left, and then a word for each of hard mode's obligations.
     pub(super) fn key(&self, key: &mut Vec<u32>) {
         key.clear();
         key.extend(self.secrets());

@@ -1,58 +1,95 @@
-//! The root of a search, opener by opener. Its ledger is what shards divide, and what a checkpoint keeps.
+//! The root of a search, opener by opener. Their bounds are what shards divide, and what a checkpoint keeps.
 
+use std::convert::Infallible;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use deosil_base::wording::grouped;
 use deosil_base::{Shard, Stop};
+use parking_lot::{Mutex, MutexGuard};
 
+use super::Search;
 use super::guess::Scratch;
 use super::node::Node;
-use super::{Search, Task};
-use crate::kernel::{Capacity, INFEASIBLE};
+use super::task::Task;
+use crate::kernel::INFEASIBLE;
 use crate::model::Code;
 
 /// From so many openers on, threads take one each. A few are better taken in turn, since each lowers the total
-/// to beat.
-const SHARED_FROM: usize = 30;
-/// With so many openers of its own, a shard also tries the most promising of all, for a good total to beat.
-const PILOT_FROM: usize = 20;
-/// After a stop, so many of the lowest bounds are raised by what the search learned.
+/// to beat. Many taken in turn would leave threads idle.
+const PARALLEL_FROM: usize = 30;
+/// With so many openers of its own, a shard also tries the most promising of all, for a good total to beat. With
+/// fewer, that repeated work would be too large a part of the shard's.
+const BORROWS_FROM: usize = 20;
+/// After a stop, so many of the lowest bounds are raised by what the search learned. More give a better lower bound,
+/// and overrun the time limit further.
 const MOST_RAISED: usize = 100;
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct OpenerBound {
     pub(super) opener: Code,
     /// Its total is at least this.
     pub(super) least: u32,
     pub(super) is_exact: bool,
 }
 
-/// The openers, the most promising first. Of equal totals the first wins, whichever thread is quicker.
-#[derive(Default)]
-pub(super) struct Ledger(pub(super) Mutex<Vec<Entry>>);
+impl OpenerBound {
+    fn at_least(opener: Code, least: u32) -> Self {
+        Self { opener, least, is_exact: false }
+    }
+}
 
-impl Ledger {
-    pub(super) fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+/// The best opener so far. Of equal totals the earlier place wins, whichever thread is quicker.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Leader {
+    pub(super) total: u32,
+    place: usize,
+}
+
+/// The openers, the most promising first.
+#[derive(Default)]
+pub(super) struct OpenerBounds(Mutex<Vec<OpenerBound>>);
+
+impl OpenerBounds {
+    pub(super) fn new(bounds: Vec<OpenerBound>) -> Self {
+        Self(Mutex::new(bounds))
     }
 
-    /// The least known total below `beat`, and the place of its opener.
-    pub(super) fn best(&self, beat: u32) -> Option<(u32, usize)> {
-        let entries = self.entries();
-        let exact = entries.iter().zip(0..).filter(|(entry, _)| entry.is_exact && entry.least < beat);
-        exact.map(|(entry, place)| (entry.least, place)).min()
+    pub(super) fn lock(&self) -> MutexGuard<'_, Vec<OpenerBound>> {
+        self.0.lock()
+    }
+
+    /// The opener with the least exact total below `beat`.
+    pub(super) fn leader(&self, beat: u32) -> Option<Leader> {
+        let bounds = self.lock();
+        let exact = bounds.iter().enumerate().filter(|(_, bound)| bound.is_exact && bound.least < beat);
+        exact.map(|(place, bound)| Leader { total: bound.least, place }).min()
+    }
+
+    /// No opener has a lesser total.
+    pub(super) fn least(&self) -> u32 {
+        self.lock().iter().map(|bound| bound.least).min().unwrap_or(INFEASIBLE)
+    }
+
+    /// The leader, or without one the first.
+    pub(super) fn most_promising(&self) -> Option<Code> {
+        let place = self.leader(INFEASIBLE).map_or(0, |leader| leader.place);
+        self.lock().get(place).map(|bound| bound.opener)
     }
 }
 
 impl Search<'_> {
     /// Raises every opener's bound until it is exact, or no better than another's or `task.beat`. The root's table
     /// has every guess in order.
-    pub(super) fn among_openers(&self, root: Node<'_>, task: &Task<'_>, ledger: &Ledger) -> Result<(), Stop> {
-        let is_new = ledger.entries().is_empty();
-        if is_new && !task.openers.is_empty() {
-            let bounded = task.openers.iter().map(|&opener| (self.bound_of(root, opener), opener));
-            *ledger.entries() = rank(bounded.collect(), task.shard);
+    pub(super) fn among_openers(
+        &self,
+        root: Node<'_>,
+        task: &Task<'_>,
+        openers: &OpenerBounds,
+    ) -> Result<(), Stop> {
+        let is_resumed = !openers.lock().is_empty();
+        if !is_resumed && !task.openers.is_empty() {
+            let bounded = |&opener: &Code| OpenerBound::at_least(opener, self.bound_of(root, opener));
+            *openers.lock() = ranked(task.openers.iter().map(bounded).collect(), task.shard);
         }
         let try_all = |mut root: Node<'_>| {
             if task.openers.is_empty() {
@@ -60,100 +97,118 @@ impl Search<'_> {
                 let mut bounds = Vec::new();
                 let branching =
                     root.table.bounds(root.rows, root.allowed().as_deref(), root.capacity, &mut bounds);
-                root.capacity =
-                    Capacity { branching: branching.min(root.capacity.branching), ..root.capacity };
-                if is_new {
-                    let is_distinct =
-                        |&(_, guess): &(u32, Code)| root.symmetry.is_least(self.game.symbols(guess));
-                    *ledger.entries() =
-                        rank(bounds.into_iter().zip(0..).filter(is_distinct).collect(), task.shard);
+                root.capacity.branching = root.capacity.branching.min(branching);
+                if !is_resumed {
+                    let bounded = |opener: Code| OpenerBound::at_least(opener, bounds[opener as usize]);
+                    *openers.lock() = ranked(self.distinct_guesses(root).map(bounded).collect(), task.shard);
                 }
             }
-            self.try_ledger(root, task.beat, ledger)
+            self.try_openers(root, task.beat, openers)
         };
         // One opener never looks at its classes twice, so they are better off with tables of their own.
-        let shared = if task.openers.len() == 1 { None } else { self.in_own_table(root, None, try_all)? };
-        shared.map_or_else(|| try_all(root), Ok)
+        if task.openers.len() != 1 && self.in_own_table(root, None, try_all)?.is_some() {
+            return Ok(());
+        }
+        try_all(root)
     }
 
-    fn try_ledger(&self, root: Node<'_>, beat: u32, ledger: &Ledger) -> Result<(), Stop> {
-        let (entries, begun) = (ledger.entries().clone(), AtomicUsize::new(0));
-        let best = Mutex::new(ledger.best(beat));
-        let best = || best.lock().unwrap_or_else(PoisonError::into_inner);
+    /// One of each set of guesses that a symmetry makes equal.
+    fn distinct_guesses(&self, root: Node<'_>) -> impl Iterator<Item = Code> {
+        (0..self.game.guesses() as Code)
+            .filter(move |&guess| root.symmetry.is_least(self.game.symbols(guess)))
+    }
+
+    fn try_openers(&self, root: Node<'_>, beat: u32, openers: &OpenerBounds) -> Result<(), Stop> {
+        let at_start = openers.lock().clone();
+        let begun = AtomicUsize::new(0);
+        let best = Mutex::new(openers.leader(beat));
         let attempt = |place: usize| {
-            let (Entry { opener, least, is_exact }, best_so_far) = (entries[place], *best());
-            let to_beat = best_so_far.map_or(beat, |(total, at)| total + u32::from(place < at));
+            let OpenerBound { opener, least, is_exact } = at_start[place];
+            let leader = *best.lock();
+            let to_beat = match leader {
+                // An earlier opener wins a tie.
+                Some(leader) => leader.total + u32::from(place < leader.place),
+                None => beat,
+            };
             let number = begun.fetch_add(1, Relaxed) + 1;
-            if is_exact || least >= to_beat || self.takes_any && best_so_far.is_some() {
+            if is_exact || least >= to_beat || (self.takes_any && leader.is_some()) {
                 return Ok(());
             }
             self.budget.check()?;
             self.budget.report(|| {
-                let lead = best_so_far.map_or(String::new(), |(total, at)| {
-                    format!("; best so far: {}, with {}", self.game.text(entries[at].opener), grouped(total))
-                });
-                format!("opener {} of {}{lead}", grouped(number), grouped(entries.len()))
+                let mut line = format!("opener {} of {}", grouped(number), grouped(at_start.len()));
+                if let Some(leader) = leader {
+                    let text = self.game.text(at_start[leader.place].opener);
+                    line += &format!("; best so far: {text}, with {}", grouped(leader.total));
+                }
+                line
             });
             let total = self.try_guess(root, opener, to_beat, &mut Scratch::default())?;
-            ledger.entries()[place] = Entry { opener, least: total, is_exact: total < to_beat };
+            openers.lock()[place] = OpenerBound { opener, least: total, is_exact: total < to_beat };
             if total < to_beat {
-                let mut best = best();
-                *best = best.iter().copied().chain([(total, place)]).min();
+                let own = Leader { total, place };
+                let mut best = best.lock();
+                if best.is_none_or(|other| own < other) {
+                    *best = Some(own);
+                }
             }
             Ok(())
         };
-        // The first goes alone, since it usually sets the total that the rest must beat.
-        (0..entries.len().min(1)).try_for_each(attempt)?;
-        if entries.len() < SHARED_FROM {
-            (1..entries.len()).try_for_each(attempt)
-        } else {
-            self.budget.share(entries.len() - 1, |place| attempt(place + 1))
+        if at_start.len() < PARALLEL_FROM {
+            return (0..at_start.len()).try_for_each(attempt);
         }
+        // The first goes alone, since it usually sets the total that the rest must beat.
+        attempt(0)?;
+        self.budget.share(at_start.len() - 1, |place| attempt(place + 1))
     }
 
     /// The least total that a stopped search has proved.
-    pub(super) fn proved_least(&self, root: Node<'_>, ledger: &Ledger) -> u32 {
-        let mut entries = ledger.entries().clone();
-        if entries.is_empty() {
-            // It was stopped before the ledger. Where few openers differ, they can still be bounded quickly.
-            let distinct = (0..self.game.guesses() as Code)
-                .filter(|&guess| root.symmetry.is_least(self.game.symbols(guess)));
-            entries.extend(distinct.take(MOST_RAISED + 1).map(|opener| Entry {
-                opener,
-                least: 0,
-                is_exact: false,
-            }));
+    pub(super) fn proved_least(&self, root: Node<'_>, openers: &OpenerBounds) -> u32 {
+        let mut bounds = openers.lock().clone();
+        if bounds.is_empty() {
+            // It was stopped before it listed the openers. Where few differ, they can still be bounded quickly.
+            let first_few = self.distinct_guesses(root).take(MOST_RAISED + 1);
+            bounds.extend(first_few.map(|opener| OpenerBound::at_least(opener, 0)));
         }
-        entries.sort_unstable_by_key(|entry| entry.least);
-        let raised = entries.iter().take(MOST_RAISED + 1).enumerate().map(|(at, entry)| {
-            let is_raised = at < MOST_RAISED && !entry.is_exact;
-            entry.least.max(if is_raised { self.bound_of(root, entry.opener) } else { 0 })
-        });
-        raised.min().unwrap_or(0).max(root.capacity.least_total(root.rows.len()))
+        bounds.sort_unstable_by_key(|bound| bound.least);
+        // The lowest bound that is not raised stands for all the rest.
+        bounds.truncate(MOST_RAISED + 1);
+        for bound in bounds.iter_mut().take(MOST_RAISED) {
+            if !bound.is_exact {
+                bound.least = bound.least.max(self.bound_of(root, bound.opener));
+            }
+        }
+        let least = bounds.iter().map(|bound| bound.least).min().unwrap_or(0);
+        least.max(root.capacity.least_total(root.rows.len()))
     }
 
     /// What is known by now of the total of starting with `guess`.
     fn bound_of(&self, node: Node<'_>, guess: Code) -> u32 {
         let total = Mutex::new(node.rows.len() as u32);
-        let _ = self.each_class(node, guess, |class| {
-            let least =
-                self.glance(class, &mut Vec::new()).0.least.max(class.capacity.least_total(class.rows.len()));
-            total.lock().map(|mut total| *total = (*total + least).min(INFEASIBLE)).map_err(drop)
+        let Ok(()) = self.each_class::<Infallible>(node, guess, |class| {
+            let known = self.quick_bound(class, &mut Vec::new()).known;
+            let least = known.least.max(class.capacity.least_total(class.rows.len()));
+            let mut total = total.lock();
+            *total = (*total + least).min(INFEASIBLE);
+            Ok(())
         });
-        total.into_inner().unwrap_or(0)
+        total.into_inner()
     }
 }
 
-/// `bounded` has each opener's bound, in the order of the openers. Shards deal them out in that order, because the
-/// bounds depend on the memory.
-fn rank(bounded: Vec<(u32, Code)>, shard: Option<Shard>) -> Vec<Entry> {
-    let pilot = bounded
-        .iter()
-        .min()
-        .filter(|_| shard.is_some_and(|shard| bounded.len() >= PILOT_FROM * shard.count()));
-    let is_own =
-        |(at, own): &(usize, &(u32, Code))| shard.is_none_or(|shard| shard.owns(*at)) || pilot == Some(own);
-    let mut own: Vec<(u32, Code)> = bounded.iter().enumerate().filter(is_own).map(|(_, &own)| own).collect();
-    own.sort_unstable();
-    own.into_iter().map(|(least, opener)| Entry { opener, least, is_exact: false }).collect()
+/// The openers that `shard` tries, the most promising first. Shards deal out `all` in the order of their symbols, in
+/// which it comes, because the bounds depend on the memory.
+fn ranked(all: Vec<OpenerBound>, shard: Option<Shard>) -> Vec<OpenerBound> {
+    let promise = |bound: &OpenerBound| (bound.least, bound.opener);
+    let mut own = match shard {
+        None => all,
+        Some(shard) => {
+            let borrows = all.len() >= BORROWS_FROM * shard.count();
+            let most_promising = (0..all.len()).min_by_key(|&at| promise(&all[at]));
+            let is_tried = |&at: &usize| shard.owns(at) || (borrows && most_promising == Some(at));
+            (0..all.len()).filter(is_tried).map(|at| all[at]).collect()
+        }
+    };
+    own.sort_unstable_by_key(promise);
+    own
 }

@@ -2,63 +2,79 @@
 
 use super::Search;
 use super::node::{Known, Node};
-use crate::kernel::{INFEASIBLE, Row};
+use crate::kernel::{INFEASIBLE, MOST_IN_BYTES};
 
-/// Smaller sets are quicker to work out again than to look up.
+/// The memo keeps quick bounds from this size on. Smaller sets are quicker to work out again than to look up, and a
+/// higher value repeats scans.
 const KEPT_FROM: usize = 10;
-/// Up to this size, the candidates themselves are tried as guesses first.
+/// Up to this size, the candidates themselves are tried as guesses first. Larger sets are too seldom told apart by
+/// one of their own to pay for the try, and a lower value scans all guesses needlessly.
 const CANDIDATES_UP_TO: usize = 14;
 
+/// The answer of [`Search::quick_bound`].
+pub(super) struct QuickBound {
+    pub(super) known: Known,
+    /// Whether [`Search::scan`] would add nothing.
+    pub(super) is_scanned: bool,
+}
+
 impl Search<'_> {
-    /// What can be told of a node without looking at all guesses, and whether [`Self::scan`] would add nothing.
-    pub(super) fn glance(&self, node: Node<'_>, key: &mut Vec<u32>) -> (Known, bool) {
-        let (size, least) = (node.rows.len(), node.capacity.least_total(node.rows.len()));
+    /// What can be told of a node without looking at all guesses.
+    pub(super) fn quick_bound(&self, node: Node<'_>, key: &mut Vec<u32>) -> QuickBound {
+        let settled = |known| QuickBound { known, is_scanned: true };
+        let worth_a_scan = |least| QuickBound { known: Known::at_least(least), is_scanned: false };
+        let size = node.rows.len();
+        let least = node.capacity.least_total(size);
         if least == INFEASIBLE {
-            return (Known::at_least(least), true);
+            return settled(Known::at_least(least));
         }
-        if size >= KEPT_FROM || node.table.is_bare() && size > 2 {
+        if size >= KEPT_FROM || (node.table.is_bare() && size > 2) {
             node.key(key);
             if let Some(known) = self.memo.get(key) {
-                return (known, true);
+                return settled(known);
             }
         }
         if size > CANDIDATES_UP_TO {
-            return (Known::at_least(least), false);
+            return worth_a_scan(least);
         }
-        let perfect = 2 * size as u32 - 1;
+        let perfect = perfect_total(size);
         let mut with_one_pair = None;
         for &row in node.rows {
             let column = node.table.own_column[usize::from(row)];
             match collisions(node, column) {
-                0 => return (Known::exactly(perfect, node.table.secrets[usize::from(row)]), true),
+                0 => return settled(Known::exactly(perfect, node.table.secrets[usize::from(row)])),
                 1 => with_one_pair = with_one_pair.or(Some(row)),
                 _ => {}
             }
         }
         // A guess that cannot win does no better than this, even if it tells all apart.
-        match with_one_pair.filter(|_| node.capacity.left > 2) {
-            Some(row) => (Known::exactly(perfect + 1, node.table.secrets[usize::from(row)]), true),
-            None => (Known::at_least(least.max(perfect + 1)), false),
+        if let Some(row) = with_one_pair
+            && node.capacity.left > 2
+        {
+            return settled(Known::exactly(perfect + 1, node.table.secrets[usize::from(row)]));
         }
+        worth_a_scan(least.max(perfect + 1))
     }
 
     /// Raises `least` to what the collisions of the best guess show. A rise by `enough` is as good as more.
     pub(super) fn scan(&self, node: Node<'_>, least: u32, enough: u32, key: &mut Vec<u32>) -> Known {
-        let perfect = 2 * node.rows.len() as u32 - 1;
+        let perfect = perfect_total(node.rows.len());
         let Ok(floor) = u8::try_from(least - perfect) else { return Known::at_least(least) };
         if node.table.is_bare() {
             return Known::at_least(least);
         }
+        // With two guesses left, this one must tell all apart, so it can lose only the chance to win.
         let is_last_but_one = node.capacity.left == 2;
-        let ceiling = if is_last_but_one { 2 } else { (u32::from(floor) + enough).min(255) as u8 };
+        let ceiling = if is_last_but_one { 2 } else { (u32::from(floor) + enough).min(u8::MAX.into()) as u8 };
         let (loss, column) = node.table.least_loss(node.rows, node.allowed().as_deref(), floor, ceiling);
-        let known = match column.map(|column| (column, largest_class(node, column))) {
+        let total = perfect + u32::from(loss);
+        let known = match column {
             // Classes of one and two meet their bounds.
-            Some((column, largest)) if largest < 3.min(node.capacity.left.into()) => {
-                Known::exactly(perfect + u32::from(loss), node.table.guesses()[column as usize])
+            Some(column) if largest_class(node, column) < 3.min(node.capacity.left.into()) => {
+                Known::exactly(total, node.table.guesses()[column as usize])
             }
-            None if is_last_but_one && node.rows.len() < 250 => Known::at_least(INFEASIBLE),
-            _ => Known::at_least(least.max(perfect + u32::from(loss))),
+            None if is_last_but_one && node.rows.len() < MOST_IN_BYTES => Known::at_least(INFEASIBLE),
+            _ => Known::at_least(least.max(total)),
         };
         if node.rows.len() >= KEPT_FROM && (column.is_some() || is_last_but_one) {
             node.key(key);
@@ -68,7 +84,12 @@ impl Search<'_> {
     }
 }
 
-/// How many of the node's rows share a class with an earlier one. It stops counting at 2.
+/// The total if one candidate wins at once, and all the others at the next guess.
+fn perfect_total(candidates: usize) -> u32 {
+    2 * candidates as u32 - 1
+}
+
+/// How many of the node's rows are in the class of an earlier one.
 #[inline]
 fn collisions(node: Node<'_>, column: u32) -> u32 {
     if node.table.is_bare() {
@@ -86,10 +107,11 @@ fn collisions(node: Node<'_>, column: u32) -> u32 {
 
 fn largest_class(node: Node<'_>, column: u32) -> usize {
     let mut sizes = [0u8; 256];
-    let count = |&row: &Row| {
+    let mut largest = 0;
+    for &row in node.rows {
         let size = &mut sizes[usize::from(node.table.cell(row, column))];
         *size += 1;
-        *size
-    };
-    node.rows.iter().map(count).max().unwrap_or(0).into()
+        largest = largest.max(*size);
+    }
+    largest.into()
 }

@@ -4,8 +4,9 @@
 
 use crate::model::{Game, Kind, Symbol};
 
-/// Only so many pegs are reordered, which keeps the list short. Fewer renamings are merely slower.
+/// Only so many pegs are reordered. The list of renamings grows as its factorial, and with fewer, more guesses are tried.
 const MOST_PEGS: usize = 6;
+const MOST_COLOURS: usize = 36;
 const FREE: u8 = u8::MAX;
 
 #[derive(Clone)]
@@ -13,7 +14,7 @@ struct Renaming {
     /// Peg `i` of the image comes from peg `pegs[i]`.
     pegs: [u8; MOST_PEGS],
     /// The image of each colour that has been guessed. The others are [`FREE`]: any may become any.
-    colours: [u8; 36],
+    colours: [u8; MOST_COLOURS],
 }
 
 impl Renaming {
@@ -37,29 +38,34 @@ impl Symmetry {
         }
         let mut orders = vec![[0, 1, 2, 3, 4, 5]];
         for peg in 1..game.length.min(MOST_PEGS) {
-            let swapped = |(mut order, other): ([u8; MOST_PEGS], usize)| {
-                order.swap(peg, other);
-                order
-            };
-            orders = orders
-                .into_iter()
-                .flat_map(|order| (0..=peg).map(move |other| (order, other)))
-                .map(swapped)
-                .collect();
+            let mut longer = Vec::new();
+            for order in orders {
+                for other in 0..=peg {
+                    let mut swapped = order;
+                    swapped.swap(peg, other);
+                    longer.push(swapped);
+                }
+            }
+            orders = longer;
         }
         Self {
-            renamings: orders.into_iter().map(|pegs| Renaming { pegs, colours: [FREE; 36] }).collect(),
+            renamings: orders
+                .into_iter()
+                .map(|pegs| Renaming { pegs, colours: [FREE; MOST_COLOURS] })
+                .collect(),
             free: (1 << game.alphabet.len()) - 1,
         }
     }
 
     pub(super) fn after(&self, guess: &[Symbol]) -> Self {
         let narrowed = |renaming: &Renaming| {
-            let (mut renaming, mut free) = (renaming.clone(), self.free);
+            let mut renaming = renaming.clone();
+            let mut free = self.free;
             for (peg, &wanted) in guess.iter().enumerate() {
                 let image = &mut renaming.colours[renaming.source(guess, peg)];
                 if *image == FREE && free >> wanted & 1 == 1 {
-                    (*image, free) = (wanted as u8, free & !(1 << wanted));
+                    *image = wanted as u8;
+                    free &= !(1 << wanted);
                 }
                 if Symbol::from(*image) != wanted {
                     return None;
@@ -78,11 +84,13 @@ impl Symmetry {
     /// Whether no renaming makes a lesser code of `guess`.
     pub(super) fn is_least(&self, guess: &[Symbol]) -> bool {
         self.renamings.iter().all(|renaming| {
-            let (mut colours, mut free) = (renaming.colours, self.free);
+            let mut colours = renaming.colours;
+            let mut free = self.free;
             for (peg, &own) in guess.iter().enumerate() {
                 let image = &mut colours[renaming.source(guess, peg)];
                 if *image == FREE {
-                    (*image, free) = (free.trailing_zeros() as u8, free & (free - 1));
+                    *image = free.trailing_zeros() as u8;
+                    free &= free - 1;
                 }
                 if Symbol::from(*image) != own {
                     return Symbol::from(*image) > own;
@@ -94,13 +102,16 @@ impl Symmetry {
 }
 
 /// Colours that no candidate has are all alike. Whether `guess` takes the least of those that it can.
-pub(super) fn uses_least_absent(game: &Game, guess: &[Symbol], mut absent: u64) -> bool {
-    let all_absent = absent;
-    guess.iter().filter(|&&colour| all_absent >> colour & 1 == 1).all(|&colour| {
-        let is_least = u32::from(colour) == absent.trailing_zeros();
-        if game.kind == Kind::Bulls {
-            absent &= absent.wrapping_sub(1);
+pub(super) fn uses_least_absent(game: &Game, guess: &[Symbol], absent: u64) -> bool {
+    let mut usable = absent;
+    for &colour in guess.iter().filter(|&&colour| absent >> colour & 1 == 1) {
+        if u32::from(colour) != usable.trailing_zeros() {
+            return false;
         }
-        is_least
-    })
+        // A code of Bulls and Cows cannot repeat a colour.
+        if game.kind == Kind::Bulls {
+            usable &= usable - 1;
+        }
+    }
+    true
 }

@@ -1,14 +1,16 @@
-use std::collections::{BTreeMap, HashMap};
+//! The search against an exhaustive one, and shards and resumed runs against one plain run.
 
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use deosil_base::{Budget, Shard, Status};
 
-use super::*;
 use crate::deduce::candidates;
-use crate::model::{Clue, Code, Revealed};
+use crate::model::{Clue, Code, Game, Revealed};
+use crate::rule::Rule;
+use crate::search::{Task, run};
+use crate::strategy::{Strategy, StrategyOptions, strategy};
 use crate::testing::{Snapshots, random_words, rng};
-use crate::{Rule, Strategy, StrategyOptions, strategy};
 
 /// Tries every guess that tells anything, at every point, with no bounds and no symmetry.
 struct Exhaustive<'a> {
@@ -38,9 +40,9 @@ impl Exhaustive<'_> {
 
     fn total_with(&mut self, guess: Code, secrets: &[Code], revealed: &Revealed, left: usize) -> Option<u64> {
         let (game, mut classes) = (self.game, BTreeMap::<u64, Vec<Code>>::new());
-        secrets.iter().filter(|&&secret| secret != guess).for_each(|&secret| {
-            classes.entry(game.reply(game.symbols(guess), game.symbols(secret))).or_default().push(secret)
-        });
+        for &secret in secrets.iter().filter(|&&secret| secret != guess) {
+            classes.entry(game.reply(game.symbols(guess), game.symbols(secret))).or_default().push(secret);
+        }
         let totals = classes.iter().map(|(&reply, class)| {
             self.total(class, &revealed.after(game, game.symbols(guess), reply), left - 1)
         });
@@ -93,17 +95,15 @@ fn strategies_for_word_lists_equal_an_exhaustive_search() {
 #[test]
 fn symmetry_loses_nothing_in_the_middle_of_a_game() {
     let mut rng = rng();
-    for game in [
+    let games = [
         Game::mastermind(2, 6),
         Game::mastermind(3, 4),
         Game::mastermind(5, 2),
         Game::bulls(3, 5),
         Game::bulls(2, 7),
         Game::mastermind(3, 3),
-    ]
-    .iter()
-    .flatten()
-    {
+    ];
+    for game in &games.map(Result::unwrap) {
         let mut exhaustive = Exhaustive { game, known: HashMap::new() };
         for _ in 0..12 {
             let secret = game.random_secret(rng.u64(..));
@@ -134,7 +134,7 @@ fn a_bare_table_gives_the_same_total_as_one_with_cells() {
 fn for_random_questions(mut check: impl FnMut(&Game, &StrategyOptions, &Strategy, &mut fastrand::Rng)) {
     let mut rng = rng();
     let mut games: Vec<Game> =
-        [Game::mastermind(3, 5), Game::mastermind(4, 4), Game::bulls(3, 6)].into_iter().flatten().collect();
+        [Game::mastermind(3, 5), Game::mastermind(4, 4), Game::bulls(3, 6)].map(Result::unwrap).into();
     for _ in 0..60 {
         let (answers, guesses) = (rng.usize(1..70), rng.usize(1..90));
         games.push(random_words(&mut rng, answers, guesses));
@@ -180,8 +180,10 @@ fn shards_together_equal_one_run() {
 
 #[test]
 fn an_upper_bound_just_too_low_is_proved_so() {
+    let mut tried = 0;
     for_random_questions(|game, options, whole, _| {
         let Some(least) = value(whole, options) else { return };
+        tried += 1;
         let within = |bound| {
             strategy(
                 game,
@@ -196,6 +198,7 @@ fn an_upper_bound_just_too_low_is_proved_so() {
             (Status::Impossible, Some(least))
         );
     });
+    assert!(tried > 10, "{tried}");
 }
 
 #[test]
@@ -211,7 +214,9 @@ fn a_search_resumes_from_any_of_its_checkpoints() {
         };
         let first = Arc::new(Snapshots::default());
         let tree = run(&first);
-        (0..3).for_each(|_| drop(run(&first.killed(rng))));
+        for _ in 0..3 {
+            run(&first.killed(rng));
+        }
         assert_eq!(run(&first.ended()), tree);
         if options.rule == Rule::Total && tree.is_some() {
             let no_time = Budget::default().with_time(Default::default()).with_checkpoint(first.ended());
