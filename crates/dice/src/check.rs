@@ -7,9 +7,14 @@ use crate::model::{Letters, MAX_LETTERS, Puzzle, Rules, Turnovers, Words, member
 
 /// The words that `dice` can spell, in the list's order. Each die is a string of its faces, with `?` for a blank.
 /// Of the `rules`, only the faces that serve as several letters matter.
+///
+/// # Errors
+///
+/// If a face is no letter, digit or `?`, or the groups of [`Rules::with_same`] are malformed. Beyond 128 dice, the kind
+/// is [`Limit`](deosil_base::ErrorKind::Limit).
 pub fn spell(dice: &[String], words: &Words, rules: &Rules) -> Result<Vec<String>> {
     if dice.len() > MAX_LETTERS {
-        return Err(Error::new(format!("{} dice are beyond the limit of {MAX_LETTERS}", dice.len())));
+        return Err(Error::limit(format!("{} dice are beyond the limit of {MAX_LETTERS}", dice.len())));
     }
     if let Some(odd) =
         dice.iter().find(|die| !upper_case(die).chars().all(|face| face.is_alphanumeric() || face == '?'))
@@ -40,8 +45,10 @@ impl Dice {
         let mut dice = Vec::with_capacity(self.faces.len());
         for (at, letter) in word.chars().enumerate().take(self.faces.len() + 1) {
             dice.push(0);
-            self.find_die((at as u8, self.turnovers.face(letter)), &mut letter_on, &mut dice, &mut 0)
-                .then_some(())?;
+            let place = (at as u8, self.turnovers.face(letter));
+            if !self.find_die(place, &mut letter_on, &mut dice, &mut 0) {
+                return None;
+            }
         }
         Some(dice)
     }
@@ -49,16 +56,17 @@ impl Dice {
     /// Finds a die for a place of the word and its letter, moving earlier letters along if need be.
     fn find_die(
         &self,
-        letter: (u8, char),
+        (at, letter): (u8, char),
         letter_on: &mut [Option<(u8, char)>],
         dice: &mut [usize],
         asked: &mut Letters,
     ) -> bool {
-        for die in (0..self.faces.len()).filter(|&die| self.faces[die].contains(&letter.1)) {
+        for die in (0..self.faces.len()).filter(|&die| self.faces[die].contains(&letter)) {
             if *asked >> die & 1 == 0 {
                 *asked |= 1 << die;
                 if letter_on[die].is_none_or(|other| self.find_die(other, letter_on, dice, asked)) {
-                    (letter_on[die], dice[usize::from(letter.0)]) = (Some(letter), die);
+                    letter_on[die] = Some((at, letter));
+                    dice[usize::from(at)] = die;
                     return true;
                 }
             }
@@ -78,7 +86,9 @@ pub(crate) fn verify(puzzle: &Puzzle, dice: &[String]) -> Option<Vec<Vec<usize>>
     }
     let has_shape = dice.len() == puzzle.dice
         && speller.faces.iter().all(|die| puzzle.faces.is_none_or(|faces| die.len() == faces));
-    (has_shape && placed.into_iter().eq(members(puzzle.letters()).map(|letter| puzzle.alphabet[letter])))
-        .then_some(())?;
+    let has_letters = placed.into_iter().eq(members(puzzle.letters()).map(|letter| puzzle.alphabet[letter]));
+    if !has_shape || !has_letters {
+        return None;
+    }
     puzzle.words.iter().map(|word| speller.spelling(&word.text)).collect()
 }

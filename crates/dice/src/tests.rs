@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use deosil_base::{Budget, Source, Status};
 use fastrand::Rng;
 
-use crate::explain::Claim;
+use crate::check;
+use crate::explain::{Claim, explain};
 use crate::make::Coverage;
-use crate::model::{Letters, members};
+use crate::model::{Letters, Puzzle, Rules, members};
 use crate::search::{Graph, count};
-use crate::{Puzzle, Rules, check, explain, solve};
+use crate::solve::solve;
 
 /// More cases can be tried with DEOSIL_TEST_SEED.
 fn rng() -> Rng {
@@ -86,7 +87,7 @@ fn solutions_counts_settled_letters_and_conflicts_equal_exhaustion() {
 
 #[test]
 fn every_step_of_an_explanation_is_sound_and_every_solution_is_reached() {
-    let (mut rng, mut levels) = (rng(), BTreeSet::new());
+    let (mut rng, mut levels, mut complete) = (rng(), BTreeSet::new(), 0);
     for case in 0..600 {
         let words = rng.usize(3..9);
         let puzzle = if case % 3 == 0 {
@@ -123,10 +124,14 @@ fn every_step_of_an_explanation_is_sound_and_every_solution_is_reached() {
                 }
             }
         }
-        assert!(!explanation.is_complete || Vec::from_iter(reached) == by_exhaustion(&puzzle));
+        if explanation.is_complete {
+            assert_eq!(Vec::from_iter(reached), by_exhaustion(&puzzle));
+            complete += 1;
+        }
         levels.insert(explanation.difficulty);
     }
     assert_eq!(levels.len(), 3);
+    assert!(complete > 100, "{complete}");
 }
 
 #[test]
@@ -180,6 +185,7 @@ fn vector_coverage_equals_spelling_each_word() {
         let kept = dice[changing];
         coverage.by_letter(&dice, changing, &mut sets);
         coverage.counts(&sets, kept, &mut counts);
+        assert_eq!(counts.len(), 8);
         for (letter, &fast) in counts.iter().enumerate() {
             dice[changing] = kept | 1 << letter;
             let speller = check::Dice::new(

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use deosil_base::{Budget, Source, Status, Stop};
+use deosil_base::{Budget, ErrorKind, Source, Status, Stop};
 use deosil_dice::{Difficulty, Puzzle, Rules, Words, design, explain, generate, solve, spell};
 
 fn read(text: &str, rules: &Rules) -> deosil_base::Result<Puzzle> {
@@ -146,4 +146,14 @@ fn setting_and_designing_say_what_stopped_them() {
     assert_eq!(designed(&nothing, &patient), (Status::Found, None));
     assert_eq!(designed(&nothing, &no_time), (Status::Found, Some(Stop::Time)));
     assert_eq!(designed(&words("we"), &no_time), (Status::Unknown, Some(Stop::Time)));
+}
+
+#[test]
+fn errors_tell_a_limit_from_bad_input() {
+    let kind = |rules: Rules| read("cat", &rules).unwrap_err().kind();
+    assert_eq!(kind(Rules::default().with_dice(129)), ErrorKind::Limit);
+    assert_eq!(kind(Rules::default().with_letters(&String::from_iter('一'..='亀'))), ErrorKind::Limit);
+    assert_eq!(kind(Rules::default().with_dice(0)), ErrorKind::Invalid);
+    let many = design(&words("cat"), &Words::default(), &Rules::default().with_dice(11), &Budget::default());
+    assert_eq!(many.unwrap_err().kind(), ErrorKind::Limit);
 }

@@ -34,7 +34,8 @@ impl<'a> Board<'a> {
             depth: 0,
             steps: Vec::new(),
         };
-        let (count, faces) = (board.open.count_ones() as usize, puzzle.dice * puzzle.capacity());
+        let count = board.open.count_ones() as usize;
+        let faces = puzzle.dice * puzzle.capacity();
         if let Some(word) = puzzle.words.iter().position(|word| word.repeats_a_letter()) {
             board.note(
                 format!("{} needs one face twice, which is impossible.", puzzle.words[word].text),
@@ -51,7 +52,9 @@ impl<'a> Board<'a> {
             );
         } else {
             let places: Vec<(usize, usize)> = puzzle.words[word].letters.iter().copied().zip(0..).collect();
-            places.iter().for_each(|&(letter, die)| board.put(1 << letter, die));
+            for &(letter, die) in &places {
+                board.put(1 << letter, die);
+            }
             let names = listed(
                 places.iter().map(|&(letter, die)| format!("{} on die {}", board.name(letter), die + 1)),
             );
@@ -131,7 +134,8 @@ impl<'a> Board<'a> {
 
     /// The options of a letter, with one standing for all unnamed dice.
     pub(super) fn cases(&self, letter: usize) -> Vec<usize> {
-        let (options, unnamed) = (self.options(letter), self.unnamed());
+        let options = self.options(letter);
+        let unnamed = self.unnamed();
         members(options & !unnamed).chain(members(options & unnamed).take(1)).collect()
     }
 
@@ -142,7 +146,9 @@ impl<'a> Board<'a> {
 
     /// Why `letter` is on none of `dice`, in words. Adds the words that show it to `words`.
     pub(super) fn why_not(&self, letter: usize, dice: Letters, words: &mut Vec<usize>) -> String {
-        let (mut meetings, mut full, mut earlier) = (Vec::new(), 0, 0);
+        let mut meetings = Vec::new();
+        let mut full: Letters = 0;
+        let mut earlier = 0;
         for die in members(dice) {
             match members(self.dice[die] & self.partners[letter])
                 .find_map(|other| Some((other, self.word_with(1 << letter | 1 << other)?)))
@@ -160,19 +166,18 @@ impl<'a> Board<'a> {
                 None => earlier |= 1 << die,
             }
         }
-        let causes = [
-            (!meetings.is_empty()).then(|| format!("{} meets {}", self.name(letter), listed(meetings))),
-            (full != 0).then(|| {
-                format!(
-                    "{} {} full",
-                    dice_in_words(full, "and"),
-                    if Letters::is_power_of_two(full) { "is" } else { "are" }
-                )
-            }),
-            (earlier != 0)
-                .then(|| format!("{} is not on {}", self.name(letter), dice_in_words(earlier, "or"))),
-        ];
-        causes.into_iter().flatten().collect::<Vec<String>>().join(", and ")
+        let mut causes = Vec::new();
+        if !meetings.is_empty() {
+            causes.push(format!("{} meets {}", self.name(letter), listed(meetings)));
+        }
+        if full != 0 {
+            let verb = if full.is_power_of_two() { "is" } else { "are" };
+            causes.push(format!("{} {verb} full", dice_in_words(full, "and")));
+        }
+        if earlier != 0 {
+            causes.push(format!("{} is not on {}", self.name(letter), dice_in_words(earlier, "or")));
+        }
+        causes.join(", and ")
     }
 
     pub(super) fn note(&mut self, text: String, words: &[usize], claim: Claim, difficulty: Difficulty) {
@@ -180,6 +185,7 @@ impl<'a> Board<'a> {
         words.sort_unstable();
         words.dedup();
         let words = words.into_iter().map(|word| self.puzzle.words[word].text.clone()).collect();
+        // A sentence may start with "die" or "dice". Every other start is a capital already.
         let text = text.strip_prefix("di").map_or(text.clone(), |rest| format!("Di{rest}"));
         self.steps.push(Step { depth: self.depth, text, words, claim, difficulty });
     }

@@ -12,9 +12,14 @@ use deosil_base::{Budget, Error, Result, Stop};
 use crate::model::{Letters, Puzzle, members};
 use board::Board;
 
-/// An explanation is cut off after about so many steps.
+/// An explanation is cut off after about so many steps. More would be too long to read.
 const MAX_STEPS: usize = 300;
 const MAX_WORDS: usize = 200;
+/// So many words are tried for naming the dice. More may find a simpler explanation, and each takes a pass of the rules.
+const MOST_STARTS: usize = 20;
+/// In choosing a case to refute, each die that its letter has left counts as so many steps. More prefers refutations that
+/// place a letter, and fewer prefers short ones.
+const STEPS_AN_OPTION: usize = 6;
 
 /// The hardest kind of step that an explanation needs. It prints and parses as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,6 +93,10 @@ pub struct Explanation {
 }
 
 /// Deduces the dice step by step. Cases are tried only when no rule applies.
+///
+/// # Errors
+///
+/// If the dice may share letters. Beyond 200 words, the kind is [`Limit`](deosil_base::ErrorKind::Limit).
 pub fn explain(puzzle: &Puzzle, budget: &Budget) -> Result<Explanation> {
     let mut board = best_start(puzzle, budget)?;
     let stop = board.finish(MAX_STEPS, budget).err();
@@ -96,8 +105,8 @@ pub fn explain(puzzle: &Puzzle, budget: &Budget) -> Result<Explanation> {
 
 /// The difficulty that [`explain`] gives a puzzle with a solution, without trying its cases.
 pub(crate) fn difficulty(puzzle: &Puzzle, budget: &Budget) -> Result<Difficulty> {
-    best_start(puzzle, budget)
-        .map(|board| if board.open_letters().count() > 0 { Difficulty::Hard } else { board.difficulty() })
+    let board = best_start(puzzle, budget)?;
+    Ok(if board.open_letters().count() > 0 { Difficulty::Hard } else { board.difficulty() })
 }
 
 /// The board as far as the rules get without cases.
@@ -106,7 +115,7 @@ fn best_start<'a>(puzzle: &'a Puzzle, budget: &Budget) -> Result<Board<'a>> {
         return Err(Error::new("there is no explanation for dice that share letters"));
     }
     if puzzle.words.len() > MAX_WORDS {
-        return Err(Error::new(format!(
+        return Err(Error::limit(format!(
             "{} words are beyond the limit of {MAX_WORDS} for an explanation",
             puzzle.words.len()
         )));
@@ -120,7 +129,7 @@ fn best_start<'a>(puzzle: &'a Puzzle, budget: &Budget) -> Result<Board<'a>> {
     };
     let starts = (0..puzzle.words.len())
         .filter(|&word| puzzle.words[word].letters.len() == longest)
-        .take(20)
+        .take(MOST_STARTS)
         .map(start);
     let best =
         starts.min_by_key(|board| (board.open_letters().count(), board.difficulty(), board.steps.len()));
@@ -133,7 +142,11 @@ impl Board<'_> {
     }
 
     fn follow_rules(&mut self, budget: &Budget) {
-        while !self.is_contradictory() && budget.check().is_ok() && rules::apply_simplest(self) {}
+        while !self.is_contradictory() && budget.check().is_ok() {
+            if !rules::apply_simplest(self) {
+                break;
+            }
+        }
     }
 
     /// Goes on to the end, unless that takes more than `most` steps.
@@ -180,9 +193,8 @@ impl Board<'_> {
             case.follow_rules(budget);
             (letter, die, case)
         });
-        // One that leaves a single die for its letter is worth a few more steps.
         let cost = |(letter, _, case): &(usize, usize, Board<'_>)| {
-            case.steps.len() + 6 * self.options(*letter).count_ones() as usize
+            case.steps.len() + STEPS_AN_OPTION * self.options(*letter).count_ones() as usize
         };
         let Some((letter, die, mut case)) =
             tried.filter(|(.., case)| case.is_contradictory()).min_by_key(cost)
@@ -192,21 +204,13 @@ impl Board<'_> {
         self.steps.append(&mut case.steps);
         let refuted = if self.unnamed() >> die & 1 == 1 { self.unnamed() } else { 1 << die };
         let left = self.options(letter) & !refuted;
-        match members(left).next().filter(|_| left.is_power_of_two()) {
-            Some(only) => self.place(
-                1 << letter,
-                only,
-                format!("So {} is on die {}.", self.name(letter), only + 1),
-                &[],
-                Difficulty::Hard,
-            ),
-            None => self.rule_out(
-                letter,
-                refuted,
-                format!("So {} is not on {}.", self.name(letter), dice_in_words(refuted, "or")),
-                &[],
-                Difficulty::Hard,
-            ),
+        if left.is_power_of_two() {
+            let only = left.trailing_zeros() as usize;
+            let text = format!("So {} is on die {}.", self.name(letter), only + 1);
+            self.place(1 << letter, only, text, &[], Difficulty::Hard);
+        } else {
+            let text = format!("So {} is not on {}.", self.name(letter), dice_in_words(refuted, "or"));
+            self.rule_out(letter, refuted, text, &[], Difficulty::Hard);
         }
         true
     }

@@ -4,21 +4,28 @@ use deosil_base::wording::{counted, listed};
 
 use super::board::Board;
 use super::{Claim, Difficulty, dice_in_words};
-use crate::model::{Letters, members};
+use crate::model::{Letters, MAX_LETTERS, members};
 
 /// It is given the dice that each open letter could still be on.
 type Rule = fn(&mut Board<'_>, &[Letters]) -> Option<()>;
 
 pub(super) fn apply_simplest(board: &mut Board<'_>) -> bool {
     let mut options = vec![0; board.puzzle.alphabet.len()];
-    board.open_letters().for_each(|letter| options[letter] = board.options(letter));
+    for letter in board.open_letters() {
+        options[letter] = board.options(letter);
+    }
     let rules: [Rule; 5] =
         [last_die, last_letter_of_a_word, last_letters_of_a_die, taken_by_a_word, taken_by_a_pair];
-    rules.iter().any(|rule| rule(board, &options).is_some())
+    for rule in rules {
+        if rule(board, &options).is_some() {
+            return true;
+        }
+    }
+    false
 }
 
 fn all_dice(board: &Board<'_>) -> Letters {
-    Letters::MAX >> (128 - board.dice.len())
+    Letters::MAX >> (MAX_LETTERS - board.dice.len())
 }
 
 /// The open letters among `letters` that could be on `die`.
@@ -46,9 +53,10 @@ fn last_die(board: &mut Board<'_>, options: &[Letters]) -> Option<()> {
         .filter(|&letter| options[letter].count_ones() < 2)
         .min_by_key(|&letter| options[letter] != 0)?;
     let mut words = Vec::new();
-    let why = Some(board.why_not(letter, all_dice(board) & !options[letter], &mut words))
-        .filter(|why| !why.is_empty())
-        .unwrap_or("There is only one".to_owned());
+    let mut why = board.why_not(letter, all_dice(board) & !options[letter], &mut words);
+    if why.is_empty() {
+        why = "There is only one".to_owned();
+    }
     match members(options[letter]).next() {
         Some(die) => board.place(
             1 << letter,
@@ -99,8 +107,12 @@ fn last_letters_of_a_die(board: &mut Board<'_>, options: &[Letters]) -> Option<(
     let needs = |die: usize| (open.count_ones() as usize).saturating_sub(room - board.room(die));
     let die = (0..board.dice.len())
         .find(|&die| needs(die) > 0 && needs(die) >= takers(open, die, options).count_ones() as usize)?;
-    let (takers, mut words) = (takers(open, die, options), Vec::new());
-    members(open & !takers).for_each(|letter| drop(board.why_not(letter, 1 << die, &mut words)));
+    let takers = takers(open, die, options);
+    let mut words = Vec::new();
+    // The step lists the words that bar the other letters, but does not say how.
+    for letter in members(open & !takers) {
+        board.why_not(letter, 1 << die, &mut words);
+    }
     let start = format!(
         "Die {} still needs {}, and {} can go there",
         die + 1,
@@ -153,14 +165,15 @@ fn meetings(board: &Board<'_>, letter: usize, others: Letters, words: &mut Vec<u
 
 /// One of a few letters of a word is on a die, so a letter that meets them all is not.
 fn taken_by_a_word(board: &mut Board<'_>, options: &[Letters]) -> Option<()> {
-    let victims = vacancies(board).flat_map(|(word, letters, die)| {
-        let (holders, partners) = (takers(letters, die, options), &board.partners);
+    let excluded = vacancies(board).flat_map(|(word, letters, die)| {
+        let holders = takers(letters, die, options);
+        let partners = &board.partners;
         board
             .open_letters()
             .filter(move |&letter| options[letter] >> die & 1 == 1 && partners[letter] & holders == holders)
             .map(move |letter| (letter, word, holders, die))
     });
-    let (letter, word, holders, die) = victims
+    let (letter, word, holders, die) = excluded
         .min_by_key(|&(letter, _, holders, _)| (options[letter].count_ones(), holders.count_ones()))?;
     // The same letters often hold a second die too, and one step can say both.
     let is_held = |&(other, letters, die): &(usize, Letters, usize)| {
@@ -168,7 +181,8 @@ fn taken_by_a_word(board: &mut Board<'_>, options: &[Letters]) -> Option<()> {
     };
     let dice = vacancies(board).filter(is_held).fold(1 << die, |dice: Letters, (.., die)| dice | 1 << die);
     let mut words = vec![word];
-    let (text, meetings) = (&board.puzzle.words[word].text, meetings(board, letter, holders, &mut words));
+    let text = &board.puzzle.words[word].text;
+    let meetings = meetings(board, letter, holders, &mut words);
     let text = format!(
         "In {text}, only {} can come from {}. {meetings}, so it is not there.",
         board.names(holders),
@@ -180,15 +194,7 @@ fn taken_by_a_word(board: &mut Board<'_>, options: &[Letters]) -> Option<()> {
 
 /// Two letters that meet have the same two dice left, so a letter that meets both is on neither.
 fn taken_by_a_pair(board: &mut Board<'_>, options: &[Letters]) -> Option<()> {
-    let (letter, pair, dice) =
-        board.open_letters().filter(|&first| options[first].count_ones() == 2).find_map(|first| {
-            let (partners, dice) = (&board.partners, options[first]);
-            members(partners[first]).filter(|&second| options[second] == dice).find_map(|second| {
-                members(partners[first] & partners[second])
-                    .find(|&letter| options[letter] & dice != 0)
-                    .map(|letter| (letter, 1 << first | 1 << second, dice))
-            })
-        })?;
+    let (letter, pair, dice) = pair_and_third(board, options)?;
     let mut words = vec![board.word_with(pair)?];
     let start = format!(
         "{} meet in {}, and have only {} left",
@@ -199,4 +205,18 @@ fn taken_by_a_pair(board: &mut Board<'_>, options: &[Letters]) -> Option<()> {
     let text = format!("{start}. {}, so it is on neither.", meetings(board, letter, pair, &mut words));
     board.rule_out(letter, dice, text, &words, Difficulty::Medium);
     Some(())
+}
+
+/// For [`taken_by_a_pair`]: the third letter, the pair, and the pair's two dice.
+fn pair_and_third(board: &Board<'_>, options: &[Letters]) -> Option<(usize, Letters, Letters)> {
+    for first in board.open_letters().filter(|&first| options[first].count_ones() == 2) {
+        let dice = options[first];
+        for second in members(board.partners[first]).filter(|&second| options[second] == dice) {
+            let meet_both = board.partners[first] & board.partners[second];
+            if let Some(third) = members(meet_both).find(|&third| options[third] & dice != 0) {
+                return Some((third, 1 << first | 1 << second, dice));
+            }
+        }
+    }
+    None
 }

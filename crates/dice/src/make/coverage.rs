@@ -42,15 +42,20 @@ impl Coverage {
     /// For each letter, the words that the dice would spell with it as the only face of die `changing`. Last come
     /// the words that do not need that die.
     pub(crate) fn by_letter(&self, dice: &[Letters], changing: usize, sets: &mut Vec<Block>) {
-        let (row, whole) = (self.letters + 1, (1usize << self.dice) - 1);
+        let row = self.letters + 1;
+        let whole = (1usize << self.dice) - 1;
         sets.resize(self.blocks * row, Block::default());
         let others: Vec<Vec<usize>> = (0..self.dice)
             .filter(|&die| die != changing)
             .map(|die| members(dice[die]).chain([self.letters]).collect())
             .collect();
         dispatch!(self.level, simd => {
-            let (load, none) = (|block: &Block| u64x8::from_slice(simd, &block.0), u64x8::splat(simd, 0));
-            let (mut fills, mut paired) = (vec![none; self.dice * self.dice], vec![!none; whole]);
+            let load = |block: &Block| u64x8::from_slice(simd, &block.0);
+            let none = u64x8::splat(simd, 0);
+            // For each other die and each place, the words in which the die can fill that place.
+            let mut fills = vec![none; self.dice * self.dice];
+            // For each subset of the places, the words in which as many of the first dice can fill just those.
+            let mut paired = vec![!none; whole];
             for (block, bits) in self.bits.chunks_exact(self.dice * row).enumerate() {
                 for (faces, fills) in others.iter().zip(fills.chunks_exact_mut(self.dice)) {
                     for (fill, bits) in fills.iter_mut().zip(bits.chunks_exact(row)) {
@@ -60,11 +65,14 @@ impl Coverage {
                         }
                     }
                 }
-                // The first dice, as many as a subset has places, can fill just those places.
                 for places in 1..whole {
-                    let (fills, mut rest, mut words) = (&fills[(places.count_ones() as usize - 1) * self.dice..], places, none);
+                    let last_die = places.count_ones() as usize - 1;
+                    let fills = &fills[last_die * self.dice..];
+                    let mut rest = places;
+                    let mut words = none;
                     while rest != 0 {
-                        words |= paired[places ^ 1 << rest.trailing_zeros()] & fills[rest.trailing_zeros() as usize];
+                        let place = rest.trailing_zeros() as usize;
+                        words |= paired[places ^ 1 << place] & fills[place];
                         rest &= rest - 1;
                     }
                     paired[places] = words;

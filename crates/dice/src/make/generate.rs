@@ -4,13 +4,25 @@ use deosil_base::wording::{counted, listed};
 use deosil_base::{Budget, Error, Result, Status, Stop};
 use fastrand::Rng;
 
-use crate::model::{Letters, Puzzle, Rules, Words, members};
+use super::DEFAULT_DICE;
+use crate::check;
+use crate::explain::{self, Difficulty};
+use crate::model::{Letters, Puzzle, Rules, Words, members, union};
 use crate::search::Graph;
-use crate::{Difficulty, check, explain};
 
+/// More attempts find rarer puzzles, and take longer to give up on a list that has none.
 const MOST_ATTEMPTS: usize = 3000;
-/// Until so many attempts have failed, a puzzle must also be short, and need each word for more than its letters.
-const FUSSY_ATTEMPTS: usize = 300;
+/// Until so many attempts have failed, a puzzle must also be short, and need each word for more than its letters. More
+/// give better puzzles, and keep a poor list waiting.
+const STRICT_ATTEMPTS: usize = 300;
+/// A puzzle is short if it has at most so many words for every five letters, besides those asked for. With fewer, most
+/// strict attempts fail.
+const WORDS_FOR_FIVE_LETTERS: usize = 3;
+/// Attempts start from one of so many ways to spell the words that were asked for. More are more varied, and slower to list.
+const MOST_STARTS: usize = 500;
+/// The swaps of letters after which a draw of dice is given up. More rescue a draw from a poor list, and fewer leave the
+/// time to a fresh one.
+const MOST_SWAPS: usize = 200;
 
 /// The answer of [`generate`].
 #[derive(Clone, Debug)]
@@ -45,12 +57,18 @@ struct Setter<'a> {
     pool: Puzzle,
     included: usize,
     /// Whether words should bring in letters one at a time, which makes an easy puzzle.
-    is_gentle: bool,
+    is_easy: bool,
     rng: Rng,
     budget: &'a Budget,
 }
 
 /// Sets a puzzle from `words` that has all of `included`, and `difficulty` if given. There are four dice by default.
+///
+/// # Errors
+///
+/// If the `rules` are malformed or give no number of faces, an included word is too long, a word uses a letter that the
+/// rules do not list, or the words have fewer letters than the dice have faces. Beyond 128 dice or different letters,
+/// or 200 words in the puzzle, the kind is [`Limit`](deosil_base::ErrorKind::Limit).
 pub fn generate(
     words: &Words,
     included: &Words,
@@ -58,7 +76,8 @@ pub fn generate(
     difficulty: Option<Difficulty>,
     budget: &Budget,
 ) -> Result<Generated> {
-    let (dice, turnovers) = (rules.dice_or(4)?, rules.turnovers()?);
+    let dice = rules.dice_or(DEFAULT_DICE)?;
+    let turnovers = rules.turnovers()?;
     let faces = rules.faces()?.ok_or_else(|| Error::new("a puzzle needs a number of faces"))?;
     let is_usable = |word: &&String| {
         let letters = turnovers.faces(word);
@@ -70,7 +89,8 @@ pub fn generate(
         included.words.iter().chain(words.words.iter().filter(is_usable)).cloned().collect();
     let pool = Puzzle::new(&usable, &rules.clone().with_dice(dice), |_, error| error)?;
     if pool.alphabet.len() < dice * faces {
-        let (words, letters) = (counted(usable.len(), "word"), pool.alphabet.len());
+        let words = counted(usable.len(), "word");
+        let letters = pool.alphabet.len();
         return Err(Error::new(format!(
             "the dice have {} faces, but the {words} of {dice} different letters use only {letters} letters",
             dice * faces
@@ -80,13 +100,12 @@ pub fn generate(
     let mut setter = Setter {
         pool,
         included: included.words.len(),
-        is_gentle: difficulty == Some(Difficulty::Easy),
+        is_easy: difficulty == Some(Difficulty::Easy),
         rng: Rng::with_seed(budget.seed()),
         budget,
     };
-    let starts = match Graph::new(&setter.with_words(&Vec::from_iter(0..setter.included)))
-        .first_solutions(500, budget)
-    {
+    let only_included = setter.with_words(&Vec::from_iter(0..setter.included));
+    let starts = match Graph::new(&only_included).first_solutions(MOST_STARTS, budget) {
         Ok(starts) if starts.is_empty() => {
             let reason = format!("no dice with each letter once spell {}", listed(&included.words));
             return Ok(Generated::without_puzzle(Status::Impossible, reason, None));
@@ -96,9 +115,10 @@ pub fn generate(
     };
     for attempt in 0..MOST_ATTEMPTS {
         // A puzzle that yields to rules alone nearly always ends with a word that just shows one more letter.
-        let is_fussy = attempt < FUSSY_ATTEMPTS && difficulty.is_none_or(|wanted| wanted == Difficulty::Hard);
+        let is_strict =
+            attempt < STRICT_ATTEMPTS && difficulty.is_none_or(|wanted| wanted == Difficulty::Hard);
         let start = &starts[setter.rng.usize(..starts.len())];
-        let (puzzle, solution) = match budget.check().and_then(|()| setter.attempt(start, is_fussy)) {
+        let (puzzle, solution) = match budget.check().and_then(|()| setter.attempt(start, is_strict)) {
             Ok(Some(found)) => found,
             Ok(None) => continue,
             Err(stop) => return Ok(Generated::stopped(stop)),
@@ -129,6 +149,7 @@ fn spells(dice: &[Letters], word: Letters) -> bool {
 
 impl Setter<'_> {
     fn with_words(&mut self, chosen: &[usize]) -> Puzzle {
+        // The pool's words are set aside, so that they are not cloned.
         let all = std::mem::take(&mut self.pool.words);
         let mut puzzle = self.pool.clone();
         puzzle.words = chosen.iter().map(|&word| all[word].clone()).collect();
@@ -145,9 +166,14 @@ impl Setter<'_> {
         chosen.iter().fold(0, |letters, &word| letters | self.pool.words[word].set)
     }
 
-    fn attempt(&mut self, start: &[Letters], is_fussy: bool) -> Result<Option<(Puzzle, Vec<Letters>)>, Stop> {
+    /// One try at a puzzle, with its solution.
+    fn attempt(
+        &mut self,
+        start: &[Letters],
+        is_strict: bool,
+    ) -> Result<Option<(Puzzle, Vec<Letters>)>, Stop> {
         let Some(dice) = self.draw_dice(start) else { return Ok(None) };
-        let letters = dice.iter().fold(0, |letters, die| letters | die);
+        let letters = union(&dice);
         let spelled: Vec<usize> = (self.included..self.pool.words.len())
             .filter(|&word| spells(&dice, self.pool.words[word].set))
             .collect();
@@ -156,14 +182,17 @@ impl Setter<'_> {
             let Some(word) = self.rng.choice(useful) else { return Ok(None) };
             chosen.push(word);
         }
-        let is_tight = self.drop_needless(&mut chosen, letters)?;
-        let is_short = 5 * chosen.len() <= 3 * letters.count_ones() as usize + 5 * self.included;
-        let is_fit = !is_fussy || (is_tight && is_short && self.needs_each(&chosen)?);
-        Ok(is_fit.then(|| (self.with_words(&chosen), dice)))
+        let is_irredundant = self.drop_needless(&mut chosen, letters)?;
+        let added_words = chosen.len() - self.included;
+        let is_short = 5 * added_words <= WORDS_FOR_FIVE_LETTERS * letters.count_ones() as usize;
+        if is_strict && !(is_irredundant && is_short && self.needs_each(&chosen)?) {
+            return Ok(None);
+        }
+        Ok(Some((self.with_words(&chosen), dice)))
     }
 
     /// Those of the `spelled` words that could follow `chosen`, or `None` if `chosen` needs no more. They bring in the
-    /// rarest missing letter, or for a gentle puzzle as few letters as they can. Once none is missing, they are those
+    /// rarest missing letter, or for an easy puzzle as few letters as they can. Once none is missing, they are those
     /// that some other dice cannot spell.
     fn useful_words(
         &mut self,
@@ -173,7 +202,7 @@ impl Setter<'_> {
         chosen: &[usize],
     ) -> Result<Option<Vec<usize>>, Stop> {
         let missing = letters & !self.letters_of(chosen);
-        let for_letters = if self.is_gentle {
+        let for_letters = if self.is_easy {
             let new_letters = |word: Letters| (word & missing).count_ones();
             let counts = spelled.iter().map(|&word| new_letters(self.pool.words[word].set));
             let fewest = counts.filter(|&count| count > 0).min();
@@ -198,67 +227,79 @@ impl Setter<'_> {
 
     /// Drops the words that the puzzle can do without. It says whether none stayed just for its letters.
     fn drop_needless(&mut self, chosen: &mut Vec<usize>, letters: Letters) -> Result<bool, Stop> {
-        let mut is_tight = true;
+        let mut is_irredundant = true;
         self.rng.shuffle(&mut chosen[self.included..]);
         for at in (self.included..chosen.len()).rev() {
             let word = chosen.remove(at);
-            let (is_unique, is_covered) =
-                (self.two_solutions(chosen)?.len() == 1, self.letters_of(chosen) == letters);
-            is_tight &= !is_unique || is_covered;
+            let is_unique = self.two_solutions(chosen)?.len() == 1;
+            let is_covered = self.letters_of(chosen) == letters;
+            if is_unique && !is_covered {
+                is_irredundant = false;
+            }
             if !is_unique || !is_covered {
                 chosen.insert(at, word);
             }
         }
-        Ok(is_tight)
+        Ok(is_irredundant)
     }
 
     /// Dropping a word can take a letter's freedom with it, so each word that stayed is tried once more.
     fn needs_each(&mut self, chosen: &[usize]) -> Result<bool, Stop> {
         let mut needs_each = true;
         for at in self.included..chosen.len() {
-            needs_each &= self.two_solutions(&[&chosen[..at], &chosen[at + 1..]].concat())?.len() > 1;
+            let others = [&chosen[..at], &chosen[at + 1..]].concat();
+            needs_each &= self.two_solutions(&others)?.len() > 1;
         }
         Ok(needs_each)
     }
 
     /// Fills up `start` at random, and swaps letters about until each is in some word that the dice spell.
     fn draw_dice(&mut self, start: &[Letters]) -> Option<Vec<Letters>> {
-        let (faces, pinned) = (self.pool.capacity(), start.iter().fold(0, |pinned, die| pinned | die));
+        let pinned = union(start);
         let mut free: Vec<usize> =
             (0..self.pool.alphabet.len()).filter(|letter| pinned >> letter & 1 == 0).collect();
         self.rng.shuffle(&mut free);
-        // The free letters fill the free faces in order, and the rest are on no die.
-        let lay_out = |free: &[usize]| -> (Vec<Letters>, Letters) {
-            let mut next = free.iter();
-            let fill = |die: Letters| {
-                next.by_ref()
-                    .take(faces - die.count_ones() as usize)
-                    .fold(die, |die, letter| die | 1 << letter)
-            };
-            let dice: Vec<Letters> =
-                start.iter().copied().chain(std::iter::repeat(0)).take(self.pool.dice).map(fill).collect();
-            let used = self
-                .pool
-                .words
-                .iter()
-                .filter(|word| spells(&dice, word.set))
-                .fold(pinned, |used, word| used | word.set);
-            let unused = dice.iter().fold(0, |letters, die| letters | die) & !used;
-            (dice, unused)
-        };
-        let (mut dice, mut unused) = lay_out(&free);
-        for _ in 0..200 {
-            let Some(first) = free.iter().position(|letter| unused >> letter & 1 == 1) else {
+        let mut dice = self.filled_up(start, &free);
+        let mut unused = self.unused_letters(&dice) & !pinned;
+        for _ in 0..MOST_SWAPS {
+            let Some(first_unused) = free.iter().position(|letter| unused >> letter & 1 == 1) else {
                 return Some(dice);
             };
             let second = self.rng.usize(..free.len());
-            let first = if self.rng.bool() { first } else { self.rng.usize(..free.len()) };
+            let first = if self.rng.bool() { first_unused } else { self.rng.usize(..free.len()) };
             free.swap(first, second);
-            match lay_out(&free) {
-                better if better.1.count_ones() <= unused.count_ones() => (dice, unused) = better,
-                _ => free.swap(first, second),
+            let new_dice = self.filled_up(start, &free);
+            let new_unused = self.unused_letters(&new_dice) & !pinned;
+            if new_unused.count_ones() <= unused.count_ones() {
+                dice = new_dice;
+                unused = new_unused;
+            } else {
+                free.swap(first, second);
             }
         }
         None
+    }
+
+    /// The `free` letters fill the free faces of `start` in order, and the rest are on no die.
+    fn filled_up(&self, start: &[Letters], free: &[usize]) -> Vec<Letters> {
+        let mut dice = start.to_vec();
+        dice.resize(self.pool.dice, 0);
+        let mut free = free.iter();
+        for die in &mut dice {
+            let free_faces = self.pool.capacity() - die.count_ones() as usize;
+            for letter in free.by_ref().take(free_faces) {
+                *die |= 1 << letter;
+            }
+        }
+        dice
+    }
+
+    /// The letters of `dice` that are in no word which they spell.
+    fn unused_letters(&self, dice: &[Letters]) -> Letters {
+        let mut unused = union(dice);
+        for word in self.pool.words.iter().filter(|word| spells(dice, word.set)) {
+            unused &= !word.set;
+        }
+        unused
     }
 }

@@ -1,5 +1,6 @@
 //! For those who set puzzles and make dice.
 
+mod anneal;
 mod coverage;
 mod design;
 mod generate;
@@ -8,3 +9,6 @@ mod generate;
 pub(crate) use coverage::Coverage;
 pub use design::{Design, design};
 pub use generate::{Generated, generate};
+
+/// The number of dice, if the rules give none.
+const DEFAULT_DICE: usize = 4;

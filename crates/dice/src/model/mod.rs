@@ -5,7 +5,7 @@ mod rules;
 mod words;
 
 pub use puzzle::Puzzle;
-pub(crate) use puzzle::{Letters, MAX_LETTERS, members};
+pub(crate) use puzzle::{Letters, MAX_LETTERS, members, union};
 pub use rules::Rules;
 pub(crate) use rules::Turnovers;
 pub use words::Words;

@@ -17,6 +17,10 @@ pub(crate) fn members(mut set: Letters) -> impl Iterator<Item = usize> {
     })
 }
 
+pub(crate) fn union(sets: &[Letters]) -> Letters {
+    sets.iter().fold(0, |union, set| union | set)
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Word {
     pub(crate) text: String,
@@ -48,6 +52,12 @@ pub struct Puzzle {
 
 impl Puzzle {
     /// Reads a list of words, separated by lines, spaces or commas. It may be numbered, and end in "and".
+    ///
+    /// # Errors
+    ///
+    /// As for [`Words::read_strictly`], and if the `rules` are malformed, a word has more letters than there are dice,
+    /// or it uses a letter that the rules do not list. Beyond 128 dice or different letters, or 1,000 faces, the kind
+    /// is [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn read(source: &Source, rules: &Rules) -> Result<Self> {
         let (Words { words, notes }, places) = Words::read_with_places(source, false)?;
         let puzzle = Self::new(&words, rules, |at, error| source.locate(places[at], error))?;
@@ -68,21 +78,12 @@ impl Puzzle {
         let dice = rules.dice_or(words.iter().map(|word| word.chars().count()).max().unwrap_or(1))?;
         let turnovers = rules.turnovers()?;
         let given = rules.letters()?.map(|letters| turnovers.faces(&letters));
-        let mut alphabet: Vec<char> = Vec::with_capacity(32);
-        let used = words
-            .iter()
-            .filter(|_| given.is_none())
-            .flat_map(|word| word.chars())
-            .map(|letter| turnovers.face(letter));
-        for face in given.iter().flatten().copied().chain(used) {
-            if alphabet.len() <= MAX_LETTERS && !alphabet.contains(&face) {
-                alphabet.push(face);
+        let alphabet = match &given {
+            Some(given) => alphabet(given.iter().copied())?,
+            None => {
+                alphabet(words.iter().flat_map(|word| word.chars()).map(|letter| turnovers.face(letter)))?
             }
-        }
-        alphabet.sort_unstable();
-        if alphabet.len() > MAX_LETTERS {
-            return Err(Error::new(format!("the different letters are beyond the limit of {MAX_LETTERS}")));
-        }
+        };
         let word = |(at, text): (usize, &String)| {
             let fault = |fault: String| locate(at, Error::new(format!("{} {fault}", quoted(text))));
             let place = |face: char| {
@@ -105,7 +106,10 @@ impl Puzzle {
             })
         };
         let words = words.iter().enumerate().map(word).collect::<Result<_>>()?;
-        let given = (0..alphabet.len()).filter(|_| given.is_some()).fold(0, |set, letter| set | 1 << letter);
+        let given = match given {
+            Some(_) => (0..alphabet.len()).fold(0, |set, letter| set | 1 << letter),
+            None => 0,
+        };
         Ok(Self {
             words,
             alphabet,
@@ -143,4 +147,20 @@ impl Puzzle {
             })
             .collect()
     }
+}
+
+/// The different `faces`, in rising order.
+fn alphabet(faces: impl Iterator<Item = char>) -> Result<Vec<char>> {
+    let mut alphabet = Vec::with_capacity(32);
+    for face in faces {
+        if alphabet.contains(&face) {
+            continue;
+        }
+        if alphabet.len() == MAX_LETTERS {
+            return Err(Error::limit(format!("the different letters are beyond the limit of {MAX_LETTERS}")));
+        }
+        alphabet.push(face);
+    }
+    alphabet.sort_unstable();
+    Ok(alphabet)
 }

@@ -79,7 +79,11 @@ impl Rules {
         let mut faces = BTreeMap::new();
         for group in self.same.split([',', ' ']).filter(|group| !group.is_empty()) {
             let letters: Vec<char> = only_letters(group)?.chars().collect();
-            if letters.len() < 2 || letters.iter().any(|&letter| faces.insert(letter, letters[0]).is_some()) {
+            let mut is_repeated = false;
+            for &letter in &letters {
+                is_repeated |= faces.insert(letter, letters[0]).is_some();
+            }
+            if letters.len() < 2 || is_repeated {
                 return Err(Error::new(format!(
                     "{} is no group of letters that share a face",
                     quoted(group)
@@ -118,7 +122,7 @@ fn only_letters(text: &str) -> Result<String> {
 fn within(count: usize, limit: usize, what: &str) -> Result<usize> {
     match count {
         0 => Err(Error::new(format!("there cannot be 0 {what}"))),
-        _ if count > limit => Err(Error::new(format!("{count} {what} are beyond the limit of {limit}"))),
+        _ if count > limit => Err(Error::limit(format!("{count} {what} are beyond the limit of {limit}"))),
         _ => Ok(count),
     }
 }

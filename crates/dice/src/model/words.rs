@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use deosil_base::wording::{counted, quoted};
-use deosil_base::{Result, Source};
+use deosil_base::{Error, Result, Source};
 use unicode_normalization::UnicodeNormalization;
 
 const MAX_WORDS: usize = 500_000;
@@ -18,11 +18,20 @@ pub struct Words {
 
 impl Words {
     /// Reads a dictionary. Words with other characters than letters and digits are left out, with a note.
+    ///
+    /// # Errors
+    ///
+    /// If there is no word, or a last "and" could be a word or not. Beyond 500,000 words, the kind is
+    /// [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn read(source: &Source) -> Result<Self> {
         Ok(Self::read_with_places(source, true)?.0)
     }
 
     /// Reads words of which none may be left out: one with another character is an error.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Words::read`], and if a word has another character than letters and digits.
     pub fn read_strictly(source: &Source) -> Result<Self> {
         Ok(Self::read_with_places(source, false)?.0)
     }
@@ -45,8 +54,10 @@ impl Words {
 
     /// Also gives each word as it stands in the file.
     pub(crate) fn read_with_places(source: &Source, skips_odd_words: bool) -> Result<(Self, Vec<&str>)> {
-        let (mut list, mut places, mut seen, mut odd_words) =
-            (Self::default(), Vec::new(), HashSet::new(), Vec::new());
+        let mut list = Self::default();
+        let mut places = Vec::new();
+        let mut seen = HashSet::new();
+        let mut odd_words = Vec::new();
         let mut items = items(source, &mut list.notes);
         drop_conjunction(source, &mut items, &mut list.notes)?;
         for written in items {
@@ -60,22 +71,20 @@ impl Words {
                 }
                 odd_words.push(written);
             } else if list.words.len() == MAX_WORDS {
-                return Err(source.error(
-                    written,
-                    format!("the list is beyond the limit of {}", counted(MAX_WORDS, "word")),
-                ));
+                let message = format!("the list is beyond the limit of {}", counted(MAX_WORDS, "word"));
+                return Err(source.locate(written, Error::limit(message)));
             } else if seen.insert(word.clone()) {
                 list.words.push(word);
                 places.push(written);
             }
         }
-        list.notes.extend(odd_words.first().map(|first| {
-            format!(
+        if let Some(first) = odd_words.first() {
+            list.notes.push(format!(
                 "left out {} with other characters than letters and digits, such as {}",
                 counted(odd_words.len(), "word"),
                 quoted(first)
-            )
-        }));
+            ));
+        }
         if list.words.is_empty() {
             return Err(source.error_at_end("there is no word in the list"));
         }
@@ -116,7 +125,9 @@ fn items<'a>(source: &'a Source, notes: &mut Vec<String>) -> Vec<&'a str> {
                     && (!rest.is_empty() || own.peek().is_some())
             });
             let item = numbered.unwrap_or(item).trim_end_matches('.').trim_matches(QUOTES);
-            items.extend(Some(item).filter(|item| !["", "-", "*", "•", "–", "&"].contains(item)));
+            if !["", "-", "*", "•", "–", "&"].contains(&item) {
+                items.push(item);
+            }
         }
     }
     items
@@ -129,8 +140,8 @@ fn drop_conjunction<'a>(source: &'a Source, items: &mut Vec<&'a str>, notes: &mu
         return Ok(());
     }
     let offset = |item: &str| item.as_ptr().addr() - source.text().as_ptr().addr();
-    let (before, between) =
-        (&source.text()[..offset(and)], &source.text()[offset(and) + and.len()..offset(last)]);
+    let before = &source.text()[..offset(and)];
+    let between = &source.text()[offset(and) + and.len()..offset(last)];
     let is_in_other_case = and == "and" && others.iter().all(|word| word.starts_with(char::is_uppercase));
     let is_of_other_length =
         others.iter().all(|word| word.chars().count() == last.chars().count()) && last.chars().count() != 3;

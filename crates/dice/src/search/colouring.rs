@@ -1,6 +1,6 @@
 //! With each letter on one die, the puzzle is graph colouring: letters that share a word clash.
 //!
-//! The search places the letter with the fewest dice left, and opens new dice in order, so that it meets
+//! The search places the letter with the fewest dice left (DSATUR), and opens new dice in order, so that it meets
 //! each solution once, however the dice might be reordered.
 
 use std::ops::ControlFlow;
@@ -8,6 +8,9 @@ use std::ops::ControlFlow;
 use deosil_base::{Budget, Stop};
 
 use crate::model::{Letters, Puzzle, members};
+
+/// It trades a prompt stop against reading the clock.
+const STEPS_A_CHECK: u64 = 1024;
 
 #[derive(Clone)]
 pub(crate) struct Graph {
@@ -34,9 +37,13 @@ impl Graph {
     pub(crate) fn new(puzzle: &Puzzle) -> Self {
         let mut clashes = vec![0; puzzle.alphabet.len()];
         for word in &puzzle.words {
-            word.letters.iter().for_each(|&letter| clashes[letter] |= word.set & !(1 << letter));
+            for &letter in &word.letters {
+                clashes[letter] |= word.set & !(1 << letter);
+            }
         }
-        let (letters, dice, faces) = (puzzle.letters(), puzzle.dice, puzzle.capacity());
+        let letters = puzzle.letters();
+        let dice = puzzle.dice;
+        let faces = puzzle.capacity();
         let is_hopeless = letters.count_ones() as usize > dice * faces
             || puzzle.words.iter().any(|word| word.repeats_a_letter());
         Self { letters, clashes, dice, faces, is_hopeless }
@@ -51,67 +58,85 @@ impl Graph {
         if self.is_hopeless {
             return Ok(());
         }
-        Search {
+        let mut search = Search {
             graph: self,
             dice: Vec::with_capacity(self.dice),
             barred: Vec::with_capacity(self.dice),
             steps: 0,
             budget,
             visit,
-        }
-        .place(self.letters)
-        .map(drop)
+        };
+        search.place(self.letters).map(drop)
+    }
+
+    /// Up to `most` solutions.
+    pub(crate) fn first_solutions(&self, most: usize, budget: &Budget) -> Result<Vec<Vec<Letters>>, Stop> {
+        let mut found = Vec::new();
+        self.each_solution(budget, |dice| {
+            found.push(dice.to_vec());
+            if found.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        Ok(found)
     }
 }
 
 impl<F: FnMut(&[Letters]) -> ControlFlow<()>> Search<'_, F> {
+    /// Whether the faces that can still be used are enough for the letters that are `left`.
+    #[inline]
+    fn has_room_for(&self, left: Letters) -> bool {
+        let graph = self.graph;
+        let mut usable = (graph.dice - self.dice.len()) * graph.faces;
+        for (die, barred) in self.dice.iter().zip(&self.barred) {
+            let free_faces = graph.faces - die.count_ones() as usize;
+            usable += free_faces.min((left & !barred).count_ones() as usize);
+        }
+        usable >= left.count_ones() as usize
+    }
+
+    /// A letter that the fewest open dice can take, where three or more count alike. Of those, one with the most clashes.
+    #[inline]
+    fn most_constrained(&self, left: Letters) -> Option<usize> {
+        // The letters that at least one, two and three of the open dice can take.
+        let [mut one, mut two, mut three]: [Letters; 3] = [0; 3];
+        for barred in &self.barred {
+            three |= two & !barred;
+            two |= one & !barred;
+            one |= !barred;
+        }
+        let by_freedom = [left & !one, left & !two, left & !three, left];
+        let tightest = by_freedom.into_iter().find(|&letters| letters != 0)?;
+        members(tightest).max_by_key(|&letter| (self.graph.clashes[letter] & left).count_ones())
+    }
+
     fn place(&mut self, left: Letters) -> Result<ControlFlow<()>, Stop> {
         self.steps += 1;
-        if self.steps.is_multiple_of(1024) {
+        if self.steps.is_multiple_of(STEPS_A_CHECK) {
             self.budget.check()?;
         }
-        let (graph, open) = (self.graph, self.dice.len());
-        // The faces that can still be used must be enough for the letters that are left.
-        let usable = |(die, barred): (&Letters, &Letters)| {
-            (graph.faces - die.count_ones() as usize).min((left & !barred).count_ones() as usize)
-        };
-        if self.dice.iter().zip(&self.barred).map(usable).sum::<usize>() + (graph.dice - open) * graph.faces
-            < left.count_ones() as usize
-        {
+        if !self.has_room_for(left) {
             return Ok(ControlFlow::Continue(()));
         }
-        // The letters that at least one, two and three of the open dice can take.
-        let [one, two, three] = self.barred.iter().fold([0; 3], |[one, two, three]: [Letters; 3], barred| {
-            [one | !barred, two | one & !barred, three | two & !barred]
-        });
-        let tightest = [one, two, three, 0]
-            .into_iter()
-            .map(|freer| left & !freer)
-            .find(|&letters| letters != 0)
-            .unwrap_or(0);
-        let Some(letter) =
-            members(tightest).max_by_key(|&letter| (graph.clashes[letter] & left).count_ones())
-        else {
-            return Ok((self.visit)(&self.dice));
-        };
+        let Some(letter) = self.most_constrained(left) else { return Ok((self.visit)(&self.dice)) };
+        let graph = self.graph;
+        let open = self.dice.len();
         for die in 0..graph.dice.min(open + 1) {
             if die == open {
                 self.dice.push(0);
                 self.barred.push(0);
             }
-            let before = (self.dice[die], self.barred[die]);
-            if before.1 >> letter & 1 == 0 {
-                self.dice[die] |= 1 << letter;
-                self.barred[die] |= if self.dice[die].count_ones() as usize == graph.faces {
-                    Letters::MAX
-                } else {
-                    graph.clashes[letter]
-                };
-                if self.place(left ^ 1 << letter)?.is_break() {
-                    return Ok(ControlFlow::Break(()));
-                }
-                (self.dice[die], self.barred[die]) = before;
+            let letters_before = self.dice[die];
+            let barred_before = self.barred[die];
+            if barred_before >> letter & 1 == 1 {
+                continue;
             }
+            self.dice[die] |= 1 << letter;
+            let is_full = self.dice[die].count_ones() as usize == graph.faces;
+            self.barred[die] |= if is_full { Letters::MAX } else { graph.clashes[letter] };
+            if self.place(left ^ 1 << letter)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+            self.dice[die] = letters_before;
+            self.barred[die] = barred_before;
         }
         self.dice.truncate(open);
         self.barred.truncate(open);

@@ -11,14 +11,36 @@ use num_bigint::BigUint;
 use super::Graph;
 use crate::model::{Letters, members};
 
-/// An open die that can still take a letter: the letters that it bars, and its free faces.
-type Die = (Letters, usize);
+/// It trades a prompt stop against reading the clock.
+const STEPS_A_CHECK: u64 = 256;
+/// About what a remembered count takes, and what each of its dice adds.
+const BYTES_A_STATE: usize = 300;
+const BYTES_A_DIE: usize = 64;
+/// Freeing more states than this would outlast a time limit. With fewer, more is counted again.
+const MOST_STATES: usize = 1_500_000;
+
+/// An open die that can still take a letter.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Die {
+    barred: Letters,
+    free_faces: usize,
+}
+
+/// All that the number of ways to go on depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct State {
+    /// How many letters are placed.
+    placed: usize,
+    /// How many dice are still empty.
+    unopened: usize,
+    /// In rising order.
+    dice: Vec<Die>,
+}
 
 struct Counter<'a> {
     graph: &'a Graph,
     order: Vec<usize>,
-    /// By the letters placed, the dice not yet opened, and the open ones in rising order.
-    known: HashMap<(usize, usize, Vec<Die>), BigUint>,
+    known: HashMap<State, BigUint>,
     free_bytes: usize,
     steps: u64,
     budget: &'a Budget,
@@ -26,72 +48,97 @@ struct Counter<'a> {
 
 /// The graph must have a solution.
 pub(crate) fn count(graph: &Graph, budget: &Budget) -> Result<BigUint, Stop> {
-    // Each next letter keeps the edge between placed and unplaced ones short, so that few states differ.
-    let (mut order, mut left) = (Vec::new(), graph.letters);
-    while let Some(letter) = members(left).max_by_key(|&letter| {
-        let (behind, ahead) =
-            ((graph.clashes[letter] & !left).count_ones(), (graph.clashes[letter] & left).count_ones());
-        (behind, if behind == 0 { ahead as i32 } else { -(ahead as i32) })
-    }) {
+    let order = placing_order(graph);
+    let mut counter =
+        Counter { graph, order, known: HashMap::new(), free_bytes: budget.memory(), steps: 0, budget };
+    counter.count(State { placed: 0, unopened: graph.dice, dice: Vec::new() }, graph.letters)
+}
+
+/// Each next letter keeps the clashes between placed and unplaced ones few, so that few states differ.
+fn placing_order(graph: &Graph) -> Vec<usize> {
+    // The most clashes with placed letters, and then the fewest with others. A fresh start takes the most.
+    let rank = |letter: usize, left: Letters| {
+        let behind = (graph.clashes[letter] & !left).count_ones();
+        let ahead = (graph.clashes[letter] & left).count_ones() as i32;
+        (behind, if behind == 0 { ahead } else { -ahead })
+    };
+    let mut order = Vec::new();
+    let mut left = graph.letters;
+    while let Some(letter) = members(left).max_by_key(|&letter| rank(letter, left)) {
         order.push(letter);
         left ^= 1 << letter;
     }
-    Counter { graph, order, known: HashMap::new(), free_bytes: budget.memory(), steps: 0, budget }.count(
-        0,
-        graph.letters,
-        graph.dice,
-        Vec::new(),
-    )
+    order
 }
 
 impl Counter<'_> {
-    fn count(
-        &mut self,
-        placed: usize,
-        left: Letters,
-        unopened: usize,
-        dice: Vec<Die>,
-    ) -> Result<BigUint, Stop> {
-        let Some(&letter) = self.order.get(placed) else { return Ok(1u8.into()) };
-        let letters_left = self.order.len() - placed;
-        let is_shut_out = unopened == 0 && dice.iter().fold(left, |barred, die| barred & die.0) != 0;
-        if is_shut_out
-            || dice.iter().map(|die| die.1).sum::<usize>() + unopened * self.graph.faces < letters_left
-        {
+    /// The ways to place the letters that are `left`.
+    fn count(&mut self, state: State, left: Letters) -> Result<BigUint, Stop> {
+        let Some(&letter) = self.order.get(state.placed) else { return Ok(1u8.into()) };
+        if self.is_dead_end(&state, left) {
             return Ok(BigUint::ZERO);
         }
-        let key = (placed, unopened, dice);
-        if let Some(count) = self.known.get(&key) {
+        if let Some(count) = self.known.get(&state) {
             return Ok(count.clone());
         }
         self.steps += 1;
-        if self.steps.is_multiple_of(256) {
+        if self.steps.is_multiple_of(STEPS_A_CHECK) {
             self.budget.check()?;
             self.budget
                 .report(|| format!("counting, {} thousand partial solutions so far", self.steps / 1000));
         }
-        let (dice, rest, mut total) = (&key.2, left ^ 1 << letter, BigUint::ZERO);
-        // Each kind of open die once, with how many there are of it, and then a new die.
-        let kinds = (0..dice.len())
-            .filter(|&at| dice[at].0 >> letter & 1 == 0 && (at == 0 || dice[at - 1] != dice[at]));
-        for at in kinds.chain((unopened > 0).then_some(dice.len())) {
-            let ways = dice.get(at).map_or(1, |kind| dice.iter().filter(|&die| die == kind).count());
-            let mut next = dice.clone();
-            next.extend((at == dice.len()).then_some((0, self.graph.faces)));
-            next[at] = (next[at].0 | self.graph.clashes[letter], next[at].1 - 1);
-            next.iter_mut()
-                .for_each(|die| *die = (die.0 & rest, die.1.min((rest & !die.0).count_ones() as usize)));
-            next.retain(|die| die.1 > 0);
-            next.sort_unstable();
-            total += self.count(placed + 1, rest, unopened - usize::from(at == dice.len()), next)? * ways;
+        let rest = left ^ 1 << letter;
+        let mut total = BigUint::ZERO;
+        // Open dice that are alike stand together, and one serves for them all.
+        let mut at = 0;
+        for alike in state.dice.chunk_by(|a, b| a == b) {
+            if alike[0].barred >> letter & 1 == 0 {
+                total += self.count(self.after(&state, letter, at, rest), rest)? * alike.len();
+            }
+            at += alike.len();
         }
-        // With no room left the count only takes longer. Freeing millions of entries would outlast a time limit.
-        if let Some(free) =
-            self.free_bytes.checked_sub(300 + 64 * dice.len()).filter(|_| self.known.len() < 1_500_000)
-        {
-            self.free_bytes = free;
-            self.known.insert(key, total.clone());
+        if state.unopened > 0 {
+            total += self.count(self.after(&state, letter, state.dice.len(), rest), rest)?;
         }
+        self.remember(state, &total);
         Ok(total)
+    }
+
+    /// Whether every die bars some letter, or the faces are too few.
+    fn is_dead_end(&self, state: &State, left: Letters) -> bool {
+        if state.unopened == 0 && state.dice.iter().fold(left, |barred, die| barred & die.barred) != 0 {
+            return true;
+        }
+        let free_faces: usize = state.dice.iter().map(|die| die.free_faces).sum();
+        free_faces + state.unopened * self.graph.faces < self.order.len() - state.placed
+    }
+
+    /// The state with `letter` on die `at`, where the one after the last is a new die.
+    fn after(&self, state: &State, letter: usize, at: usize, rest: Letters) -> State {
+        let mut dice = state.dice.clone();
+        let mut unopened = state.unopened;
+        if at == dice.len() {
+            dice.push(Die { barred: 0, free_faces: self.graph.faces });
+            unopened -= 1;
+        }
+        dice[at].barred |= self.graph.clashes[letter];
+        dice[at].free_faces -= 1;
+        // What cannot matter to the rest is forgotten, so that more states are equal.
+        for die in &mut dice {
+            die.barred &= rest;
+            die.free_faces = die.free_faces.min((rest & !die.barred).count_ones() as usize);
+        }
+        dice.retain(|die| die.free_faces > 0);
+        dice.sort_unstable();
+        State { placed: state.placed + 1, unopened, dice }
+    }
+
+    /// With no room left it does nothing, and the count only takes longer.
+    fn remember(&mut self, state: State, count: &BigUint) {
+        let bytes = BYTES_A_STATE + BYTES_A_DIE * state.dice.len();
+        if bytes <= self.free_bytes && self.known.len() < MOST_STATES {
+            self.free_bytes -= bytes;
+            self.known.insert(state, count.clone());
+        }
     }
 }

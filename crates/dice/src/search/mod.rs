@@ -4,8 +4,6 @@ mod colouring;
 mod count;
 mod shared;
 
-use std::ops::ControlFlow;
-
 use deosil_base::{Budget, Stop};
 
 pub(crate) use colouring::Graph;
@@ -18,17 +16,6 @@ pub(crate) fn any_solution(puzzle: &Puzzle, budget: &Budget) -> Result<Option<Ve
     if puzzle.is_shared {
         shared::solve(puzzle, budget)
     } else {
-        Graph::new(puzzle).first_solutions(1, budget).map(|mut found| found.pop())
-    }
-}
-
-impl Graph {
-    pub(crate) fn first_solutions(&self, most: usize, budget: &Budget) -> Result<Vec<Vec<Letters>>, Stop> {
-        let mut found = Vec::new();
-        self.each_solution(budget, |dice| {
-            found.push(dice.to_vec());
-            if found.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
-        Ok(found)
+        Ok(Graph::new(puzzle).first_solutions(1, budget)?.pop())
     }
 }

@@ -1,13 +1,38 @@
 //! Dice on which a letter may stand several times.
 //!
-//! If a word cannot be spelled, some of its letters lie on fewer dice than they need (Hall's condition). One of
-//! them must then be added to another die. The search branches on the word with the fewest such ways, and
-//! starts again in another order when a try runs long.
+//! If a word cannot be spelled, some of its letters lie on fewer dice than they need: they violate Hall's condition.
+//! One of them must then be added to another die. The search branches on the word with the fewest such ways, and
+//! restarts in another order when a try runs long.
 
 use deosil_base::{Budget, Stop};
 use fastrand::Rng;
 
 use crate::model::{Letters, Puzzle, members};
+
+/// The steps of the shortest tries. More waste time on a bad start, and fewer give up on a good one.
+const SHORTEST_TRY: u64 = 500;
+/// The shortest tries double in length so many times as the restarts add up. More doublings suit a proof that there is
+/// no solution, and fewer suit finding one.
+const MOST_DOUBLINGS: u32 = 4;
+/// In the order of branches, a letter of a word that finds a die weighs as much as so many used faces of the die. More
+/// is greedier, and less fills the dice more evenly.
+const WORTH_OF_A_MATCH: isize = 4;
+/// Noise below this is added to that order. More makes the tries differ, and less keeps to the most promising.
+const NOISE: isize = 6;
+
+/// Letters of a word that lie on too few dice, and those dice.
+#[derive(Clone, Copy, Default)]
+struct HallViolator {
+    letters: Letters,
+    dice: Letters,
+}
+
+/// A letter to add to a die.
+#[derive(Clone, Copy)]
+struct Face {
+    die: usize,
+    letter: usize,
+}
 
 struct Search<'a> {
     puzzle: &'a Puzzle,
@@ -27,28 +52,21 @@ enum Failure {
 }
 
 pub(super) fn solve(puzzle: &Puzzle, budget: &Budget) -> Result<Option<Vec<Letters>>, Stop> {
-    let uses = |letter: usize| {
-        puzzle
-            .words
-            .iter()
-            .map(|word| word.letters.iter().filter(|&&own| own == letter).count())
-            .max()
-            .unwrap_or(0)
-    };
-    let copies: Vec<usize> = (0..puzzle.alphabet.len())
-        .map(|letter| uses(letter).max((puzzle.given >> letter & 1) as usize))
-        .collect();
+    let mut copies: Vec<usize> =
+        (0..puzzle.alphabet.len()).map(|letter| (puzzle.given >> letter & 1) as usize).collect();
+    for word in &puzzle.words {
+        for &letter in &word.letters {
+            let uses = word.letters.iter().filter(|&&own| own == letter).count();
+            copies[letter] = copies[letter].max(uses);
+        }
+    }
     for attempt in 0u64.. {
-        // Most tries are short, and every few are twice as long as any before, so one finishes in the end.
-        let steps_left =
-            500 << (attempt + 1).trailing_zeros().min(50) << attempt.checked_ilog2().unwrap_or(0).min(4);
-        let empty = vec![0; puzzle.dice];
         let mut search = Search {
             puzzle,
             copies: copies.clone(),
-            dice: empty.clone(),
-            tried: empty,
-            steps_left,
+            dice: vec![0; puzzle.dice],
+            tried: vec![0; puzzle.dice],
+            steps_left: steps_of_try(attempt),
             rng: Rng::with_seed(attempt),
             budget,
         };
@@ -61,63 +79,28 @@ pub(super) fn solve(puzzle: &Puzzle, budget: &Budget) -> Result<Option<Vec<Lette
     Ok(None)
 }
 
+/// Every second try is twice as long, every fourth four times, and so on. So most are short, and one finishes in the end.
+fn steps_of_try(attempt: u64) -> u64 {
+    let doublings = attempt.checked_ilog2().unwrap_or(0).min(MOST_DOUBLINGS);
+    // The cap keeps the result within 64 bits.
+    let stretch = (attempt + 1).trailing_zeros().min(50);
+    SHORTEST_TRY << doublings << stretch
+}
+
 impl Search<'_> {
+    /// Adds letters until every word is spelled, and says whether that can be done.
     fn extend(&mut self) -> Result<bool, Failure> {
         self.budget.check().map_err(Failure::Stopped)?;
         self.steps_left = self.steps_left.checked_sub(1).ok_or(Failure::RanLong)?;
-        let mut dice_with = vec![0 as Letters; self.copies.len()];
-        self.dice
-            .iter()
-            .enumerate()
-            .for_each(|(die, &letters)| members(letters).for_each(|letter| dice_with[letter] |= 1 << die));
-        let lacking: usize = self
-            .copies
-            .iter()
-            .zip(&dice_with)
-            .map(|(copies, dice)| copies.saturating_sub(dice.count_ones() as usize))
-            .sum();
-        let room = |die: usize| self.puzzle.capacity() - self.dice[die].count_ones() as usize;
-        if lacking > (0..self.dice.len()).map(room).sum() {
+        let mut dice_with = self.dice_with_each_letter();
+        if !self.has_room_for_copies(&dice_with) {
             return Ok(false);
         }
-        let ways = |(letters, dice): (Letters, Letters)| -> Vec<(usize, Letters)> {
-            (0..self.dice.len())
-                .filter(|&die| dice >> die & 1 == 0 && room(die) > 0)
-                .map(|die| (die, letters & !self.tried[die]))
-                .collect()
-        };
-        let unplaced = members(self.puzzle.given)
-            .filter(|&letter| dice_with[letter] == 0)
-            .map(|letter| (1 << letter, 0));
-        let shortages =
-            self.puzzle.words.iter().filter_map(|word| shortage(&word.letters, &dice_with, self.dice.len()));
-        let rank = |&shortage: &(Letters, Letters)| {
-            ways(shortage).into_iter().map(|(_, letters)| letters.count_ones()).sum::<u32>()
-        };
-        let Some(worst) = shortages.min_by_key(rank).or_else(|| unplaced.into_iter().next()) else {
-            return Ok(true);
-        };
-        let mut branches: Vec<(usize, usize)> = ways(worst)
-            .into_iter()
-            .flat_map(|(die, letters)| members(letters).map(move |letter| (die, letter)))
-            .collect();
-        // Of dice that are alike so far, one is enough.
-        branches.retain(|&(die, _)| {
-            (0..die).all(|other| (self.dice[other], self.tried[other]) != (self.dice[die], self.tried[die]))
-        });
-        // The face that leaves the most words spellable goes first.
-        branches.sort_by_cached_key(|&(die, letter)| {
-            let words = || self.puzzle.words.iter().filter(|word| word.set >> letter & 1 == 1);
-            let [after, before] = [(); 2].map(|()| {
-                dice_with[letter] ^= 1 << die;
-                words()
-                    .map(|word| unmatched(&word.letters, &dice_with, self.dice.len()) as isize)
-                    .sum::<isize>()
-            });
-            4 * (after - before) + self.dice[die].count_ones() as isize + self.rng.isize(0..6)
-        });
+        let Some(violator) = self.most_constrained(&dice_with) else { return Ok(true) };
+        let mut branches = self.remedies(violator);
+        branches.sort_by_cached_key(|&face| self.rank(face, &mut dice_with));
         let tried_before = self.tried.clone();
-        for (die, letter) in branches {
+        for Face { die, letter } in branches {
             self.dice[die] |= 1 << letter;
             if self.extend()? {
                 return Ok(true);
@@ -128,22 +111,91 @@ impl Search<'_> {
         self.tried = tried_before;
         Ok(false)
     }
+
+    fn dice_with_each_letter(&self) -> Vec<Letters> {
+        let mut dice_with = vec![0; self.copies.len()];
+        for (die, &letters) in self.dice.iter().enumerate() {
+            for letter in members(letters) {
+                dice_with[letter] |= 1 << die;
+            }
+        }
+        dice_with
+    }
+
+    fn room(&self, die: usize) -> usize {
+        self.puzzle.capacity() - self.dice[die].count_ones() as usize
+    }
+
+    fn has_room_for_copies(&self, dice_with: &[Letters]) -> bool {
+        let mut lacking = 0;
+        for (copies, dice) in self.copies.iter().zip(dice_with) {
+            lacking += copies.saturating_sub(dice.count_ones() as usize);
+        }
+        lacking <= (0..self.dice.len()).map(|die| self.room(die)).sum()
+    }
+
+    /// The violator with the fewest remedies, or else a letter that must be placed and is on no die yet.
+    fn most_constrained(&self, dice_with: &[Letters]) -> Option<HallViolator> {
+        let remedies = |&violator: &HallViolator| -> u32 {
+            self.dice_to_help(violator).map(|die| (violator.letters & !self.tried[die]).count_ones()).sum()
+        };
+        let words = self.puzzle.words.iter();
+        let violators = words.filter_map(|word| hall_violator(&word.letters, dice_with, self.dice.len()));
+        if let Some(violator) = violators.min_by_key(remedies) {
+            return Some(violator);
+        }
+        let unplaced = members(self.puzzle.given).find(|&letter| dice_with[letter] == 0)?;
+        Some(HallViolator { letters: 1 << unplaced, dice: 0 })
+    }
+
+    /// The dice outside `violator` that have a free face.
+    fn dice_to_help(&self, violator: HallViolator) -> impl Iterator<Item = usize> {
+        (0..self.dice.len()).filter(move |&die| violator.dice >> die & 1 == 0 && self.room(die) > 0)
+    }
+
+    /// The untried faces that would give the letters of `violator` one more die.
+    fn remedies(&self, violator: HallViolator) -> Vec<Face> {
+        let are_alike = |a: usize, b: usize| self.dice[a] == self.dice[b] && self.tried[a] == self.tried[b];
+        let mut faces = Vec::new();
+        for die in self.dice_to_help(violator) {
+            // Of dice that are alike so far, one is enough.
+            if !(0..die).any(|other| are_alike(other, die)) {
+                faces.extend(members(violator.letters & !self.tried[die]).map(|letter| Face { die, letter }));
+            }
+        }
+        faces
+    }
+
+    /// The face that brings the words nearest to being spelled has the least rank. `dice_with` is left as it was.
+    fn rank(&mut self, Face { die, letter }: Face, dice_with: &mut [Letters]) -> isize {
+        let unmatched_in_all = |dice_with: &[Letters]| -> isize {
+            let words = self.puzzle.words.iter().filter(|word| word.set >> letter & 1 == 1);
+            words.map(|word| unmatched(&word.letters, dice_with, self.dice.len()) as isize).sum()
+        };
+        let before = unmatched_in_all(dice_with);
+        dice_with[letter] ^= 1 << die;
+        let after = unmatched_in_all(dice_with);
+        dice_with[letter] ^= 1 << die;
+        let used_faces = self.dice[die].count_ones() as isize;
+        WORTH_OF_A_MATCH * (after - before) + used_faces + self.rng.isize(0..NOISE)
+    }
 }
 
-/// Gives letter `at` of `word` a die, moving others along if need be. Notes the letters and dice that it meets.
-fn seat(
+/// Gives letter `at` of `word` a die by an augmenting path, which moves others along. `place_on` is the matching: for
+/// each die, the place of the word that it fills. If there is no path, what it has `met` violates Hall's condition.
+fn augment(
     word: &[usize],
     at: usize,
     dice_with: &[Letters],
-    seated: &mut [Option<usize>],
-    met: &mut (Letters, Letters),
+    place_on: &mut [Option<usize>],
+    met: &mut HallViolator,
 ) -> bool {
-    met.0 |= 1 << word[at];
+    met.letters |= 1 << word[at];
     for die in members(dice_with[word[at]]) {
-        if met.1 >> die & 1 == 0 {
-            met.1 |= 1 << die;
-            if seated[die].is_none_or(|other| seat(word, other, dice_with, seated, met)) {
-                seated[die] = Some(at);
+        if met.dice >> die & 1 == 0 {
+            met.dice |= 1 << die;
+            if place_on[die].is_none_or(|other| augment(word, other, dice_with, place_on, met)) {
+                place_on[die] = Some(at);
                 return true;
             }
         }
@@ -151,16 +203,26 @@ fn seat(
     false
 }
 
-/// Letters of `word` that lie on too few dice, and those dice.
-fn shortage(word: &[usize], dice_with: &[Letters], dice: usize) -> Option<(Letters, Letters)> {
-    let mut seated = vec![None; dice];
-    (0..word.len()).find_map(|at| {
-        let mut met = (0, 0);
-        (!seat(word, at, dice_with, &mut seated, &mut met)).then_some(met)
-    })
+/// `None` if the dice spell `word`.
+fn hall_violator(word: &[usize], dice_with: &[Letters], dice: usize) -> Option<HallViolator> {
+    let mut place_on = vec![None; dice];
+    for at in 0..word.len() {
+        let mut met = HallViolator::default();
+        if !augment(word, at, dice_with, &mut place_on, &mut met) {
+            return Some(met);
+        }
+    }
+    None
 }
 
+/// How many letters of `word` a largest matching leaves without a die.
 fn unmatched(word: &[usize], dice_with: &[Letters], dice: usize) -> usize {
-    let mut seated = vec![None; dice];
-    (0..word.len()).filter(|&at| !seat(word, at, dice_with, &mut seated, &mut (0, 0))).count()
+    let mut place_on = vec![None; dice];
+    let mut unmatched = 0;
+    for at in 0..word.len() {
+        if !augment(word, at, dice_with, &mut place_on, &mut HallViolator::default()) {
+            unmatched += 1;
+        }
+    }
+    unmatched
 }

@@ -12,8 +12,12 @@ use crate::check;
 use crate::model::{Letters, Puzzle, members};
 use crate::search::{Graph, any_solution, count};
 
-/// Up to so many solutions, meeting each is the quickest way to count them.
+/// Up to so many solutions, meeting each is the quickest way to count them. Beyond, merging partial solutions pays
+/// for its table.
 const COUNTED_ONE_BY_ONE: usize = 2000;
+/// An allowance for each listed die and each of its faces, with the copies that a caller prints.
+const BYTES_A_DIE: usize = 240;
+const BYTES_A_FACE: usize = 16;
 
 /// The answer of [`solve`].
 #[derive(Clone, Debug)]
@@ -54,10 +58,7 @@ pub fn solve(puzzle: &Puzzle, most: usize, budget: &Budget) -> Answer {
         stop: None,
     };
     let ending = if puzzle.is_shared {
-        any_solution(puzzle, budget).map(|dice| {
-            answer.solutions.extend(dice.map(|dice| puzzle.written(&dice)));
-            (answer.status, answer.count) = (Status::Found, answer.solutions.len().into());
-        })
+        find_one(puzzle, budget, &mut answer)
     } else {
         count_and_list(puzzle, most, budget, &mut answer)
     };
@@ -80,10 +81,23 @@ pub fn solve(puzzle: &Puzzle, most: usize, budget: &Budget) -> Answer {
     answer
 }
 
+fn find_one(puzzle: &Puzzle, budget: &Budget, answer: &mut Answer) -> Result<(), Stop> {
+    if let Some(dice) = any_solution(puzzle, budget)? {
+        answer.status = Status::Found;
+        answer.count = 1u8.into();
+        answer.solutions.push(puzzle.written(&dice));
+    }
+    Ok(())
+}
+
 /// One search meets the solutions. If they are many, it pauses for the count, and goes on only to list more.
 fn count_and_list(puzzle: &Puzzle, most: usize, budget: &Budget, answer: &mut Answer) -> Result<(), Stop> {
     let graph = Graph::new(puzzle);
-    let (mut met, mut wanted, mut together) = (0, Ok(COUNTED_ONE_BY_ONE), vec![puzzle.letters()]);
+    let mut met = 0;
+    // How many solutions the search is to meet, unless the count was stopped.
+    let mut wanted = Ok(COUNTED_ONE_BY_ONE);
+    // The groups of letters that have been on one die in every solution so far.
+    let mut together = vec![puzzle.letters()];
     let ending = graph.each_solution(budget, |dice| {
         met += 1;
         if met <= most {
@@ -124,8 +138,7 @@ fn count_and_list(puzzle: &Puzzle, most: usize, budget: &Budget, answer: &mut An
 /// How many of `count` solutions are to be listed, if there is memory for them.
 fn list_length(puzzle: &Puzzle, count: &BigUint, most: usize, budget: &Budget) -> Result<usize, Stop> {
     let length = usize::try_from(count).map_or(most, |count| count.min(most));
-    // An allowance for each die's string, and for the copies of it that a caller prints.
-    let bytes = puzzle.dice * (240 + 16 * puzzle.faces.unwrap_or(puzzle.alphabet.len()));
+    let bytes = puzzle.dice * (BYTES_A_DIE + BYTES_A_FACE * puzzle.faces.unwrap_or(puzzle.alphabet.len()));
     if most > COUNTED_ONE_BY_ONE && length > budget.memory() / bytes { Err(Stop::Memory) } else { Ok(length) }
 }
 
@@ -152,7 +165,8 @@ fn settle(graph: &Graph, mut groups: Vec<Letters>, budget: &Budget) -> Result<Ve
                 continue 'groups;
             }
         }
-        settled.extend(groups.pop());
+        groups.pop();
+        settled.push(group);
     }
     Ok(settled)
 }
