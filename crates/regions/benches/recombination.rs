@@ -2,9 +2,7 @@
 //!
 //! The arguments are a map, its weight field and the number of parts. Without them it takes a 30x30 grid.
 
-use std::time::Instant;
-
-use deosil_base::Budget;
+use deosil_base::{Budget, Stopwatch};
 use deosil_regions::{Fields, Map, Request, recombination_chain, solve};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -19,8 +17,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let request = Request::equal(parts).with_tolerance("0.5%".parse()?);
     let start = solve(&map, &request, &Budget::default())?.assignment;
-    let (steps, began) = (20_000, Instant::now());
+    let steps = 20_000;
+    let stopwatch = Stopwatch::start();
     let cut = recombination_chain(&map, &request, &start, steps)?;
-    println!("{:.0} steps a second, ending at a cut of {cut}", steps as f64 / began.elapsed().as_secs_f64());
+    println!(
+        "{:.0} steps a second, ending at a cut of {cut}",
+        steps as f64 / stopwatch.elapsed().as_secs_f64()
+    );
     Ok(())
 }

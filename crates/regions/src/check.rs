@@ -4,8 +4,7 @@ use std::fmt;
 
 use deosil_base::wording::grouped;
 
-use crate::model::Bounds;
-use crate::{Map, Request};
+use crate::model::{Bounds, Map, Request};
 
 /// What is wrong with a division.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,7 +64,7 @@ pub struct Part {
     pub cells: usize,
     /// Their weight.
     pub weight: u64,
-    /// How far that lies above its ideal, as a share of the ideal.
+    /// How far that lies above its ideal, as a fraction of the ideal.
     pub deviation: f64,
     /// The first cell of each of its pieces.
     pieces: Vec<usize>,
@@ -137,14 +136,21 @@ impl fmt::Display for Fault {
 }
 
 /// Measures the division of `map` in which cell `i` is in part `assignment[i]`, and holds it against `request`.
+///
+/// # Errors
+///
+/// If the request does not suit the map, as for [`solve`](crate::solve()). What is wrong with the division is no
+/// error, but in [`Report::faults`].
 pub fn verify(map: &Map, request: &Request, assignment: &[usize]) -> deosil_base::Result<Report> {
     let bounds = request.bounds(map)?;
     let Some(mut parts) = measure(map, bounds.len(), assignment) else {
         return Ok(Report { faults: vec![Fault::Malformed], parts: Vec::new(), cut: 0, cut_weight: None });
     };
-    let (mut faults, total) = (Vec::new(), map.weight());
+    let mut faults = Vec::new();
+    let total = map.weight();
     for (part, (measured, Bounds { least, most })) in parts.iter_mut().zip(bounds).enumerate() {
-        let (weight, ideal) = (measured.weight, request.ideal(part, total));
+        let weight = measured.weight;
+        let ideal = request.ideal(part, total);
         measured.deviation = if ideal > 0.0 { weight as f64 / ideal - 1.0 } else { 0.0 };
         match measured.pieces.len() {
             0 => faults.push(Fault::Empty { part }),
@@ -157,12 +163,22 @@ pub fn verify(map: &Map, request: &Request, assignment: &[usize]) -> deosil_base
     }
     let strays = request.pins.iter().filter(|&&(cell, part)| assignment[cell] != part);
     faults.extend(strays.map(|&(cell, part)| Fault::Pin { part, cell }));
-    let cut_edges = map.graph.edges().filter(|&(a, b, _)| assignment[a as usize] != assignment[b as usize]);
-    let (cut, cut_weight) = cut_edges.fold((0, 0), |(edges, weight), edge| (edges + 1, weight + edge.2));
+    let mut cut = 0;
+    let mut cut_weight = 0;
+    for (a, b, cost) in map.graph.edges() {
+        if assignment[a as usize] != assignment[b as usize] {
+            cut += 1;
+            cut_weight += cost;
+        }
+    }
     Ok(Report { faults, parts, cut, cut_weight: map.graph.has_costs().then_some(cut_weight) })
 }
 
 /// Checks that in `assignment` each part `i` is connected and has `sizes[i]` cells.
+///
+/// # Errors
+///
+/// A [`Fault`]: that the assignment is malformed, or else the first wrong size, or else the first part in pieces.
 pub fn check(map: &Map, sizes: &[usize], assignment: &[usize]) -> Result<(), Fault> {
     let parts = measure(map, sizes.len(), assignment).ok_or(Fault::Malformed)?;
     if let Some(part) = (0..sizes.len()).find(|&part| parts[part].cells != sizes[part]) {
@@ -179,18 +195,23 @@ fn measure(map: &Map, count: usize, assignment: &[usize]) -> Option<Vec<Part>> {
         return None;
     }
     let mut parts = vec![Part { cells: 0, weight: 0, deviation: 0.0, pieces: Vec::new() }; count];
-    let (mut seen, mut waiting) = (vec![false; map.cells()], Vec::new());
+    let mut seen = vec![false; map.cells()];
+    let mut waiting = Vec::new();
     for (first, &part) in assignment.iter().enumerate() {
-        if !std::mem::replace(&mut seen[first], true) {
+        if !seen[first] {
+            seen[first] = true;
             parts[part].pieces.push(first);
             waiting.push(first as u32);
         }
         while let Some(cell) = waiting.pop() {
             parts[part].cells += 1;
             parts[part].weight += map.graph.weight(cell);
-            waiting.extend(map.graph.around(cell).iter().filter(|&&next| {
-                assignment[next as usize] == part && !std::mem::replace(&mut seen[next as usize], true)
-            }));
+            for &next in map.graph.around(cell) {
+                if assignment[next as usize] == part && !seen[next as usize] {
+                    seen[next as usize] = true;
+                    waiting.push(next);
+                }
+            }
         }
     }
     Some(parts)

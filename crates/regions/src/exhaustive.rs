@@ -6,9 +6,23 @@
 use deosil_base::Budget;
 use foldhash::HashMap;
 
-use crate::build::GoOn;
-use crate::compact::Best;
-use crate::model::{Bits, Bounds, NONE, Problem};
+use crate::model::{Bits, Bounds, GoOn, Incumbent, NONE, Problem};
+
+/// It trades a prompt stop against reading the clock.
+const STEPS_A_CHECK: u64 = 256;
+/// The most memory for remembered bounds, over all threads. More prune further, and take longer to free after a stop.
+const MOST_TABLE_BYTES: usize = 1 << 30;
+/// What an entry of that table takes besides its key's contents.
+const BYTES_AN_ENTRY: usize = 64;
+/// The entries get one part in so many of that memory. A hash table needs much more than its entries while it grows.
+const HEADROOM: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// The first division will do.
+    Any,
+    LeastCut,
+}
 
 /// Its sets are as narrow as the map allows.
 pub(crate) enum Exhaustive<'a> {
@@ -26,10 +40,10 @@ impl<'a> Exhaustive<'a> {
             .or_else(|| Search::new(problem, budget).map(Self::Wide))
     }
 
-    /// Offers `best` each division with a smaller cut, or just one if `wants_any`, for up to `steps` steps. It says
+    /// Offers `best` each division with a smaller cut, as far as `goal` asks, for up to `steps` steps. It says
     /// whether it has seen them all.
-    pub(crate) fn run(&mut self, best: &Best, wants_any: bool, steps: u64, go_on: GoOn<'_>) -> bool {
-        let run = Run { best, wants_any, last_step: self.steps().saturating_add(steps), go_on };
+    pub(crate) fn run(&mut self, best: &Incumbent, goal: Goal, steps: u64, go_on: GoOn<'_>) -> bool {
+        let run = Run { best, goal, last_step: self.steps().saturating_add(steps), go_on };
         match self {
             Self::Narrow(search) => search.start(&run),
             Self::Middling(search) => search.start(&run),
@@ -47,12 +61,13 @@ impl<'a> Exhaustive<'a> {
 }
 
 struct Run<'a> {
-    best: &'a Best,
-    wants_any: bool,
+    best: &'a Incumbent,
+    goal: Goal,
     last_step: u64,
     go_on: GoOn<'a>,
 }
 
+/// The steps or the time have run out, or the goal is met.
 struct Halt;
 
 /// Parts that could take one another's place.
@@ -66,21 +81,35 @@ struct Kind<const W: usize> {
 struct Stage<const W: usize> {
     free: Bits<W>,
     parts_left: usize,
-    /// The extremes among the kinds that it may have, and among all that are left.
+    /// The extremes among the kinds that it may have.
     own: Bounds,
+    /// The least that any unplaced part may weigh.
     least_of_any: u64,
     /// The kind, if it grows from a pin.
     kind: Option<usize>,
 }
 
+/// A part as far as it has grown.
 #[derive(Clone, Copy)]
 struct Growth<const W: usize> {
     cells: Bits<W>,
+    /// The free cells beside it that it may still take.
     border: Bits<W>,
+    /// The free cells that it must not take.
     barred: Bits<W>,
     weight: u64,
     /// Of the earlier parts, and between `cells` and `barred`.
     cut: u64,
+}
+
+/// What a growing part leaves to the others.
+#[derive(PartialEq, Eq)]
+enum Rest {
+    /// Each piece could hold a part.
+    Usable,
+    /// The pieces are too many or some too small, but the growing part may yet take those in.
+    Mendable,
+    Hopeless,
 }
 
 pub(crate) struct Search<'a, const W: usize> {
@@ -90,8 +119,8 @@ pub(crate) struct Search<'a, const W: usize> {
     pinned: Bits<W>,
     parts: Vec<u32>,
     /// For land and the number of unplaced parts of each kind, a cut that no division of it beats.
-    floors: HashMap<(Bits<W>, Vec<u16>), u64>,
-    max_floors: usize,
+    lower_bounds: HashMap<(Bits<W>, Vec<u16>), u64>,
+    max_lower_bounds: usize,
     steps: u64,
 }
 
@@ -107,15 +136,15 @@ impl<'a, const W: usize> Search<'a, W> {
             Kind { bounds: problem.bounds[part], pins: set(&problem.pins[part]), unplaced }
         };
         let kinds: Vec<Kind<W>> = problem.kinds().into_iter().map(kind).collect();
+        let bytes_a_thread = budget.memory().min(MOST_TABLE_BYTES) / budget.threads();
+        let bytes_an_entry = BYTES_AN_ENTRY + size_of::<Bits<W>>() + size_of::<u16>() * kinds.len();
         Some(Self {
             problem,
             around: graph.all().map(|cell| set(graph.around(cell))).collect(),
             pinned: Bits::of((0..graph.cells()).filter(|&cell| problem.pin(cell as u32) != NONE)),
             parts: vec![0; graph.cells()],
-            floors: HashMap::default(),
-            max_floors: budget.memory().min(1 << 30)
-                / budget.threads()
-                / (8 * (8 * W + 64 + 2 * kinds.len())),
+            lower_bounds: HashMap::default(),
+            max_lower_bounds: bytes_a_thread / (HEADROOM * bytes_an_entry),
             kinds,
             steps: 0,
         })
@@ -131,42 +160,57 @@ impl<'a, const W: usize> Search<'a, W> {
         let parts_left: usize = left.iter().map(|&count| usize::from(count)).sum();
         if parts_left == 0 && free == Bits::EMPTY {
             run.best.offer(cut, &self.parts);
-            return if run.wants_any { Err(Halt) } else { Ok(()) };
+            return if run.goal == Goal::Any { Err(Halt) } else { Ok(()) };
         }
         let key = (free, left);
         let is_beaten =
-            self.floors.get(&key).is_some_and(|floor| floor.saturating_add(cut) >= run.best.cut());
+            self.lower_bounds.get(&key).is_some_and(|bound| bound.saturating_add(cut) >= run.best.cut());
         if is_beaten || parts_left == 0 || (free.len() as usize) < parts_left {
             return Ok(());
         }
-        let open = || self.kinds.iter().filter(|kind| !kind.unplaced.is_empty());
-        let least_of_any = open().map(|kind| kind.bounds.least).min().unwrap_or(0);
-        let mut own =
-            Bounds { least: least_of_any, most: open().map(|kind| kind.bounds.most).max().unwrap_or(0) };
-        let all = open().fold(Bounds::default(), |sum, kind| sum.plus(kind.bounds, kind.unplaced.len()));
-        let kind = self.kinds.iter().position(|kind| kind.pins.meets(free));
-        let scarcest = |&cell: &usize| {
-            (std::cmp::Reverse(self.weight(Bits::of([cell]))), (self.around[cell] & free).len())
+        let Some(stage) = self.stage(free, parts_left) else { return Ok(()) };
+        let Some(root) = self.root(&stage) else { return Ok(()) };
+        let barred = match stage.kind {
+            Some(kind) => (self.pinned & free) - self.kinds[kind].pins,
+            None => Bits::EMPTY,
         };
-        let root =
-            kind.and_then(|kind| self.kinds[kind].pins.first()).or_else(|| free.cells().min_by_key(scarcest));
-        let Some(root) = root.filter(|_| all.miss(self.weight(free)) == 0) else { return Ok(()) };
-        let mut barred = Bits::EMPTY;
-        if let Some(kind) = kind {
-            (own, barred) = (self.kinds[kind].bounds, (self.pinned & free) - self.kinds[kind].pins);
-        }
-        let stage = Stage { free, parts_left, own, least_of_any, kind };
-        self.grow(
-            &stage,
-            Growth { cells: Bits::EMPTY, border: Bits::EMPTY, barred, weight: 0, cut },
-            root,
-            run,
-        )?;
-        if self.floors.len() < self.max_floors {
+        let nothing = Growth { cells: Bits::EMPTY, border: Bits::EMPTY, barred, weight: 0, cut };
+        self.grow(&stage, nothing, root, run)?;
+        if self.lower_bounds.len() < self.max_lower_bounds {
             let best = run.best.cut();
-            self.floors.insert(key, if best == u64::MAX { best } else { best.saturating_sub(cut) });
+            self.lower_bounds.insert(key, if best == u64::MAX { best } else { best.saturating_sub(cut) });
         }
         Ok(())
+    }
+
+    /// `None` if the unplaced parts cannot weigh as much as `free` together.
+    fn stage(&self, free: Bits<W>, parts_left: usize) -> Option<Stage<W>> {
+        let mut together = Bounds::default();
+        let mut extremes = Bounds { least: u64::MAX, most: 0 };
+        for kind in self.kinds.iter().filter(|kind| !kind.unplaced.is_empty()) {
+            together = together.plus(kind.bounds, kind.unplaced.len());
+            extremes.least = extremes.least.min(kind.bounds.least);
+            extremes.most = extremes.most.max(kind.bounds.most);
+        }
+        if together.miss(self.weight(free)) > 0 {
+            return None;
+        }
+        // Pinned parts go first.
+        let kind = self.kinds.iter().position(|kind| kind.pins.meets(free));
+        let own = kind.map_or(extremes, |kind| self.kinds[kind].bounds);
+        Some(Stage { free, parts_left, own, least_of_any: extremes.least, kind })
+    }
+
+    /// The cell that the next part grows from: a pin, or else the heaviest, and of those the one with the fewest free
+    /// neighbours. Such a cell is in the fewest possible parts.
+    fn root(&self, stage: &Stage<W>) -> Option<usize> {
+        if let Some(kind) = stage.kind {
+            return self.kinds[kind].pins.first();
+        }
+        stage.free.cells().min_by_key(|&cell| {
+            let weight = self.problem.graph.weight(cell as u32);
+            (std::cmp::Reverse(weight), (self.around[cell] & stage.free).len())
+        })
     }
 
     /// Tries every part that holds `cell` besides those of `growth`.
@@ -178,7 +222,7 @@ impl<'a, const W: usize> Search<'a, W> {
         run: &Run<'_>,
     ) -> Result<(), Halt> {
         self.steps += 1;
-        if self.steps > run.last_step || (self.steps.is_multiple_of(256) && !(run.go_on)()) {
+        if self.steps > run.last_step || (self.steps.is_multiple_of(STEPS_A_CHECK) && !(run.go_on)()) {
             return Err(Halt);
         }
         growth.cells = growth.cells.toggled(cell);
@@ -188,13 +232,19 @@ impl<'a, const W: usize> Search<'a, W> {
         if growth.weight > stage.own.most || growth.cut >= run.best.cut() {
             return Ok(());
         }
-        let Some(is_rest_roomy) = self.survey(stage, &growth) else { return Ok(()) };
-        if is_rest_roomy && growth.weight >= stage.own.least {
+        let rest = self.survey(stage, &growth);
+        if rest == Rest::Hopeless {
+            return Ok(());
+        }
+        if rest == Rest::Usable && growth.weight >= stage.own.least {
             self.close(stage, &growth, run)?;
         }
-        while let Some(next) = growth.border.first().filter(|_| growth.cut < run.best.cut()) {
+        while let Some(next) = growth.border.first()
+            && growth.cut < run.best.cut()
+        {
             self.grow(stage, growth, next, run)?;
-            (growth.border, growth.barred) = (growth.border.toggled(next), growth.barred.toggled(next));
+            growth.border = growth.border.toggled(next);
+            growth.barred = growth.barred.toggled(next);
             growth.cut += self.cost(next, growth.cells);
         }
         Ok(())
@@ -210,7 +260,9 @@ impl<'a, const W: usize> Search<'a, W> {
                 && kind.pins == self.pinned & growth.cells
                 && let Some(part) = kind.unplaced.pop()
             {
-                growth.cells.cells().for_each(|cell| self.parts[cell] = part);
+                for cell in growth.cells.cells() {
+                    self.parts[cell] = part;
+                }
                 let result = self.place(stage.free - growth.cells, cut, run);
                 self.kinds[at].unplaced.push(part);
                 result?;
@@ -219,45 +271,65 @@ impl<'a, const W: usize> Search<'a, W> {
         Ok(())
     }
 
-    /// Whether each piece of the other land could hold a part. `None` if no further growth can mend that.
-    fn survey(&self, stage: &Stage<W>, growth: &Growth<W>) -> Option<bool> {
+    fn survey(&self, stage: &Stage<W>, growth: &Growth<W>) -> Rest {
         let mut rest = stage.free - growth.cells;
-        let (mut pieces, mut lasting_pieces, mut pockets, mut is_roomy) = (0, 0, 0, true);
+        let mut pieces = 0;
+        // Those that the growing part can never take in whole.
+        let mut lasting_pieces = 0;
+        // A pocket is a piece too light for any part, so the growing one must take it in.
+        let mut has_pocket = false;
+        let mut weight_with_pockets = growth.weight;
         while let Some(start) = rest.first() {
-            let (mut piece, mut waiting) = (Bits::of([start]), Bits::of([start]));
-            while let Some(cell) = waiting.first() {
-                let fresh = (self.around[cell] & rest) - piece;
-                (piece, waiting) = (piece | fresh, waiting.toggled(cell) | fresh);
-            }
+            let piece = self.piece(start, rest);
             rest = rest - piece;
             let is_lasting = piece.meets(growth.barred) || !piece.meets(growth.border);
-            (pieces, lasting_pieces) = (pieces + 1, lasting_pieces + usize::from(is_lasting));
+            pieces += 1;
+            lasting_pieces += usize::from(is_lasting);
             let weight = self.weight(piece);
             if weight < stage.least_of_any {
-                (pockets, is_roomy) = (pockets + weight, false);
-                if is_lasting || growth.weight + pockets > stage.own.most {
-                    return None;
+                has_pocket = true;
+                weight_with_pockets += weight;
+                if is_lasting || weight_with_pockets > stage.own.most {
+                    return Rest::Hopeless;
                 }
             }
         }
-        (lasting_pieces < stage.parts_left).then_some(is_roomy && pieces < stage.parts_left)
+        if lasting_pieces >= stage.parts_left {
+            Rest::Hopeless
+        } else if has_pocket || pieces >= stage.parts_left {
+            Rest::Mendable
+        } else {
+            Rest::Usable
+        }
+    }
+
+    /// The cells of `land` that are connected to `start`.
+    #[inline]
+    fn piece(&self, start: usize, land: Bits<W>) -> Bits<W> {
+        let mut piece = Bits::of([start]);
+        let mut waiting = piece;
+        while let Some(cell) = waiting.first() {
+            let fresh = (self.around[cell] & land) - piece;
+            piece = piece | fresh;
+            waiting = waiting.toggled(cell) | fresh;
+        }
+        piece
     }
 
     fn weight(&self, cells: Bits<W>) -> u64 {
-        match self.problem.graph.has_weights() {
-            true => cells.cells().map(|cell| self.problem.graph.weight(cell as u32)).sum(),
-            false => cells.len().into(),
+        let graph = self.problem.graph;
+        if !graph.has_weights() {
+            return cells.len().into();
         }
+        cells.cells().map(|cell| graph.weight(cell as u32)).sum()
     }
 
     /// Of the edges between `cell` and `others`.
     fn cost(&self, cell: usize, others: Bits<W>) -> u64 {
         let graph = self.problem.graph;
-        match graph.has_costs() {
-            true => {
-                graph.links(cell as u32).filter(|link| others.has(link.0 as usize)).map(|link| link.1).sum()
-            }
-            false => (self.around[cell] & others).len().into(),
+        if !graph.has_costs() {
+            return (self.around[cell] & others).len().into();
         }
+        graph.links(cell as u32).filter(|&(next, _)| others.has(next as usize)).map(|(_, cost)| cost).sum()
     }
 }

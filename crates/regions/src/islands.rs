@@ -1,16 +1,21 @@
-//! No part crosses the sea, so the parts must be shared among the islands and fill each one.
+//! No part crosses the sea, so the parts must be allotted to the islands and fill each one.
+//!
+//! That is bin packing. A depth-first search chooses how many parts of each kind go to each island in turn. Building
+//! starts from its answer, and its failure proves that there is no division.
 
 use fastrand::Rng;
 use foldhash::HashSet;
 
-use crate::build::GoOn;
-use crate::model::{Bounds, NONE, Problem};
+use crate::model::{Bounds, GoOn, NONE, Problem};
 
+/// After so many steps the question is left open. More decide harder cases, and hold up the other methods.
 const MAX_STEPS: usize = 1 << 22;
-/// The dead ends that are remembered for one island.
+/// It trades a prompt stop against reading the clock.
+const STEPS_A_CHECK: usize = 4096;
+/// The dead ends that are remembered for one island. It trades memory against searching them again.
 const MAX_DEAD_ENDS: usize = 1 << 19;
 
-pub(crate) enum Sharing {
+pub(crate) enum Allotment {
     /// The parts of each island.
     Found(Vec<Vec<u32>>),
     Impossible,
@@ -25,6 +30,34 @@ struct Island {
     parts: Vec<u32>,
     /// What those may weigh together.
     filled: Bounds,
+    /// How often the search has filled it exactly.
+    fillings: usize,
+    dead_ends: HashSet<Progress>,
+}
+
+/// All that decides whether an island can still be filled.
+#[derive(PartialEq, Eq, Hash)]
+struct Progress {
+    next_kind: usize,
+    filled: Bounds,
+    parts: usize,
+}
+
+impl Island {
+    fn progress(&self, next_kind: usize) -> Progress {
+        Progress { next_kind, filled: self.filled, parts: self.parts.len().min(self.cells + 1) }
+    }
+
+    fn is_filled(&self) -> bool {
+        self.filled.miss(self.weight) == 0 && (1..=self.cells).contains(&self.parts.len())
+    }
+}
+
+/// Parts without pins that could take one another's place.
+struct Kind {
+    bounds: Bounds,
+    /// Those that no island has yet.
+    spare: Vec<u32>,
 }
 
 /// The search gives `count` parts of one kind to one island, with these counts still to try.
@@ -37,101 +70,134 @@ struct Choice {
     fillings: usize,
 }
 
-/// A random way to share the parts, found by a depth-first search over the counts of each kind on each island.
-pub(crate) fn share_islands(problem: &Problem<'_>, rng: &mut Rng, go_on: GoOn<'_>) -> Sharing {
+struct Search {
+    /// The lightest first. The last takes what is left, so it needs no search.
+    islands: Vec<Island>,
+    kinds: Vec<Kind>,
+    choices: Vec<Choice>,
+}
+
+/// A random way to allot the parts.
+pub(crate) fn allot_parts(problem: &Problem<'_>, rng: &mut Rng, go_on: GoOn<'_>) -> Allotment {
     if problem.islands.len() == 1 {
-        return Sharing::Found(vec![(0..problem.parts() as u32).collect()]);
+        return Allotment::Found(vec![(0..problem.parts() as u32).collect()]);
     }
-    let Some(mut islands) = with_pinned_parts(problem).filter(|islands| islands.len() <= problem.parts())
-    else {
-        return Sharing::Impossible;
-    };
-    // The largest island takes what is left, so it needs no search.
+    if problem.islands.len() > problem.parts() {
+        return Allotment::Impossible;
+    }
+    let Some(mut islands) = with_pinned_parts(problem) else { return Allotment::Impossible };
     islands.sort_by_key(|island| island.weight);
-    let mut kinds = problem.kinds();
-    kinds.retain(|parts| problem.pins[parts[0] as usize].is_empty());
+    let mut kinds = Vec::new();
+    for spare in problem.kinds() {
+        let first = spare[0] as usize;
+        if problem.pins[first].is_empty() {
+            kinds.push(Kind { bounds: problem.bounds[first], spare });
+        }
+    }
     if rng.bool() {
         rng.shuffle(&mut kinds);
     }
-    let bounds: Vec<Bounds> = kinds.iter().map(|parts| problem.bounds[parts[0] as usize]).collect();
-    let mut choices: Vec<Choice> = Vec::new();
-    let mut dead_ends: Vec<HashSet<(usize, Bounds, usize)>> = vec![HashSet::default(); islands.len()];
-    let mut fillings = vec![0; islands.len()];
-    let (mut at, mut kind) = (0, 0);
-    for step in 0..MAX_STEPS {
-        if step % 4096 == 4095 && !go_on() {
-            break;
-        }
-        let Some(island) = islands.get(at) else {
-            islands.sort_by_key(|island| island.number);
-            return Sharing::Found(islands.into_iter().map(|island| island.parts).collect());
-        };
-        let key =
-            |island: &Island, kind: usize| (kind, island.filled, island.parts.len().min(island.cells + 1));
-        if kind == kinds.len() {
-            if island.filled.miss(island.weight) == 0 && (1..=island.cells).contains(&island.parts.len()) {
-                fillings[at] += 1;
-                (at, kind) = (at + 1, 0);
-                dead_ends.get_mut(at).into_iter().for_each(HashSet::clear);
+    Search { islands, kinds, choices: Vec::new() }.run(rng, go_on)
+}
+
+impl Search {
+    fn run(mut self, rng: &mut Rng, go_on: GoOn<'_>) -> Allotment {
+        let mut at = 0;
+        let mut kind = 0;
+        for step in 1..=MAX_STEPS {
+            if step % STEPS_A_CHECK == 0 && !go_on() {
+                break;
+            }
+            if at == self.islands.len() {
+                self.islands.sort_by_key(|island| island.number);
+                return Allotment::Found(self.islands.into_iter().map(|island| island.parts).collect());
+            }
+            if kind < self.kinds.len() {
+                self.open_choice(at, kind, rng);
+            } else if self.islands[at].is_filled() {
+                self.islands[at].fillings += 1;
+                at += 1;
+                kind = 0;
+                // The next island's dead ends held for other spare parts.
+                if let Some(next) = self.islands.get_mut(at) {
+                    next.dead_ends.clear();
+                }
                 continue;
             }
-        } else if island.filled.least <= island.weight && !dead_ends[at].contains(&key(island, kind)) {
-            let left = kinds[kind].len();
-            let most = (island.weight - island.filled.least)
-                .checked_div(bounds[kind].least)
-                .map_or(left, |fit| left.min(fit as usize));
-            let mut untried: Vec<usize> =
-                if at + 1 == islands.len() { vec![left] } else { (0..=most).collect() };
-            if kind + 1 == kinds.len() {
-                untried.retain(|&count| island.filled.plus(bounds[kind], count).miss(island.weight) == 0);
-            }
-            rng.shuffle(&mut untried);
-            choices.push(Choice { island: at, kind, count: 0, untried, fillings: fillings[at] });
+            let Some(choice) = self.next_count() else { return Allotment::Impossible };
+            at = choice.island;
+            kind = choice.kind + 1;
         }
+        Allotment::Undecided
+    }
+
+    /// Lists the counts of `kind` that island `at` might take, unless it is known that none will do.
+    fn open_choice(&mut self, at: usize, kind: usize, rng: &mut Rng) {
+        let island = &self.islands[at];
+        if island.filled.least > island.weight || island.dead_ends.contains(&island.progress(kind)) {
+            return;
+        }
+        let bounds = self.kinds[kind].bounds;
+        let spare = self.kinds[kind].spare.len();
+        let mut untried: Vec<usize> = if at + 1 == self.islands.len() {
+            vec![spare]
+        } else {
+            let fitting = (island.weight - island.filled.least).checked_div(bounds.least).unwrap_or(u64::MAX);
+            (0..=fitting.min(spare as u64) as usize).collect()
+        };
+        if kind + 1 == self.kinds.len() {
+            untried.retain(|&count| island.filled.plus(bounds, count).miss(island.weight) == 0);
+        }
+        rng.shuffle(&mut untried);
+        self.choices.push(Choice { island: at, kind, count: 0, untried, fillings: island.fillings });
+    }
+
+    /// Backtracks to the last choice that has an untried count, and takes that.
+    fn next_count(&mut self) -> Option<&Choice> {
         loop {
-            let Some(choice) = choices.last_mut() else { return Sharing::Impossible };
-            let (island, spare) = (&mut islands[choice.island], &mut kinds[choice.kind]);
+            let choice = self.choices.last_mut()?;
+            let island = &mut self.islands[choice.island];
+            let Kind { bounds, spare } = &mut self.kinds[choice.kind];
             spare.extend(island.parts.drain(island.parts.len() - choice.count..));
-            let (each, given) = (bounds[choice.kind], choice.count as u64);
-            island.filled = Bounds {
-                least: island.filled.least - each.least * given,
-                most: island.filled.most - each.most * given,
-            };
+            island.filled.least -= bounds.least * choice.count as u64;
+            island.filled.most -= bounds.most * choice.count as u64;
             if let Some(count) = choice.untried.pop() {
                 choice.count = count;
                 island.parts.extend(spare.drain(spare.len() - count..));
-                island.filled = island.filled.plus(each, count);
-                (at, kind) = (choice.island, choice.kind + 1);
-                break;
+                island.filled = island.filled.plus(*bounds, count);
+                return self.choices.last();
             }
-            // If a later island failed, other parts of the same weight might yet do.
-            if fillings[choice.island] == choice.fillings && dead_ends[choice.island].len() < MAX_DEAD_ENDS {
-                dead_ends[choice.island].insert(key(island, choice.kind));
+            // If it was a later island that failed, other parts of the same weight might yet do.
+            let was_never_filled = island.fillings == choice.fillings;
+            if was_never_filled && island.dead_ends.len() < MAX_DEAD_ENDS {
+                island.dead_ends.insert(island.progress(choice.kind));
             }
-            choices.pop();
+            self.choices.pop();
         }
     }
-    Sharing::Undecided
 }
 
 /// `None` if a part is pinned to two islands.
 fn with_pinned_parts(problem: &Problem<'_>) -> Option<Vec<Island>> {
     let mut homes = vec![None; problem.parts()];
-    let island = |(number, cells): (usize, &Vec<u32>)| {
-        let weight = problem.graph.weight_of(cells);
-        let mut island =
-            Island { number, weight, cells: cells.len(), parts: Vec::new(), filled: Bounds::default() };
+    let mut islands = Vec::new();
+    for (number, cells) in problem.islands.iter().enumerate() {
+        let mut parts = Vec::new();
+        let mut filled = Bounds::default();
         for part in cells.iter().map(|&cell| problem.pin(cell)).filter(|&part| part != NONE) {
-            match homes[part as usize].replace(number) {
+            match homes[part as usize] {
                 None => {
-                    island.parts.push(part);
-                    island.filled = island.filled.plus(problem.bounds[part as usize], 1);
+                    homes[part as usize] = Some(number);
+                    parts.push(part);
+                    filled = filled.plus(problem.bounds[part as usize], 1);
                 }
                 Some(home) if home != number => return None,
                 Some(_) => {}
             }
         }
-        Some(island)
-    };
-    problem.islands.iter().enumerate().map(island).collect()
+        let weight = problem.graph.weight_of(cells);
+        let dead_ends = HashSet::default();
+        islands.push(Island { number, weight, cells: cells.len(), parts, filled, fillings: 0, dead_ends });
+    }
+    Some(islands)
 }

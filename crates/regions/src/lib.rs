@@ -24,6 +24,7 @@ mod compact;
 mod count;
 mod exhaustive;
 mod formats;
+mod islands;
 mod model;
 mod proofs;
 mod solve;

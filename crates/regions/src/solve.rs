@@ -12,11 +12,11 @@ use deosil_base::{Budget, Result, Status, Stop};
 use fastrand::Rng;
 
 use crate::build::{Builder, snake};
-use crate::compact::{self, Best};
-use crate::exhaustive::Exhaustive;
-use crate::model::Problem;
+use crate::check::verify;
+use crate::compact::{self, Breeder};
+use crate::exhaustive::{Exhaustive, Goal};
+use crate::model::{GoOn, Incumbent, Map, Problem, Request};
 use crate::proofs::{self, Pairing};
-use crate::{Map, Request, verify};
 
 /// The time for a budget that sets none, since a search might never end.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -24,6 +24,9 @@ const DEFAULT_COMPACT_TIME: Duration = Duration::from_secs(10);
 /// About what a thread needs for each cell while it builds, and while it shortens the cut.
 const BYTES_A_CELL: usize = 48;
 const COMPACT_BYTES_A_CELL: usize = 220;
+/// A turn of exhaustive search gets so many steps for each round so far. More prove a small map impossible sooner, and
+/// hold up the building where there is a division.
+const EXHAUSTIVE_STEPS_A_ROUND: u64 = 5000;
 
 /// The answer of [`solve`].
 #[derive(Clone, Debug)]
@@ -49,25 +52,34 @@ enum Verdict {
 }
 
 /// Divides `map` so that part `i` is connected and has size `sizes[i]`. It is short for [`solve`].
+///
+/// # Errors
+///
+/// If the sizes do not add up to the weight of the map, or one is 0 on a map without weights.
 pub fn divide(map: &Map, sizes: &[usize], budget: &Budget) -> Result<Division> {
     solve(map, &Request::sizes(sizes.iter().map(|&size| size as u64).collect()), budget)
 }
 
 /// Divides `map` as `request` asks. A budget without a time limit gets 60 s, or 10 s for the least cut.
+///
+/// # Errors
+///
+/// If the request does not suit the map: there are no parts, the sizes do not add up to its weight, one is 0 on a
+/// map without weights, or a pin names no cell, no part or two parts. Beyond 2²⁶ parts, the kind is
+/// [`Limit`](deosil_base::ErrorKind::Limit).
 pub fn solve(map: &Map, request: &Request, budget: &Budget) -> Result<Division> {
     let default_time = if request.is_compact { DEFAULT_COMPACT_TIME } else { DEFAULT_TIME };
     let budget = budget.clone().within(budget.time_left().unwrap_or(default_time));
     request.validate(map)?;
-    let verdict = match request.parts() {
-        parts if parts > map.cells() => Verdict::Impossible(format!(
+    let verdict = if request.parts() > map.cells() {
+        Verdict::Impossible(format!(
             "each part needs a cell, but there are {} and {}",
-            counted(parts, "part"),
+            counted(request.parts(), "part"),
             counted(map.cells(), "cell")
-        )),
-        _ => {
-            let problem = Problem::new(&map.graph, request.bounds(map)?, &request.pins);
-            decide(map, &problem, request.is_compact, &budget)
-        }
+        ))
+    } else {
+        let problem = Problem::new(&map.graph, request.bounds(map)?, &request.pins);
+        decide(map, &problem, request.is_compact, &budget)
     };
     let checked = |status, parts: Vec<u32>, stop| -> Result<Division> {
         let assignment: Vec<usize> = parts.into_iter().map(|part| part as usize).collect();
@@ -132,38 +144,17 @@ fn fitted(budget: &Budget, cells: usize, bytes_a_cell: usize) -> Option<Budget> 
 
 /// Builds and searches in turn, until there is a verdict.
 fn search(problem: &Problem<'_>, budget: &Budget) -> Verdict {
-    let (rounds, verdict) = (AtomicU64::new(0), OnceLock::new());
+    let rounds = AtomicU64::new(0);
+    let verdict = OnceLock::new();
     let work = |last_round: u64| {
-        let mut builder = Builder::new(problem);
-        let mut exhaustive = Exhaustive::new(problem, budget);
-        let mut explorer = compact::Explorer::new(problem, budget);
+        let mut worker = Worker::new(problem, budget);
         let go_on = || verdict.get().is_none() && budget.check().is_ok();
-        let mut next_proof = 0;
         while go_on() {
             let round = rounds.fetch_add(1, Ordering::Relaxed);
             budget.report(|| format!("dividing, attempt {}", grouped(round + 1)));
             let mut rng = Rng::with_seed(budget.seed().wrapping_add(round << 32));
-            let mut found = builder.attempt(luby(round + 1), &mut rng, &go_on);
-            if found.is_none() && round > 0 && problem.graph.has_weights() {
-                found = explorer.find_any(&mut builder, &mut rng, &go_on);
-            }
-            // Exhaustive search starts afresh each time, so its turns double in length and in spacing.
-            if found.is_none()
-                && round >= next_proof
-                && let Some(exhaustive) = &mut exhaustive
-            {
-                next_proof = 2 * round + 1;
-                let best = Best::default();
-                let is_complete = exhaustive.run(&best, true, 5000 * (round + 1), &go_on);
-                found = best.into_parts();
-                if found.is_none() && is_complete {
-                    let tried = counted(exhaustive.steps(), "partial division");
-                    let reason = format!("an exhaustive search of {tried} shows that there is no way");
-                    verdict.get_or_init(|| Verdict::Impossible(reason));
-                }
-            }
-            if let Some(parts) = found {
-                verdict.get_or_init(|| Verdict::Divided(parts));
+            if let Some(own) = worker.play_round(round, &mut rng, &go_on) {
+                verdict.get_or_init(|| own);
             }
             if round >= last_round {
                 break;
@@ -172,14 +163,63 @@ fn search(problem: &Problem<'_>, budget: &Budget) -> Verdict {
         if verdict.get().is_some() { Ok(()) } else { budget.check() }
     };
     // Most maps fall to the first attempt, which then costs no second thread's memory.
-    let result = work(0).and_then(|()| match verdict.get() {
-        Some(_) => Ok(()),
-        None => budget.on_every_thread(|| work(u64::MAX)),
-    });
-    verdict.into_inner().unwrap_or(Verdict::Stopped(result.err().unwrap_or(Stop::Time)))
+    let mut ending = work(0);
+    if ending.is_ok() && verdict.get().is_none() {
+        ending = budget.on_every_thread(|| work(u64::MAX));
+    }
+    verdict.into_inner().unwrap_or(Verdict::Stopped(ending.err().unwrap_or(Stop::Time)))
 }
 
-/// Luby's sequence 1 1 2 1 1 2 4 …, which shares the time equally among efforts of every scale.
+/// One thread's means of reaching a verdict.
+struct Worker<'a> {
+    problem: &'a Problem<'a>,
+    builder: Builder<'a>,
+    breeder: Breeder<'a>,
+    exhaustive: Option<Exhaustive<'a>>,
+    next_exhaustive_round: u64,
+}
+
+impl<'a> Worker<'a> {
+    fn new(problem: &'a Problem<'a>, budget: &Budget) -> Self {
+        Self {
+            problem,
+            builder: Builder::new(problem),
+            breeder: Breeder::new(problem, budget),
+            exhaustive: Exhaustive::new(problem, budget),
+            next_exhaustive_round: 0,
+        }
+    }
+
+    fn play_round(&mut self, round: u64, rng: &mut Rng, go_on: GoOn<'_>) -> Option<Verdict> {
+        if let Some(parts) = self.builder.attempt(luby(round + 1), rng, go_on) {
+            return Some(Verdict::Divided(parts));
+        }
+        if round > 0
+            && self.problem.graph.has_weights()
+            && let Some(parts) = self.breeder.find_any(&mut self.builder, rng, go_on)
+        {
+            return Some(Verdict::Divided(parts));
+        }
+        if round < self.next_exhaustive_round {
+            return None;
+        }
+        // Exhaustive search starts afresh each time, so its turns double in length and in spacing.
+        self.next_exhaustive_round = 2 * round + 1;
+        let exhaustive = self.exhaustive.as_mut()?;
+        let found = Incumbent::default();
+        let is_complete = exhaustive.run(&found, Goal::Any, EXHAUSTIVE_STEPS_A_ROUND * (round + 1), go_on);
+        if let Some(parts) = found.into_parts() {
+            return Some(Verdict::Divided(parts));
+        }
+        if !is_complete {
+            return None;
+        }
+        let tried = counted(exhaustive.steps(), "partial division");
+        Some(Verdict::Impossible(format!("an exhaustive search of {tried} shows that there is no way")))
+    }
+}
+
+/// Luby's sequence 1 1 2 1 1 2 4 …, which gives efforts of every scale the same time.
 fn luby(index: u64) -> u64 {
     let power = 1 << index.ilog2();
     if index == 2 * power - 1 { power } else { luby(index - power + 1) }

@@ -1,16 +1,19 @@
 //! Holds every search equal to a plain enumeration of assignments, on seeded random maps.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use deosil_base::{Budget, Status};
 use fastrand::Rng;
 
 use crate::build::Builder;
-use crate::compact::{Best, Explorer};
-use crate::exhaustive::Exhaustive;
-use crate::model::{Graph, Problem};
+use crate::check::verify;
+use crate::compact::Breeder;
+use crate::count::count;
+use crate::exhaustive::{Exhaustive, Goal};
+use crate::model::{Graph, Incumbent, Map, Problem, Request};
 use crate::proofs::{Pairing, obstacle, pair_up};
-use crate::{Map, Request, count, solve, verify};
+use crate::solve::solve;
 
 /// More cases can be tried with DEOSIL_TEST_SEED.
 fn rng() -> Rng {
@@ -50,17 +53,20 @@ fn random_case(rng: &mut Rng) -> (Map, Request) {
     };
     let parts = rng.usize(1..=4).min(map.cells());
     let mut sizes = vec![0; parts];
-    (0..map.cells()).for_each(|cell| {
-        sizes[if cell < parts { cell } else { rng.usize(..parts) }] += map.graph.weight(cell as u32)
-    });
+    for cell in 0..map.cells() {
+        let part = if cell < parts { cell } else { rng.usize(..parts) };
+        sizes[part] += map.graph.weight(cell as u32);
+    }
     let mut request = if rng.bool() { Request::sizes(sizes) } else { Request::equal(parts) };
     if rng.u32(..3) == 0 {
         request = request.with_tolerance(format!("{}%", rng.u32(..70)).parse().unwrap());
     }
     if rng.u32(..3) == 0 {
-        request = (0..map.cells()).fold(request, |request, cell| {
-            if rng.u32(..4) == 0 { request.with_pin(cell, rng.usize(..parts)) } else { request }
-        });
+        for cell in 0..map.cells() {
+            if rng.u32(..4) == 0 {
+                request = request.with_pin(cell, rng.usize(..parts));
+            }
+        }
     }
     (map, request)
 }
@@ -106,18 +112,19 @@ fn every_method_agrees_with_trying_all_assignments() {
         assert_eq!(cut_if_valid(&map, &request, &division.assignment), least, "{map:?} {request:?}");
 
         let problem = Problem::new(&map.graph, request.bounds(&map).unwrap(), &request.pins);
-        let best = Best::default();
-        assert!(Exhaustive::new(&problem, &budget()).unwrap().run(&best, false, u64::MAX, &|| true));
+        let best = Incumbent::default();
+        assert!(Exhaustive::new(&problem, &budget()).unwrap().run(&best, Goal::LeastCut, u64::MAX, &|| true));
         assert_eq!(
             best.into_parts().map(|parts| cut_if_valid(&map, &request, &widened(parts)).unwrap()),
             least
         );
         if obstacle(&map, &problem, &budget()).is_some() {
+            assert_eq!(least, None, "{map:?} {request:?}");
             refuted += 1;
             continue;
         }
         let mut builder = Builder::new(&problem);
-        let annealed = Explorer::new(&problem, &budget()).find_any(&mut builder, &mut rng, &|| true);
+        let annealed = Breeder::new(&problem, &budget()).find_any(&mut builder, &mut rng, &|| true);
         for parts in builder.attempt(1, &mut rng, &|| true).into_iter().chain(annealed) {
             built += 1;
             assert!(cut_if_valid(&map, &request, &widened(parts)).is_some(), "{map:?} {request:?}");
@@ -127,8 +134,8 @@ fn every_method_agrees_with_trying_all_assignments() {
 }
 
 #[test]
-fn quick_proofs_and_matchings_agree_with_exhaustive_search() {
-    let (mut rng, mut paired, mut refuted) = (rng(), 0, 0);
+fn quick_proofs_agree_with_exhaustive_search() {
+    let (mut rng, mut refuted) = (rng(), 0);
     for _ in 0..3000 {
         let cells = rng.usize(4..=18);
         let map = if rng.bool() {
@@ -142,23 +149,65 @@ fn quick_proofs_and_matchings_agree_with_exhaustive_search() {
             left -= sizes[sizes.len() - 1];
         }
         let request = Request::sizes(sizes);
-        let (problem, best) = (Problem::new(&map.graph, request.bounds(&map).unwrap(), &[]), Best::default());
-        Exhaustive::new(&problem, &budget()).unwrap().run(&best, true, u64::MAX, &|| true);
-        let is_possible = best.into_parts().is_some();
-        assert!(!(is_possible && obstacle(&map, &problem, &budget()).is_some()), "{map:?} {request:?}");
-        match pair_up(&map, &problem, &budget()) {
-            Some(Pairing::Found(parts)) => {
-                paired +=
-                    usize::from(cut_if_valid(&map, &request, &widened(parts)).map(|_| is_possible).unwrap())
-            }
-            Some(Pairing::Impossible(_)) => {
-                assert!(!is_possible, "{map:?} {request:?}");
-                refuted += 1;
-            }
-            None => {}
+        let problem = Problem::new(&map.graph, request.bounds(&map).unwrap(), &[]);
+        if obstacle(&map, &problem, &budget()).is_some() {
+            let mut exhaustive = Exhaustive::new(&problem, &budget()).unwrap();
+            let finds_none = exhaustive.run(&Incumbent::default(), Goal::Any, u64::MAX, &|| true);
+            assert!(finds_none, "{map:?} {request:?}");
+            refuted += 1;
         }
     }
-    assert!(paired > 200 && refuted > 200, "{paired} {refuted}");
+    assert!(refuted > 200, "{refuted}");
+}
+
+/// The most pairs among the `free` cells: the first stays single, or is paired with each free neighbour in turn.
+fn plain_matching(map: &Map, free: u32, known: &mut HashMap<u32, usize>) -> usize {
+    if free == 0 {
+        return 0;
+    }
+    if let Some(&most) = known.get(&free) {
+        return most;
+    }
+    let first = free.trailing_zeros();
+    let rest = free ^ 1 << first;
+    let mut most = plain_matching(map, rest, known);
+    for &next in map.graph.around(first).iter().filter(|&&next| rest >> next & 1 == 1) {
+        most = most.max(1 + plain_matching(map, rest ^ 1 << next, known));
+    }
+    known.insert(free, most);
+    most
+}
+
+#[test]
+fn pairs_are_found_just_up_to_the_size_of_a_largest_matching() {
+    let (mut rng, mut refuted, budget) = (rng(), 0, budget());
+    for _ in 0..2000 {
+        let cells = rng.usize(4..=20);
+        // A grid has no odd cycle, so only the graphs need blossoms.
+        let map = if rng.u32(..4) == 0 {
+            random_grid(5, 4, 0.2, &mut rng)
+        } else {
+            random_graph(cells, vec![1; cells], &mut rng)
+        };
+        let most = plain_matching(&map, (1 << map.cells()) - 1, &mut HashMap::new());
+        for pairs in 0..=map.cells() / 2 {
+            let mut sizes = [vec![2; pairs], vec![1; map.cells() - 2 * pairs]].concat();
+            rng.shuffle(&mut sizes);
+            let request = Request::sizes(sizes);
+            let problem = Problem::new(&map.graph, request.bounds(&map).unwrap(), &[]);
+            match pair_up(&map, &problem, &budget).expect("parts of 1 and 2 are a matching") {
+                Pairing::Found(parts) => {
+                    assert!(pairs <= most, "{map:?} {request:?}");
+                    assert!(cut_if_valid(&map, &request, &widened(parts)).is_some(), "{map:?} {request:?}");
+                }
+                Pairing::Impossible(reason) => {
+                    assert!(pairs > most, "{map:?} {request:?}: {reason}");
+                    refuted += 1;
+                }
+            }
+        }
+    }
+    assert!(refuted > 200, "{refuted}");
 }
 
 /// Takes a part that holds the first free cell in every way, and counts the divisions of the rest.
@@ -212,7 +261,9 @@ fn planted_divisions_with_capitals_are_found() {
         let capitals = rng.choose_multiple(0..map.cells(), parts);
         let (mut owners, mut sizes) = (vec![false; map.cells()], vec![1; parts]);
         let mut growing: Vec<(usize, usize)> = capitals.iter().copied().zip(0..).collect();
-        capitals.iter().for_each(|&cell| owners[cell] = true);
+        for &cell in &capitals {
+            owners[cell] = true;
+        }
         while !growing.is_empty() {
             let (cell, part) = growing.swap_remove(rng.usize(..growing.len()));
             for &next in map

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use deosil_base::{Budget, Source, Status, Stop};
+use deosil_base::{Budget, ErrorKind, Source, Status, Stop};
 use deosil_regions::{Assignment, Fields, Format, Map, Request, Tolerance, count, divide, solve, verify};
 
 fn read(text: &str, weight: Option<&str>) -> deosil_base::Result<Map> {
@@ -146,4 +146,21 @@ fn a_tolerance_includes_its_bounds_exactly() {
     };
     assert!(is_valid("0.5%") && is_valid(".005") && !is_valid("0.4999999%"));
     assert!(["5", "-1%", "%", "1e-3", "0.1.2"].iter().all(|text| text.parse::<Tolerance>().is_err()));
+}
+
+#[test]
+fn errors_tell_a_limit_from_bad_input() {
+    let (map, budget) = (Map::grid(30, 30, |_, _| true).unwrap(), Budget::default());
+    let heavy = read(r#"{"nodes": [{"w": 1e16}], "links": []}"#, Some("w")).unwrap_err();
+    assert_eq!((heavy.kind(), heavy.place().unwrap().line), (ErrorKind::Limit, 1));
+    for (error, kind) in [
+        (Map::grid(1 << 14, 1 << 14, |_, _| true).unwrap_err(), ErrorKind::Limit),
+        (count(&map, 2, &budget).unwrap_err(), ErrorKind::Limit),
+        (count(&map, usize::MAX, &budget).unwrap_err(), ErrorKind::Limit),
+        (count(&map, 0, &budget).unwrap_err(), ErrorKind::Invalid),
+        (Format::Letters.suits(&map, 63).unwrap_err(), ErrorKind::Limit),
+        (Format::Letters.suits(&Map::graph(vec![1], &[]).unwrap(), 1).unwrap_err(), ErrorKind::Invalid),
+    ] {
+        assert_eq!(error.kind(), kind, "{error}");
+    }
 }

@@ -16,11 +16,8 @@ pub use recombine::recombination_chain;
 pub(crate) use snake::snake;
 use sweep::Sweeper;
 
-use crate::model::Problem;
-use crate::proofs::{Sharing, share_islands};
-
-/// Says whether work may continue.
-pub(crate) type GoOn<'a> = &'a dyn Fn() -> bool;
+use crate::islands::{Allotment, allot_parts};
+use crate::model::{GoOn, Problem};
 
 /// One thread's means of building.
 pub(crate) struct Builder<'a> {
@@ -42,10 +39,11 @@ impl<'a> Builder<'a> {
 
     /// Connected parts that hold their pins, and weigh about what they should.
     pub(crate) fn rough(&mut self, rng: &mut Rng, go_on: GoOn<'_>) -> Option<Vec<u32>> {
-        let Sharing::Found(shares) = share_islands(self.problem, rng, go_on) else { return None };
-        match self.problem.has_pins() {
-            true => grow::grow(self.problem, &shares, rng, go_on),
-            false => bisect::bisect(self.problem, shares, &mut self.sweeper, rng, go_on),
+        let Allotment::Found(parts_by_island) = allot_parts(self.problem, rng, go_on) else { return None };
+        if self.problem.has_pins() {
+            grow::grow(self.problem, &parts_by_island, rng, go_on)
+        } else {
+            bisect::bisect(self.problem, parts_by_island, &mut self.sweeper, rng, go_on)
         }
     }
 
@@ -58,17 +56,21 @@ impl<'a> Builder<'a> {
         go_on: GoOn<'_>,
     ) -> Option<Vec<u32>> {
         let mut plan = Plan::new(self.problem, parts);
-        self.repair(&mut plan, effort, rng, go_on).then_some(plan.parts)
+        let is_valid = self.repair(&mut plan, effort, rng, go_on);
+        is_valid.then_some(plan.parts)
     }
 
     /// Divides a few neighbouring parts anew.
-    pub(crate) fn shaken(&mut self, parts: Vec<u32>, steps: usize, rng: &mut Rng) -> Vec<u32> {
+    pub(crate) fn perturbed(&mut self, parts: Vec<u32>, steps: usize, rng: &mut Rng) -> Vec<u32> {
         let mut plan = Plan::new(self.problem, parts);
         let mut part = rng.u32(..self.problem.parts() as u32);
         for _ in 0..steps {
             let Some(other) = rng.choice(plan.neighbours(part)) else { break };
             self.recombiner.recombine(&mut plan, [part, other], u64::MAX, rng);
-            part = if rng.bool() { part } else { other };
+            let stays = rng.bool();
+            if !stays {
+                part = other;
+            }
         }
         plan.parts
     }

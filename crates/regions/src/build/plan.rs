@@ -15,7 +15,9 @@ pub(super) struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub(super) fn new(problem: &'a Problem<'a>, parts: Vec<u32>) -> Self {
         let mut members = vec![Vec::new(); problem.parts()];
-        problem.graph.all().for_each(|cell| members[parts[cell as usize] as usize].push(cell));
+        for cell in problem.graph.all() {
+            members[parts[cell as usize] as usize].push(cell);
+        }
         let weights = members.iter().map(|cells| problem.graph.weight_of(cells)).collect();
         Self { problem, parts, members, weights, contacts: vec![None; problem.parts()] }
     }

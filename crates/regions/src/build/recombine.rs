@@ -1,4 +1,4 @@
-//! Merges two neighbouring parts, and splits them again at an edge of a random spanning tree.
+//! Merges two neighbouring parts, and splits them again at an edge of a random spanning tree: ReCom.
 
 use fastrand::Rng;
 
@@ -43,7 +43,9 @@ impl Recombiner {
 
     fn merge(&mut self, plan: &Plan<'_>, pair: [u32; 2]) {
         self.numbers.resize(plan.parts.len(), NONE);
-        self.cells.drain(..).for_each(|cell| self.numbers[cell as usize] = NONE);
+        for cell in self.cells.drain(..) {
+            self.numbers[cell as usize] = NONE;
+        }
         self.cells.extend(pair.iter().flat_map(|&part| &plan.members[part as usize]));
         self.edges.clear();
         for (node, &cell) in (0..).zip(&self.cells) {
@@ -66,13 +68,17 @@ impl Recombiner {
         let total: u64 = pair.iter().map(|&part| plan.weights[part as usize]).sum();
         let pins = pair.map(|part| problem.pins[part as usize].len() as u32);
         let bounds = pair.map(|part| problem.bounds[part as usize]);
-        let (mut best, mut least, mut ties) = (None, allowed, 0);
+        // The top of the branch to cut off, and which of the pair gets it. Each of equal splits is as likely.
+        let mut best = None;
+        let mut least = allowed;
+        let mut ties = 0;
         for &number in &self.order {
             let node = self.nodes[number as usize];
             for side in [0, 1] {
                 let miss = bounds[side].miss(node.weight) + bounds[1 - side].miss(total - node.weight);
                 if miss <= least && node.pins[side] == pins[side] && node.pins[1 - side] == 0 {
-                    (ties, least) = (if miss < least { 1 } else { ties + 1 }, miss);
+                    ties = if miss < least { 1 } else { ties + 1 };
+                    least = miss;
                     if rng.u32(..ties) == 0 {
                         best = Some((number, side));
                     }
@@ -104,8 +110,10 @@ impl Recombiner {
         rng.shuffle(&mut self.edges);
         self.sets.reset(self.nodes.len());
         for &(a, b) in &self.edges {
-            let (root_a, root_b) = (self.sets.find(a), self.sets.find(b));
+            let root_a = self.sets.find(a);
+            let root_b = self.sets.find(b);
             self.sets.attach(root_a.max(root_b), root_a.min(root_b));
+            // Whether an edge joins two trees is hard to predict, so it is a factor and not a branch.
             let joins = u32::from(root_a != root_b);
             for (end, other) in [(a, b), (b, a)] {
                 self.nodes[end as usize].degree += joins;
@@ -134,21 +142,34 @@ impl Recombiner {
 }
 
 /// Takes `steps` recombinations from a valid division to a valid division, and gives the last one's cut.
+///
+/// # Errors
+///
+/// If the request does not suit the map.
 #[cfg(feature = "unstable-benchmarks")]
 pub fn recombination_chain(
-    map: &crate::Map,
-    request: &crate::Request,
+    map: &crate::model::Map,
+    request: &crate::model::Request,
     start: &[usize],
     steps: usize,
 ) -> deosil_base::Result<u64> {
+    /// After so many trees without a valid split, another pair is drawn.
+    const TREES_A_PAIR: usize = 1000;
     let problem = crate::model::Problem::new(&map.graph, request.bounds(map)?, &request.pins);
     let mut plan = Plan::new(&problem, start.iter().map(|&part| part as u32).collect());
-    let (mut recombiner, mut rng, mut done) = (Recombiner::default(), Rng::with_seed(1), 0);
+    let mut recombiner = Recombiner::default();
+    let mut rng = Rng::with_seed(1);
+    let mut done = 0;
     while done < steps {
         let part = rng.u32(..problem.parts() as u32);
         let Some(other) = rng.choice(plan.neighbours(part)) else { break };
         recombiner.merge(&plan, [part, other]);
-        done += usize::from((0..1000).any(|_| recombiner.split(&mut plan, [part, other], 0, &mut rng)));
+        for _ in 0..TREES_A_PAIR {
+            if recombiner.split(&mut plan, [part, other], 0, &mut rng) {
+                done += 1;
+                break;
+            }
+        }
     }
     Ok(map.graph.cut(&plan.parts))
 }

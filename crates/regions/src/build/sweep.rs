@@ -1,17 +1,29 @@
 //! Many ways to cut a region in two, from two passes over it.
 //!
-//! A wave spreads from some sources, so whatever it has covered is joined to them. Of the rest, the piece that
-//! holds an anchor is kept, and every pocket goes with the wave. Running the wave backwards grows that piece
-//! step by step, and each step is a cut with both sides connected.
+//! A breadth-first search from some sources puts the region's cells in order. Any first stretch of that order is
+//! connected to the sources, but the rest may be in pieces. Of those, the one that holds a chosen cell, the anchor, is
+//! *kept*, and the others go with the sources. Taking the order backwards grows the kept piece step by step, and each
+//! step is a cut with both sides connected.
 
 use fastrand::Rng;
 
-use crate::model::{NONE, Problem};
+use crate::model::Problem;
 
-const OUTSIDE: u8 = 0;
-const DRY: u8 = 1;
-const COVERED: u8 = 2;
-const KEPT: u8 = 3;
+/// In a region of fewer cells, the search takes its cells a little out of order, so that each sweep gives other cuts. A
+/// larger one has cuts enough, and the random draws would slow it down.
+const SHUFFLED_BELOW: usize = 4096;
+/// It then takes each cell from among the next 1, 2, 4 and so on, up to so many choices of that. Wider windows give more
+/// varied cuts, and more ragged ones.
+const WINDOW_SIZES: u32 = 4;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Outside,
+    /// Not reached by the search yet, or on the way back, given up by it and not yet kept.
+    Free,
+    Reached,
+    Kept,
+}
 
 /// The first `cells` of a region, which weigh `weight`, can be kept.
 #[derive(Clone, Copy)]
@@ -21,15 +33,16 @@ pub(super) struct Cut {
 }
 
 pub(super) struct Sweeper {
-    marks: Vec<u8>,
-    wave: Vec<u32>,
-    /// From the least kept to the most. Each keeps all pins, and leaves a cell to the wave.
+    marks: Vec<Mark>,
+    /// The cells as the search reached them.
+    order: Vec<u32>,
+    /// From the least kept to the most. Each keeps all pins, and leaves a cell to the other side.
     pub(super) cuts: Vec<Cut>,
 }
 
 impl Sweeper {
     pub(super) fn new(cells: usize) -> Self {
-        Self { marks: vec![OUTSIDE; cells], wave: Vec::new(), cuts: Vec::new() }
+        Self { marks: vec![Mark::Outside; cells], order: Vec::new(), cuts: Vec::new() }
     }
 
     /// The cell of a connected `region` that lies farthest from `start`.
@@ -40,13 +53,13 @@ impl Sweeper {
         start: u32,
         rng: &mut Rng,
     ) -> u32 {
-        self.spread(problem, region, &[start], rng);
-        region.iter().for_each(|&cell| self.marks[cell as usize] = OUTSIDE);
-        self.wave[self.wave.len() - 1]
+        self.search(problem, region, &[start], rng);
+        self.mark_all(region, Mark::Outside);
+        self.order[self.order.len() - 1]
     }
 
     /// Lists the cuts of a connected `region`, and reorders it so that each keeps a prefix. Without an `anchor`,
-    /// the cell that the wave reaches last serves.
+    /// the cell that the search reaches last serves.
     pub(super) fn sweep(
         &mut self,
         problem: &Problem<'_>,
@@ -55,31 +68,33 @@ impl Sweeper {
         anchor: Option<u32>,
         rng: &mut Rng,
     ) {
-        self.spread(problem, region, sources, rng);
-        let (graph, marks) = (problem.graph, &mut self.marks);
-        let anchor = anchor.unwrap_or(self.wave[self.wave.len() - 1]);
-        let is_pinned = |cell: u32| problem.pin(cell) != NONE;
-        let mut loose_pins = region.iter().filter(|&&cell| is_pinned(cell)).count();
-        let (mut kept, mut weight) = (0, 0);
+        self.search(problem, region, sources, rng);
+        let graph = problem.graph;
+        let marks = &mut self.marks;
+        let anchor = anchor.unwrap_or(self.order[self.order.len() - 1]);
+        let mut loose_pins = region.iter().filter(|&&cell| problem.is_pinned(cell)).count();
+        let mut kept = 0;
+        let mut weight = 0;
         self.cuts.clear();
-        for &uncovered in self.wave.iter().rev() {
-            marks[uncovered as usize] = DRY;
-            if uncovered != anchor
-                && !graph.around(uncovered).iter().any(|&next| marks[next as usize] == KEPT)
+        for &freed in self.order.iter().rev() {
+            marks[freed as usize] = Mark::Free;
+            if freed != anchor && !graph.around(freed).iter().any(|&next| marks[next as usize] == Mark::Kept)
             {
                 continue;
             }
             let mut done = kept;
-            (region[kept], marks[uncovered as usize]) = (uncovered, KEPT);
+            region[kept] = freed;
+            marks[freed as usize] = Mark::Kept;
             kept += 1;
             while done < kept {
                 let cell = region[done];
                 done += 1;
                 weight += graph.weight(cell);
-                loose_pins -= usize::from(is_pinned(cell));
+                loose_pins -= usize::from(problem.is_pinned(cell));
                 for &next in graph.around(cell) {
-                    if marks[next as usize] == DRY {
-                        (region[kept], marks[next as usize]) = (next, KEPT);
+                    if marks[next as usize] == Mark::Free {
+                        region[kept] = next;
+                        marks[next as usize] = Mark::Kept;
                         kept += 1;
                     }
                 }
@@ -88,25 +103,30 @@ impl Sweeper {
                 self.cuts.push(Cut { cells: kept, weight });
             }
         }
-        region.iter().for_each(|&cell| marks[cell as usize] = OUTSIDE);
+        self.mark_all(region, Mark::Outside);
     }
 
-    fn spread(&mut self, problem: &Problem<'_>, region: &[u32], sources: &[u32], rng: &mut Rng) {
-        region.iter().for_each(|&cell| self.marks[cell as usize] = DRY);
-        sources.iter().for_each(|&cell| self.marks[cell as usize] = COVERED);
-        self.wave.clear();
-        self.wave.extend(sources);
-        // Some disorder gives a small region other cuts each time.
-        let disorder = if region.len() < 4096 { 1 << rng.u32(..4) } else { 1 };
+    fn mark_all(&mut self, cells: &[u32], mark: Mark) {
+        for &cell in cells {
+            self.marks[cell as usize] = mark;
+        }
+    }
+
+    fn search(&mut self, problem: &Problem<'_>, region: &[u32], sources: &[u32], rng: &mut Rng) {
+        self.mark_all(region, Mark::Free);
+        self.mark_all(sources, Mark::Reached);
+        self.order.clear();
+        self.order.extend(sources);
+        let window = if region.len() < SHUFFLED_BELOW { 1 << rng.u32(..WINDOW_SIZES) } else { 1 };
         for done in 0..region.len() {
-            if disorder > 1 {
-                let other = rng.usize(done..self.wave.len().min(done + disorder));
-                self.wave.swap(done, other);
+            if window > 1 {
+                let other = rng.usize(done..self.order.len().min(done + window));
+                self.order.swap(done, other);
             }
-            for &next in problem.graph.around(self.wave[done]) {
-                if self.marks[next as usize] == DRY {
-                    self.marks[next as usize] = COVERED;
-                    self.wave.push(next);
+            for &next in problem.graph.around(self.order[done]) {
+                if self.marks[next as usize] == Mark::Free {
+                    self.marks[next as usize] = Mark::Reached;
+                    self.order.push(next);
                 }
             }
         }

@@ -1,22 +1,31 @@
-//! Moves single cells across borders, by simulated annealing. Parts stay connected, and wrong weights cost a fine.
+//! Moves single cells across borders, by simulated annealing. Parts stay connected, and wrong weights cost a penalty.
 
 use fastrand::Rng;
 
-use crate::build::GoOn;
-use crate::model::{Bounds, Graph, NONE};
+use crate::model::{Bounds, GoOn, Graph, NONE};
 
-/// A cell stays put if its neighbours do not join up within this many cells.
+/// A cell stays put if its neighbours do not join up within this many cells. More allow moves that open a wide ring, and
+/// slow down every move that would split a part.
 const MAX_DETOUR: usize = 200;
+/// The temperature and the penalty change in so many steps. Fewer are abrupt, and with more, the tries of each round
+/// down to few.
 const STAGES: usize = 32;
+/// It trades a prompt stop against reading the clock.
+const TRIES_A_CHECK: usize = 1 << 14;
+/// Metropolis' rule draws from a table of so many values, which spares a logarithm. A longer one allows rarer climbs,
+/// and takes longer to fill.
+const THRESHOLDS: usize = 1024;
 
-/// Temperatures are in typical edges. Fines are in typical edges for each typical cell of wrong weight. Each
-/// goes from its first value to its second.
+/// Temperatures are in typical edges. Penalties are in typical edges for each typical cell of wrong weight. Each goes
+/// geometrically from its first value to its last.
 #[derive(Clone, Copy)]
 pub(super) struct Schedule {
-    pub(super) heat: [f64; 2],
-    pub(super) fine: [f64; 2],
-    /// The tries for each cell on a border.
-    pub(super) sweeps: usize,
+    pub(super) first_temperature: f64,
+    pub(super) last_temperature: f64,
+    pub(super) first_penalty: f64,
+    pub(super) last_penalty: f64,
+    /// For each cell on a border.
+    pub(super) tries: usize,
 }
 
 pub(super) struct Annealer<'a> {
@@ -29,10 +38,11 @@ pub(super) struct Annealer<'a> {
     /// How far the weights lie outside their bounds, in all.
     pub(super) miss: u64,
     /// For each cell, its neighbours in other parts.
-    strangers: Vec<u32>,
+    external_degree: Vec<u32>,
     /// The cells that have some, and the place of each in that list.
     border: Vec<u32>,
     places: Vec<u32>,
+    /// For the search of [`Self::can_leave`]. Each search has new marks, so none need be cleared.
     marks: Vec<u64>,
     mark: u64,
     queue: Vec<u32>,
@@ -46,7 +56,9 @@ impl<'a> Annealer<'a> {
         parts: Vec<u32>,
     ) -> Self {
         let mut weights = vec![0; bounds.len()];
-        graph.all().for_each(|cell| weights[parts[cell as usize] as usize] += graph.weight(cell));
+        for cell in graph.all() {
+            weights[parts[cell as usize] as usize] += graph.weight(cell);
+        }
         let mut annealer = Self {
             graph,
             bounds,
@@ -55,14 +67,16 @@ impl<'a> Annealer<'a> {
             miss: bounds.iter().zip(&weights).map(|(bounds, &weight)| bounds.miss(weight)).sum(),
             parts,
             weights,
-            strangers: vec![0; graph.cells()],
+            external_degree: vec![0; graph.cells()],
             border: Vec::new(),
             places: vec![NONE; graph.cells()],
             marks: vec![0; graph.cells()],
             mark: 0,
             queue: Vec::new(),
         };
-        graph.all().for_each(|cell| annealer.recount(cell));
+        for cell in graph.all() {
+            annealer.recount(cell);
+        }
         annealer
     }
 
@@ -75,46 +89,50 @@ impl<'a> Annealer<'a> {
         mut observe: impl FnMut(&Self, u32, u32),
     ) {
         let graph = self.graph;
-        let (edges, costs) =
-            graph.edges().fold((0.0, 0.0), |(count, sum), edge| (count + 1.0, sum + edge.2 as f64));
-        let typical_cost = costs / f64::max(edges, 1.0);
+        let typical_cost = average_cost(graph);
         let typical_weight = self.weights.iter().sum::<u64>().max(1) as f64 / graph.cells() as f64;
         // What Metropolis' rule lets a move cost at temperature 1, for evenly spread draws.
-        let leeway: [f64; 1024] = std::array::from_fn(|at| -((at as f64 + 0.5) / 1024.0).ln());
+        let thresholds: [f64; THRESHOLDS] =
+            std::array::from_fn(|at| -((at as f64 + 0.5) / THRESHOLDS as f64).ln());
         for stage in 0..STAGES {
-            let glide = |[from, to]: [f64; 2]| {
-                typical_cost * from * (to / from).powf(stage as f64 / (STAGES - 1) as f64)
-            };
-            let (heat, fine) = (glide(schedule.heat), glide(schedule.fine) / typical_weight);
-            for step in 0..self.border.len() * schedule.sweeps / STAGES {
-                if step % (1 << 14) == 0 && !go_on() {
+            let progress = stage as f64 / (STAGES - 1) as f64;
+            let between = |first: f64, last: f64| typical_cost * first * (last / first).powf(progress);
+            let temperature = between(schedule.first_temperature, schedule.last_temperature);
+            let penalty = between(schedule.first_penalty, schedule.last_penalty) / typical_weight;
+            for step in 0..self.border.len() * schedule.tries / STAGES {
+                if step % TRIES_A_CHECK == 0 && !go_on() {
                     return;
                 }
+                // One draw serves three choices: its top 32 bits pick the cell, the next 16 the neighbour, and the
+                // lowest the threshold.
                 let draw = rng.u64(..);
                 let cell = self.border[(((draw >> 32) * self.border.len() as u64) >> 32) as usize];
-                let (around, from) = (graph.around(cell), self.parts[cell as usize]);
-                let (before, after) = around.split_at(((draw as usize >> 16 & 0xffff) * around.len()) >> 16);
-                let mut parts = after.iter().chain(before).map(|&next| self.parts[next as usize]);
-                let Some(to) = parts.find(|&part| part != from) else { continue };
-                let (mut lost, mut won) = (0, 0);
+                let from = self.parts[cell as usize];
+                let Some(to) = self.other_part_beside(cell, from, (draw >> 16) as u16) else { continue };
+                let mut newly_cut = 0;
+                let mut uncut = 0;
                 for (next, cost) in graph.links(cell) {
                     let part = self.parts[next as usize];
-                    lost += cost * u64::from(part == from);
-                    won += cost * u64::from(part == to);
+                    newly_cut += cost * u64::from(part == from);
+                    uncut += cost * u64::from(part == to);
                 }
-                let ([from, to], weight) = ([from as usize, to as usize], graph.weight(cell));
-                let (old_from, old_to) = (self.weights[from], self.weights[to]);
-                let old_miss = self.bounds[from].miss(old_from) + self.bounds[to].miss(old_to);
+                let (from, to) = (from as usize, to as usize);
+                let weight = graph.weight(cell);
+                let from_weight = self.weights[from];
+                let to_weight = self.weights[to];
+                let old_miss = self.bounds[from].miss(from_weight) + self.bounds[to].miss(to_weight);
                 let new_miss =
-                    self.bounds[from].miss(old_from - weight) + self.bounds[to].miss(old_to + weight);
-                let change =
-                    (lost as i64 - won as i64) as f64 + fine * (new_miss as i64 - old_miss as i64) as f64;
-                if change <= heat * leeway[draw as usize % 1024]
+                    self.bounds[from].miss(from_weight - weight) + self.bounds[to].miss(to_weight + weight);
+                let cut_change = (newly_cut as i64 - uncut as i64) as f64;
+                let miss_change = (new_miss as i64 - old_miss as i64) as f64;
+                if cut_change + penalty * miss_change <= temperature * thresholds[draw as usize % THRESHOLDS]
                     && !self.is_pinned[cell as usize]
-                    && self.is_spare(cell)
+                    && self.can_leave(cell)
                 {
-                    (self.weights[from], self.weights[to]) = (old_from - weight, old_to + weight);
-                    (self.cut, self.miss) = (self.cut + lost - won, self.miss + new_miss - old_miss);
+                    self.weights[from] = from_weight - weight;
+                    self.weights[to] = to_weight + weight;
+                    self.cut = self.cut + newly_cut - uncut;
+                    self.miss = self.miss + new_miss - old_miss;
                     self.shift(cell, to as u32);
                     observe(self, cell, from as u32);
                 }
@@ -122,24 +140,34 @@ impl<'a> Annealer<'a> {
         }
     }
 
+    /// The first part but `own` among the neighbours of `cell`, going round from the one that `draw` picks.
+    #[inline(always)]
+    fn other_part_beside(&self, cell: u32, own: u32, draw: u16) -> Option<u32> {
+        let around = self.graph.around(cell);
+        let first = (u64::from(draw) * around.len() as u64) >> 16;
+        let (before, after) = around.split_at(first as usize);
+        after.iter().chain(before).map(|&next| self.parts[next as usize]).find(|&part| part != own)
+    }
+
     fn shift(&mut self, cell: u32, to: u32) {
         let from = std::mem::replace(&mut self.parts[cell as usize], to);
         for &next in self.graph.around(cell) {
             let part = self.parts[next as usize];
-            let strangers = self.strangers[next as usize] + u32::from(part == from) - u32::from(part == to);
-            self.set_strangers(next, strangers);
+            let degree =
+                self.external_degree[next as usize] + u32::from(part == from) - u32::from(part == to);
+            self.set_external_degree(next, degree);
         }
         self.recount(cell);
     }
 
     fn recount(&mut self, cell: u32) {
-        let is_stranger = |next: &&u32| self.parts[**next as usize] != self.parts[cell as usize];
-        self.set_strangers(cell, self.graph.around(cell).iter().filter(is_stranger).count() as u32);
+        let is_external = |next: &&u32| self.parts[**next as usize] != self.parts[cell as usize];
+        self.set_external_degree(cell, self.graph.around(cell).iter().filter(is_external).count() as u32);
     }
 
     #[inline]
-    fn set_strangers(&mut self, cell: u32, count: u32) {
-        match (std::mem::replace(&mut self.strangers[cell as usize], count), count) {
+    fn set_external_degree(&mut self, cell: u32, count: u32) {
+        match (std::mem::replace(&mut self.external_degree[cell as usize], count), count) {
             (0, 1..) => {
                 self.places[cell as usize] = self.border.len() as u32;
                 self.border.push(cell);
@@ -154,22 +182,28 @@ impl<'a> Annealer<'a> {
     }
 
     /// Whether the part of `cell` is sure to stay connected, and not empty, without it.
-    fn is_spare(&mut self, cell: u32) -> bool {
+    fn can_leave(&mut self, cell: u32) -> bool {
         let around = self.graph.around(cell);
-        let friends = around.len() - self.strangers[cell as usize] as usize;
-        if friends <= 1 {
-            return friends == 1;
+        let internal_degree = around.len() - self.external_degree[cell as usize] as usize;
+        if internal_degree <= 1 {
+            return internal_degree == 1;
         }
         let part = self.parts[cell as usize];
         self.mark += 2;
-        let (wanted, seen) = (self.mark - 1, self.mark);
+        // A search from one neighbour in the part must reach all the others.
+        let wanted = self.mark - 1;
+        let seen = self.mark;
         self.queue.clear();
         for &next in around.iter().filter(|&&next| self.parts[next as usize] == part) {
-            self.marks[next as usize] = if self.queue.is_empty() { seen } else { wanted };
-            self.queue.extend(self.queue.is_empty().then_some(next));
+            if self.queue.is_empty() {
+                self.marks[next as usize] = seen;
+                self.queue.push(next);
+            } else {
+                self.marks[next as usize] = wanted;
+            }
         }
         self.marks[cell as usize] = seen;
-        let mut missing = friends - 1;
+        let mut missing = internal_degree - 1;
         for done in 0..MAX_DETOUR {
             let Some(&reached) = self.queue.get(done) else { break };
             for &next in self.graph.around(reached) {
@@ -186,4 +220,14 @@ impl<'a> Annealer<'a> {
         }
         false
     }
+}
+
+fn average_cost(graph: &Graph) -> f64 {
+    let mut edges = 0.0;
+    let mut costs = 0.0;
+    for (_, _, cost) in graph.edges() {
+        edges += 1.0;
+        costs += cost as f64;
+    }
+    costs / f64::max(edges, 1.0)
 }

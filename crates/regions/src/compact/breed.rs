@@ -3,23 +3,102 @@
 use deosil_base::Budget;
 use fastrand::Rng;
 
-use super::Population;
 use super::anneal::{Annealer, Schedule};
-use super::coarsen::Level;
-use super::stock::Stock;
-use crate::build::{Builder, GoOn};
-use crate::model::{Graph, NONE, Problem};
+use super::multilevel::Hierarchy;
+use super::pool::PartPool;
+use super::population::Population;
+use crate::build::Builder;
+use crate::model::{GoOn, Problem};
+
+/// So many of a thread's first children start from nothing. More vary the population, and delay its improvement.
+const FRESH_STARTS: u64 = 12;
+/// How later children start: each entry is as likely. Fresh starts and perturbations explore, and the others improve on
+/// what there is.
+const ORIGINS: [Origin; 8] = [
+    Origin::Fresh,
+    Origin::Fresh,
+    Origin::Crossover,
+    Origin::Crossover,
+    Origin::Copy,
+    Origin::Perturbed,
+    Origin::Perturbed,
+    Origin::Perturbed,
+];
+/// A perturbation divides up to so many pairs of parts anew. More lose what was good in the parent, and fewer anneal
+/// back to it.
+const MOST_RECOMBINATIONS: usize = 3;
+
+/// The pool is first searched after so many children, then whenever they have doubled, and at least every so many.
+/// Sooner, it has too few new parts to pay for the search, and later, good covers lie unused.
+const FIRST_COVER_AFTER: u64 = 16;
+const COVER_EVERY: u64 = 128;
+
+/// Each child draws its own schedule from these ranges, since no one schedule suits every map. A hotter start forgets
+/// more of the parent. A higher penalty keeps the weights right, and a lower one lets borders move.
+const USUAL: Ranges = Ranges {
+    first_temperature: [0.4, 1.1],
+    last_temperature: 0.25,
+    first_penalty: [0.1, 1.0],
+    last_penalty: [1.0, 8.0],
+};
+/// The pool gains most from a division that is held near its weights while it is still hot.
+const FOR_THE_POOL: Ranges = Ranges {
+    first_temperature: [0.6, 1.2],
+    last_temperature: 0.5,
+    first_penalty: [0.7, 2.0],
+    last_penalty: [1.0, 4.0],
+};
+/// Coarsening ends at a number of clusters for each part that is drawn from this range. Fewer can move whole lobes of
+/// a part, but are too heavy to get its weight right.
+const CLUSTERS_A_PART: [f64; 2] = [8.0, 40.0];
+/// Each cell on a border gets this many tries divided by the map's cells, within the limits below. More anneal a child
+/// better, and leave time for fewer children.
+const TRIES_TIMES_CELLS: usize = 30_000_000;
+const LEAST_TRIES: usize = 64;
+const MOST_TRIES: usize = 2000;
+
+#[derive(Clone, Copy)]
+enum Origin {
+    Fresh,
+    /// A parent, on clusters that also keep to the borders of a second one.
+    Crossover,
+    Copy,
+    Perturbed,
+}
+
+struct Ranges {
+    first_temperature: [f64; 2],
+    last_temperature: f64,
+    first_penalty: [f64; 2],
+    last_penalty: [f64; 2],
+}
+
+impl Ranges {
+    fn draw(&self, tries: usize, rng: &mut Rng) -> Schedule {
+        Schedule {
+            first_temperature: log_uniform(self.first_temperature, rng),
+            last_temperature: self.last_temperature,
+            first_penalty: log_uniform(self.first_penalty, rng),
+            last_penalty: log_uniform(self.last_penalty, rng),
+            tries,
+        }
+    }
+}
+
+fn log_uniform([low, high]: [f64; 2], rng: &mut Rng) -> f64 {
+    low * (high / low).powf(rng.f64())
+}
 
 /// One thread's means of finding good divisions.
-pub(crate) struct Explorer<'a> {
+pub(crate) struct Breeder<'a> {
     problem: &'a Problem<'a>,
-    stock: Option<Stock<'a>>,
+    pool: Option<PartPool<'a>>,
     children: u64,
 }
 
-impl<'a> Explorer<'a> {
+impl<'a> Breeder<'a> {
     pub(crate) fn new(problem: &'a Problem<'a>, budget: &Budget) -> Self {
-        Self { problem, stock: Stock::new(problem, budget), children: 0 }
+        Self { problem, pool: PartPool::new(problem, budget), children: 0 }
     }
 
     /// One try at a valid division, for weights that are too coarse to be repaired.
@@ -29,10 +108,12 @@ impl<'a> Explorer<'a> {
         rng: &mut Rng,
         go_on: GoOn<'_>,
     ) -> Option<Vec<u32>> {
-        self.fit_together(u64::MAX, go_on).or_else(|| {
-            let start = builder.rough(rng, go_on)?;
-            self.refine(start, None, builder, rng, go_on)
-        })
+        self.children += 1;
+        if let Some(parts) = self.cover_if_due(u64::MAX, go_on) {
+            return Some(parts);
+        }
+        let start = builder.rough(rng, go_on)?;
+        self.refine(start, None, builder, rng, go_on)
     }
 
     pub(super) fn breed(
@@ -43,93 +124,63 @@ impl<'a> Explorer<'a> {
         rng: &mut Rng,
         go_on: GoOn<'_>,
     ) -> Option<Vec<u32>> {
-        if let Some(child) = self.fit_together(best_cut, go_on) {
+        self.children += 1;
+        if let Some(child) = self.cover_if_due(best_cut, go_on) {
             return Some(child);
         }
         let parent = population.pick(rng).to_vec();
-        let fresh_starts = if population.is_single() { 1 } else { 12 };
-        let (start, mate) = match rng.u32(..8) {
-            _ if self.children <= fresh_starts => (builder.rough(rng, go_on)?, None),
-            _ if population.is_single() => (parent, None),
-            0 | 1 => (builder.rough(rng, go_on)?, None),
-            2 | 3 => (parent, Some(population.pick(rng))),
-            4 => (parent, None),
-            _ => (builder.shaken(parent, rng.usize(1..=3), rng), None),
+        let mut other_parent = None;
+        let start = match self.origin(population, rng) {
+            Origin::Fresh => builder.rough(rng, go_on)?,
+            Origin::Crossover => {
+                other_parent = Some(population.pick(rng));
+                parent
+            }
+            Origin::Copy => parent,
+            Origin::Perturbed => builder.perturbed(parent, rng.usize(1..=MOST_RECOMBINATIONS), rng),
         };
-        self.refine(start, mate.as_deref(), builder, rng, go_on)
+        self.refine(start, other_parent.as_deref(), builder, rng, go_on)
     }
 
-    /// Now and then, looks in the stock for parts that beat `best_cut` together.
-    fn fit_together(&mut self, best_cut: u64, go_on: GoOn<'_>) -> Option<Vec<u32>> {
-        self.children += 1;
-        let is_due =
-            self.children.is_multiple_of(128) || (self.children >= 16 && self.children.is_power_of_two());
-        self.stock.as_mut().filter(|_| is_due)?.assemble(best_cut, go_on)
+    fn origin(&self, population: &Population, rng: &mut Rng) -> Origin {
+        let drawn = ORIGINS[rng.u32(..ORIGINS.len() as u32) as usize];
+        if population.is_single() {
+            return if self.children == 1 { Origin::Fresh } else { Origin::Copy };
+        }
+        if self.children <= FRESH_STARTS { Origin::Fresh } else { drawn }
     }
 
-    /// Anneals `start` on ever finer clusters. No cluster crosses a border of `start` or of `mate`, so the
-    /// borders of both are within easy reach.
+    /// Now and then, looks in the pool for parts that beat `best_cut` together.
+    fn cover_if_due(&mut self, best_cut: u64, go_on: GoOn<'_>) -> Option<Vec<u32>> {
+        let has_doubled = self.children >= FIRST_COVER_AFTER && self.children.is_power_of_two();
+        if !has_doubled && !self.children.is_multiple_of(COVER_EVERY) {
+            return None;
+        }
+        self.pool.as_mut()?.assemble(best_cut, go_on)
+    }
+
+    /// Anneals `start` on ever finer clusters, and at last on the cells.
     fn refine(
         &mut self,
         start: Vec<u32>,
-        mate: Option<&[u32]>,
+        other_parent: Option<&[u32]>,
         builder: &mut Builder<'_>,
         rng: &mut Rng,
         go_on: GoOn<'_>,
     ) -> Option<Vec<u32>> {
         let problem = self.problem;
-        let mut between = |low: f64, high: f64| low * (high / low).powf(rng.f64());
-        let schedule = Schedule {
-            heat: [between(0.4, 1.1), 0.25],
-            fine: [between(0.1, 1.0), between(1.0, 8.0)],
-            sweeps: 0,
-        };
-        let coarsest = (problem.parts() as f64 * between(8.0, 40.0)) as usize;
-        // The stock gains most from a division that is held near its weights while it is still hot.
-        let schedule = if self.stock.is_some() && between(1.0, 4.0) > 2.0 {
-            Schedule {
-                heat: [between(0.6, 1.2), 0.5],
-                fine: [between(0.7, 2.0), between(1.0, 4.0)],
-                sweeps: 0,
-            }
-        } else {
-            schedule
-        };
-        let total: u64 = problem.bounds.iter().map(|bounds| bounds.middle()).sum();
-        let (mut parts, mut mate) = (start, mate.map(<[u32]>::to_vec));
-        let mut pins = vec![problem.graph.all().map(|cell| problem.pin(cell) != NONE).collect::<Vec<bool>>()];
-        let mut levels: Vec<Level> = Vec::new();
-        loop {
-            let fine = levels.last().map_or(problem.graph, |level| &level.graph);
-            if fine.cells() <= coarsest || !go_on() {
-                break;
-            }
-            let are_alike = |a: usize, b: usize| {
-                parts[a] == parts[b] && mate.as_ref().is_none_or(|mate| mate[a] == mate[b])
-            };
-            let level = Level::new(fine, 3 * total / coarsest as u64, are_alike, rng);
-            if level.graph.cells() * 10 > fine.cells() * 9 {
-                break;
-            }
-            (parts, mate) = (level.gather(&parts), mate.map(|mate| level.gather(&mate)));
-            pins.push(level.gather(&pins[levels.len()]));
-            levels.push(level);
+        let tries = (TRIES_TIMES_CELLS / problem.graph.cells()).clamp(LEAST_TRIES, MOST_TRIES);
+        let mut schedule = USUAL.draw(tries, rng);
+        let fewest_clusters = (problem.parts() as f64 * log_uniform(CLUSTERS_A_PART, rng)) as usize;
+        // Half of the children serve the pool.
+        if self.pool.is_some() && rng.f64() > 0.5 {
+            schedule = FOR_THE_POOL.draw(tries, rng);
         }
-        // Only the coarsest level starts hot: the finer ones would forget what it found.
-        let mut schedule = Schedule { sweeps: sweeps(problem.graph), ..schedule };
-        while let Some(level) = levels.pop() {
-            let mut annealer = Annealer::new(&level.graph, &problem.bounds, &pins[levels.len() + 1], parts);
-            annealer.run(Schedule { fine: [schedule.fine[0], 1.0], ..schedule }, rng, go_on, |_, _, _| {});
-            parts = level.scatter(&annealer.parts);
-            schedule.heat[0] = schedule.heat[0].min(0.5);
-        }
-        self.finish(
-            Annealer::new(problem.graph, &problem.bounds, &pins[0], parts),
-            schedule,
-            builder,
-            rng,
-            go_on,
-        )
+        let is_pinned: Vec<bool> = problem.graph.all().map(|cell| problem.is_pinned(cell)).collect();
+        let hierarchy = Hierarchy::new(problem, &is_pinned, start, other_parent, fewest_clusters, rng, go_on);
+        let parts = hierarchy.anneal_down(&mut schedule, rng, go_on);
+        let annealer = Annealer::new(problem.graph, &problem.bounds, &is_pinned, parts);
+        self.finish(annealer, schedule, builder, rng, go_on)
     }
 
     /// Anneals the cells themselves, and gives the best valid division that came up.
@@ -144,27 +195,35 @@ impl<'a> Explorer<'a> {
         let mut best = annealer.parts.clone();
         let mut best_cut = if annealer.miss == 0 { annealer.cut } else { u64::MAX };
         // The cells in which the present division may differ from the best.
-        let (mut moved, mut has_moved) = (Vec::new(), vec![false; best.len()]);
-        self.stock.iter_mut().for_each(|stock| stock.follow(&annealer.parts));
+        let mut moved = Vec::new();
+        let mut has_moved = vec![false; best.len()];
+        if let Some(pool) = &mut self.pool {
+            pool.follow(&annealer.parts);
+        }
         annealer.run(schedule, rng, go_on, |now, cell, from| {
-            if let Some(stock) = &mut self.stock {
-                stock.note(cell, [from, now.parts[cell as usize]], &now.weights);
+            if let Some(pool) = &mut self.pool {
+                pool.note(cell, [from, now.parts[cell as usize]], &now.weights);
             }
-            moved.extend((!std::mem::replace(&mut has_moved[cell as usize], true)).then_some(cell as usize));
+            if !has_moved[cell as usize] {
+                has_moved[cell as usize] = true;
+                moved.push(cell as usize);
+            }
             if now.miss == 0 && now.cut < best_cut {
                 best_cut = now.cut;
-                moved.drain(..).for_each(|cell| (best[cell], has_moved[cell]) = (now.parts[cell], false));
+                for cell in moved.drain(..) {
+                    best[cell] = now.parts[cell];
+                    has_moved[cell] = false;
+                }
             }
         });
-        let is_worth_repair = annealer.cut < best_cut && self.stock.is_none();
-        let repaired = is_worth_repair.then(|| builder.repaired(annealer.parts, 1, rng, go_on)).flatten();
-        repaired
-            .filter(|parts| self.problem.graph.cut(parts) < best_cut)
-            .or((best_cut < u64::MAX).then_some(best))
+        // It may have ended on a shorter cut with wrong weights. Where there is a pool, they are too coarse to repair.
+        if annealer.cut < best_cut
+            && self.pool.is_none()
+            && let Some(repaired) = builder.repaired(annealer.parts, 1, rng, go_on)
+            && self.problem.graph.cut(&repaired) < best_cut
+        {
+            return Some(repaired);
+        }
+        (best_cut < u64::MAX).then_some(best)
     }
-}
-
-/// Large maps get fewer tries for each cell, so that a child takes about a second at most.
-fn sweeps(graph: &Graph) -> usize {
-    (30_000_000 / graph.cells()).clamp(64, 2000)
 }

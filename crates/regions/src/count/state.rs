@@ -12,7 +12,8 @@ const UNNAMED: u8 = u8::MAX;
 pub(super) struct Key([u64; 2]);
 
 impl Key {
-    pub(super) fn shard(self) -> usize {
+    /// Sixteen bits that depend on the whole key.
+    pub(super) fn mixed(self) -> usize {
         ((self.0[0] ^ self.0[1].rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize
     }
 }
@@ -37,6 +38,7 @@ pub(super) struct Rules {
     is_planar: bool,
 }
 
+/// Before slot `n` there are at most `n` pieces and `n` parts, so its code is at most `2n`.
 fn code_bits(slot: usize) -> u32 {
     usize::BITS - (2 * slot).leading_zeros()
 }
@@ -60,12 +62,16 @@ impl Rules {
     ) -> Result<(), E> {
         let state = self.decode(key, step.width);
         let open_cells: usize = state.sizes[..state.part_count].iter().map(|&size| usize::from(size)).sum();
-        let may_open = (placed - open_cells) / usize::from(self.size) + state.part_count < self.parts;
+        let finished_parts = (placed - open_cells) / usize::from(self.size);
+        let may_open = finished_parts + state.part_count < self.parts;
         for part in
             (0..state.part_count + usize::from(may_open)).filter(|&part| state.sizes[part] < self.size)
         {
-            let (mut next, piece) = (state, state.piece_count as u8);
-            (next.pieces[step.width], next.parts[state.piece_count]) = (piece, part as u8);
+            // The cell starts a new piece, which takes in the pieces of its part that it touches.
+            let piece = state.piece_count as u8;
+            let mut next = state;
+            next.pieces[step.width] = piece;
+            next.parts[state.piece_count] = part as u8;
             next.sizes[part] += 1;
             for joined in step.touched.iter().map(|&slot| state.pieces[slot]) {
                 if usize::from(state.parts[usize::from(joined)]) == part {
@@ -104,9 +110,14 @@ impl Rules {
 
     /// The key on the next frontier, unless the state has no future.
     fn encode(&self, state: &State, step: &Step) -> Option<Key> {
-        let (mut piece_names, mut part_names) = ([UNNAMED; SLOTS], [UNNAMED; SLOTS]);
-        let (mut pieces, mut parts, mut split_parts) = (0, 0, 0u32);
-        let (mut bits, mut used) = (0u128, 0);
+        let mut piece_names = [UNNAMED; SLOTS];
+        let mut part_names = [UNNAMED; SLOTS];
+        let mut pieces = 0;
+        let mut parts = 0;
+        // The parts that are in several pieces, as bits.
+        let mut split_parts = 0u32;
+        let mut bits = 0u128;
+        let mut used = 0;
         let mut write = |value: u16, count: u32| {
             bits |= u128::from(value).wrapping_shl(used);
             used += count;
@@ -119,10 +130,12 @@ impl Rules {
                 continue;
             }
             write((pieces + part_names[part].min(parts)).into(), code_bits(slot));
-            (piece_names[piece], pieces) = (pieces, pieces + 1);
+            piece_names[piece] = pieces;
+            pieces += 1;
             if part_names[part] == UNNAMED {
                 write(state.sizes[part] - 1, self.size_bits);
-                (part_names[part], parts) = (parts, parts + 1);
+                part_names[part] = parts;
+                parts += 1;
             } else {
                 split_parts |= 1 << part;
             }
@@ -139,8 +152,10 @@ impl Rules {
                 return None;
             }
         }
-        (split_parts == 0 || self.can_join_up(state, step, split_parts))
-            .then_some(Key([bits as u64, (bits >> 64) as u64]))
+        if split_parts != 0 && !self.can_join_up(state, step, split_parts) {
+            return None;
+        }
+        Some(Key([bits as u64, (bits >> 64) as u64]))
     }
 
     /// Whether the parts that are in pieces may still join up within their size, and without crossing.
@@ -149,27 +164,28 @@ impl Rules {
         let slots_where = |holds: &dyn Fn(u8) -> bool| {
             (0..step.kept.len()).fold(0u32, |set, slot| set | u32::from(holds(piece_at(slot))) << slot)
         };
-        // For each piece that has been judged: its slots, and those of the rest of its part.
-        let (mut bridges, mut count) = ([(0, 0); SLOTS], 0);
+        let mut bridges = [Bridge::default(); SLOTS];
+        let mut count = 0;
         while split_parts != 0 {
             let part = split_parts.trailing_zeros() as u8;
             split_parts &= split_parts - 1;
-            let (whole, earlier) = (slots_where(&|piece| state.parts[usize::from(piece)] == part), count);
+            let whole = slots_where(&|piece| state.parts[usize::from(piece)] == part);
+            let room = self.size - state.sizes[usize::from(part)];
+            let of_other_parts = count;
             let mut left = whole;
             while left != 0 {
                 let piece = piece_at(left.trailing_zeros() as usize);
-                let (own, room) =
-                    (slots_where(&|other| other == piece), self.size - state.sizes[usize::from(part)]);
-                let rest = whole & !own;
+                let own = slots_where(&|other| other == piece);
                 left &= !own;
-                let is_near = slots(own).any(|a| slots(rest).any(|b| step.gaps[a][b] <= room));
-                if !is_near
-                    || (self.is_planar
-                        && bridges[..earlier].iter().any(|&other| must_cross((own, rest), other)))
-                {
+                let bridge = Bridge { from: own, to: whole & !own };
+                if !slots(bridge.from).any(|a| slots(bridge.to).any(|b| step.gaps[a][b] <= room)) {
                     return false;
                 }
-                (bridges[count], count) = ((own, rest), count + 1);
+                if self.is_planar && bridges[..of_other_parts].iter().any(|&other| bridge.must_cross(other)) {
+                    return false;
+                }
+                bridges[count] = bridge;
+                count += 1;
             }
         }
         true
@@ -177,16 +193,32 @@ impl Rules {
 }
 
 fn slots(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || (set != 0).then(|| (set.trailing_zeros() as usize, set &= set - 1).0))
+    std::iter::from_fn(move || {
+        if set == 0 {
+            return None;
+        }
+        let slot = set.trailing_zeros() as usize;
+        set &= set - 1;
+        Some(slot)
+    })
 }
 
-/// Whether every path between the two sets of `one` crosses every path between those of `other`.
-fn must_cross(one: (u32, u32), other: (u32, u32)) -> bool {
-    slots(one.0).all(|a| {
-        slots(one.1).all(|b| {
-            let between = (1u32 << a.max(b)) - (1 << a.min(b));
-            (other.0 & !between == 0 && other.1 & between == 0)
-                || (other.1 & !between == 0 && other.0 & between == 0)
+/// A path that is still needed, from a slot of one piece to a slot of the rest of its part. Both are sets of bits.
+#[derive(Clone, Copy, Default)]
+struct Bridge {
+    from: u32,
+    to: u32,
+}
+
+impl Bridge {
+    /// Whether, whichever slots this joins, one end of `other` lies wholly between them and the other wholly outside.
+    fn must_cross(self, other: Self) -> bool {
+        slots(self.from).all(|a| {
+            slots(self.to).all(|b| {
+                let between = (1u32 << a.max(b)) - (1 << a.min(b));
+                (other.from & !between == 0 && other.to & between == 0)
+                    || (other.to & !between == 0 && other.from & between == 0)
+            })
         })
-    })
+    }
 }

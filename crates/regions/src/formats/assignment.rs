@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::export::{LETTERS, defused, letter};
 use super::filled_lines;
-use crate::Map;
+use crate::model::Map;
 
 /// The parts that a file gives to cells.
 #[derive(Clone, Debug)]
@@ -23,6 +23,11 @@ impl Assignment {
     /// Reads a file for `map`, where `expected` may say how many parts there should be.
     ///
     /// Labels count from `0` or from `a` if they can. Otherwise the parts are the labels that occur, in rising order.
+    ///
+    /// # Errors
+    ///
+    /// If the file is empty or in none of the forms, does not have the shape of `map`, names a cell that there is
+    /// not, or lists one twice.
     pub fn read(map: &Map, source: &Source, expected: Option<usize>) -> Result<Self> {
         let first = filled_lines(source).next().ok_or_else(|| source.error_at_end("the file is empty"))?;
         let words = || source.text().split([',', ';', ' ', '\t', '\n']).filter(|word| !word.is_empty());
@@ -71,6 +76,10 @@ impl Assignment {
     }
 
     /// The part of every cell, or else a sentence that names one without.
+    ///
+    /// # Errors
+    ///
+    /// That sentence, if some cell is in no part.
     pub fn complete(&self, map: &Map) -> Result<Vec<usize>, String> {
         let part = |(cell, part): (u32, &Option<usize>)| {
             part.ok_or_else(|| format!("{} is in no part", map.mention(cell)))
@@ -96,7 +105,8 @@ fn from_json(map: &Map, source: &Source) -> Result<Vec<Option<String>>> {
             parts.len()
         ))),
         Value::Object(parts) if !parts.contains_key("status") => {
-            let (finder, mut labels) = (Finder::new(map), vec![None; map.cells()]);
+            let finder = Finder::new(map);
+            let mut labels = vec![None; map.cells()];
             for (name, part) in parts {
                 labels[finder.cell(name).map_err(|error| source.locate(name, error))?] = label(part);
             }
@@ -112,7 +122,8 @@ fn from_table(map: &Map, source: &Source, first: &str) -> Result<Vec<Option<Stri
         [b'\t', b';', b','].into_iter().find(|&byte| first.trim().contains(char::from(byte))).unwrap_or(b',');
     let mut reader = csv::ReaderBuilder::new();
     reader.has_headers(false).flexible(true).delimiter(delimiter).trim(csv::Trim::All);
-    let (finder, mut labels) = (Finder::new(map), vec![None; map.cells()]);
+    let finder = Finder::new(map);
+    let mut labels = vec![None; map.cells()];
     let columns = if map.grid.is_some() { ["x", "y", "part"].as_slice() } else { &["node", "part"] };
     let records = reader.from_reader(source.text().as_bytes()).into_records().flatten();
     for (row, record) in records.filter(|record| record.iter().any(|field| !field.is_empty())).enumerate() {
@@ -144,7 +155,8 @@ fn from_table(map: &Map, source: &Source, first: &str) -> Result<Vec<Option<Stri
 
 /// A letter or digit for each cell, `#` for a cell in no part, and `.` for sea.
 fn from_letters(map: &Map, source: &Source) -> Result<Vec<Option<String>>> {
-    let ((width, height), mut labels) = (map.size().unwrap_or_default(), Vec::new());
+    let (width, height) = map.size().unwrap_or_default();
+    let mut labels = Vec::new();
     let rows: Vec<&str> = filled_lines(source).collect();
     if rows.len() != height {
         return Err(source.error_at_end(format!(

@@ -3,7 +3,8 @@
 use deosil_base::{Error, Result};
 
 use super::picture;
-use crate::Map;
+use crate::check::Fault;
+use crate::model::Map;
 
 pub(super) const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 
@@ -30,21 +31,28 @@ pub fn letter(part: usize) -> char {
 
 impl Format {
     /// Fails if this format cannot hold a division of `map` into so many `parts`.
+    ///
+    /// # Errors
+    ///
+    /// If it is [`Format::Letters`] and the map is no grid. Beyond 62 parts in letters, the kind is
+    /// [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn suits(self, map: &Map, parts: usize) -> Result<()> {
         if self == Self::Letters && (map.grid.is_none() || parts > LETTERS.len()) {
-            return Err(Error::new(format!(
-                "a lettered map needs a grid, and has a limit of {} parts",
-                LETTERS.len()
-            )));
+            let message = format!("a lettered map needs a grid, and has a limit of {} parts", LETTERS.len());
+            return Err(if map.grid.is_none() { Error::new(message) } else { Error::limit(message) });
         }
         Ok(())
     }
 
     /// The file for the division in which cell `i` is in part `assignment[i]`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Format::suits`], and if `assignment` does not give each cell a part, or has more parts than cells.
     pub fn write(self, map: &Map, assignment: &[usize]) -> Result<Vec<u8>> {
         let parts = assignment.iter().max().map_or(0, |last| last.saturating_add(1));
         if assignment.len() != map.cells() || !(1..=map.cells()).contains(&parts) {
-            return Err(Error::new(crate::Fault::Malformed.to_string()));
+            return Err(Error::new(Fault::Malformed.to_string()));
         }
         self.suits(map, parts)?;
         let failed =

@@ -2,11 +2,10 @@
 
 use deosil_base::wording::{counted, quoted};
 use deosil_base::{Error, Result, Source};
-use png::{Decoder, Limits, Transformations};
+use png::{Decoder, DecodingError, Limits, Transformations};
 
 use super::{Fields, filled_lines};
-use crate::Map;
-use crate::model::MAX_CELLS;
+use crate::model::{MAX_CELLS, Map};
 
 pub(super) fn read_text(source: &Source, fields: &Fields) -> Result<Map> {
     let rows: Vec<&str> = filled_lines(source).collect();
@@ -28,7 +27,14 @@ pub(super) fn read_text(source: &Source, fields: &Fields) -> Result<Map> {
 
 /// Land is what is opaque and dark. If all that is opaque is light, and something is transparent, it is all land.
 pub(super) fn read_png(name: &str, bytes: &[u8], fields: &Fields) -> Result<Map> {
-    let damaged = |error: png::DecodingError| Error::new(format!("{name} is a damaged PNG: {error}"));
+    let damaged = |error: DecodingError| {
+        let message = format!("{name} is a damaged PNG: {error}");
+        if matches!(error, DecodingError::LimitsExceeded) {
+            Error::limit(message)
+        } else {
+            Error::new(message)
+        }
+    };
     let mut decoder = Decoder::new_with_limits(std::io::Cursor::new(bytes), Limits { bytes: 8 * MAX_CELLS });
     decoder.set_transformations(Transformations::normalize_to_color8());
     let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
@@ -42,6 +48,7 @@ pub(super) fn read_png(name: &str, bytes: &[u8], fields: &Fields) -> Result<Map>
     }
     let channels = frame.color_type.samples();
     let is_opaque = |pixel: &[u8]| channels % 2 == 1 || pixel[channels - 1] >= 128;
+    // Dark is below half of full brightness, to which red, green and blue add 3, 6 and 1 tenths.
     let is_dark = |pixel: &[u8]| match *pixel {
         [red, green, blue, ..] => 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue) < 1280,
         _ => pixel[0] < 128,

@@ -9,8 +9,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Fields;
-use crate::Map;
-use crate::model::MAX_WEIGHT;
+use crate::model::{MAX_WEIGHT, Map};
 
 /// The attributes that may hold a node's east and north.
 const COORDINATES: [[&str; 2]; 7] = [
@@ -22,6 +21,9 @@ const COORDINATES: [[&str; 2]; 7] = [
     ["INTPTLON10", "INTPTLAT10"],
     ["INTPTLON20", "INTPTLAT20"],
 ];
+
+/// An error about a missing field lists so many of those that there are.
+const FIELDS_SHOWN: usize = 12;
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 
@@ -45,8 +47,12 @@ pub(super) fn read(source: &Source, fields: &Fields) -> Result<Map> {
     })?;
     let top = document.object(whole, "a graph")?;
     let nodes = document.list(document.field(&top, whole, "nodes")?, "the nodes")?;
-    let (mut numbers, mut known_names) = (HashMap::default(), HashSet::default());
-    let (mut names, mut weights, mut points, mut total) = (Vec::new(), Vec::new(), Vec::new(), 0);
+    let mut numbers = HashMap::default();
+    let mut known_names = HashSet::default();
+    let mut names = Vec::new();
+    let mut weights = Vec::new();
+    let mut points = Vec::new();
+    let mut total = 0;
     for (number, &raw) in nodes.iter().enumerate() {
         let node = document.object(raw, "a node")?;
         let id = node.get("id").map_or(Ok(number.to_string()), |id| document.key(id))?;
@@ -66,22 +72,29 @@ pub(super) fn read(source: &Source, fields: &Fields) -> Result<Map> {
             .map_or(Ok(1), |field| document.weight(document.field(&node, raw, field)?))?;
         total += weight;
         if total > MAX_WEIGHT {
-            return Err(document.error(raw, format!("the weights pass the limit of {}", grouped(MAX_WEIGHT))));
+            let error = Error::limit(format!("the weights pass the limit of {}", grouped(MAX_WEIGHT)));
+            return Err(document.locate(raw, error));
         }
         names.push(name);
         weights.push(weight);
         points.extend(point(&node));
     }
     let edges = document.edges(&top, whole, &numbers)?;
-    points.truncate(if points.len() == names.len() { names.len() } else { 0 });
+    if points.len() != names.len() {
+        points.clear();
+    }
     let heading = fields.id.clone().unwrap_or_else(|| "node".to_owned());
     Ok(Map { names, heading, points, ..Map::graph(weights, &edges)? })
 }
 
 impl<'a> Document<'a> {
     fn error(&self, value: &RawValue, message: String) -> Error {
+        self.locate(value, Error::new(message))
+    }
+
+    fn locate(&self, value: &RawValue, error: Error) -> Error {
         let start = value.get().as_ptr().addr() - self.text.as_ptr().addr();
-        self.source.error(&self.source.text()[start..start + value.get().len()], message)
+        self.source.locate(&self.source.text()[start..start + value.get().len()], error)
     }
 
     fn object(&self, value: &'a RawValue, what: &str) -> Result<Object<'a>> {
@@ -98,20 +111,21 @@ impl<'a> Document<'a> {
         object.get(name).copied().ok_or_else(|| {
             let mut others: Vec<&String> = object.keys().collect();
             let wanted = name.to_lowercase();
-            let shared = |other: &str| {
+            // The fields with the most pairs of letters in common are the likeliest to be meant.
+            let likeness = |other: &str| {
                 wanted
                     .as_bytes()
                     .windows(2)
                     .filter(|pair| other.to_lowercase().as_bytes().windows(2).any(|own| own == *pair))
                     .count()
             };
-            others.sort_by_key(|other| (std::cmp::Reverse(shared(other)), other.len()));
-            let shown: Vec<String> = others.iter().take(12).map(|other| quoted(other)).collect();
+            others.sort_by_key(|other| (std::cmp::Reverse(likeness(other)), other.len()));
+            let shown: Vec<String> = others.iter().take(FIELDS_SHOWN).map(|other| quoted(other)).collect();
             let help = format!(
                 "it has {}: {}{}",
                 counted(others.len(), "field"),
                 shown.join(", "),
-                if others.len() > 12 { ", …" } else { "" }
+                if others.len() > FIELDS_SHOWN { ", …" } else { "" }
             );
             self.error(whole, format!("this has no field {}", quoted(name))).with_help(help)
         })
@@ -193,8 +207,10 @@ fn point(node: &Object<'_>) -> Option<[f64; 2]> {
 
 /// Python writes `NaN` and `Infinity`, which JSON lacks. Each becomes an empty list of the same length.
 fn without_nan(text: &str) -> String {
-    let (mut mended, mut rest, mut in_string, mut is_escaped) =
-        (String::with_capacity(text.len()), text, false, false);
+    let mut mended = String::with_capacity(text.len());
+    let mut rest = text;
+    let mut in_string = false;
+    let mut is_escaped = false;
     while let Some(c) = rest.chars().next() {
         let mut length = c.len_utf8();
         match ["NaN", "Infinity", "-Infinity"].into_iter().find(|word| !in_string && rest.starts_with(word)) {

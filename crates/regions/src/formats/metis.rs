@@ -6,8 +6,7 @@ use deosil_base::wording::{counted, grouped, quoted};
 use deosil_base::{Error, Result, Source};
 
 use super::Fields;
-use crate::Map;
-use crate::model::{Graph, MAX_CELLS, MAX_WEIGHT};
+use crate::model::{Graph, MAX_CELLS, MAX_WEIGHT, Map};
 
 const MAX_EDGE_WEIGHT: usize = (1 << 31) - 1;
 
@@ -30,19 +29,26 @@ pub(super) fn read(source: &Source, fields: &Fields) -> Result<Map> {
         read_header(source, lines.next().ok_or_else(|| source.error_at_end("the graph has no header"))?)?;
     let column = weight_column(source, fields, header.weights)?;
     let lines = node_lines(source, &header, lines.collect())?;
-    let (mut weights, mut arcs, mut total) = (Vec::new(), Vec::new(), 0);
+    let heaviest = usize::try_from(MAX_WEIGHT).unwrap_or(usize::MAX);
+    let mut weights = Vec::new();
+    let mut arcs = Vec::new();
+    let mut total = 0;
     for (node, line) in (0u32..).zip(&lines) {
         let mut words = line.split_whitespace().peekable();
         let mut number =
             |what: &str, range| source.number(words.next().unwrap_or(&line[line.len()..]), what, range);
         let mut weight = 1;
+        // Column 0 is the size, which is not used.
         for at in usize::from(!header.has_sizes)..=header.weights {
-            let value = number("a node's weight", 0..=MAX_WEIGHT as usize)? as u64;
-            weight = if at == column { value } else { weight };
+            let value = number("a node's weight", 0..=heaviest)? as u64;
+            if at == column {
+                weight = value;
+            }
         }
         total += weight;
         if total > MAX_WEIGHT {
-            return Err(source.error(line, format!("the weights pass the limit of {}", grouped(MAX_WEIGHT))));
+            let error = Error::limit(format!("the weights pass the limit of {}", grouped(MAX_WEIGHT)));
+            return Err(source.locate(line, error));
         }
         weights.push(weight);
         while let Some(word) = words.next() {

@@ -12,8 +12,7 @@ use deosil_base::wording::{memory_size, quoted};
 use deosil_base::{Error, Result, Source};
 pub use export::{Format, letter};
 
-use crate::Map;
-use crate::model::Grid;
+use crate::model::{Grid, Map};
 
 /// How to read a map.
 #[derive(Clone, Debug, Default)]
@@ -36,20 +35,27 @@ const FREE_BYTES: usize = 32 << 20;
 impl Fields {
     fn admit(&self, width: usize, height: usize) -> Result<()> {
         let needed = Grid::area(width, height)?.saturating_mul(BYTES_A_SQUARE);
-        match self.memory.filter(|memory| needed > memory.saturating_add(FREE_BYTES)) {
-            Some(memory) => {
-                let [needed, memory] = [needed, memory].map(|bytes| memory_size(bytes as f64));
-                Err(Error::new(format!(
-                    "a map of {width}x{height} needs {needed}, beyond the memory limit of {memory}"
-                )))
-            }
-            None => Ok(()),
+        if let Some(memory) = self.memory
+            && needed > memory.saturating_add(FREE_BYTES)
+        {
+            return Err(Error::limit(format!(
+                "a map of {width}x{height} needs {}, beyond the memory limit of {}",
+                memory_size(needed as f64),
+                memory_size(memory as f64)
+            )));
         }
+        Ok(())
     }
 }
 
 impl Map {
     /// Reads a text map, a PNG mask, a networkx or GerryChain graph, or a METIS graph. The content tells which.
+    ///
+    /// # Errors
+    ///
+    /// If the file is malformed, has no land, or lacks one of the `fields`. If the file, the map or its weights are
+    /// too large, or a grid needs more than [`Fields::memory`], the kind is
+    /// [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn read(name: &str, bytes: &[u8], fields: &Fields) -> Result<Self> {
         let map = if bytes.starts_with(b"\x89PNG") && bytes.len() <= Source::MAX_BYTES {
             grids::read_png(name, bytes, fields)?
@@ -66,6 +72,11 @@ impl Map {
     }
 
     /// The whole rectangle that `text` describes as `WxH`, or `None` if it has another form.
+    ///
+    /// # Errors
+    ///
+    /// If a side is 0, or `fields` names a weight or an id. If it is too large, or needs more than
+    /// [`Fields::memory`], the kind is [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn rectangle(text: &str, fields: &Fields) -> Option<Result<Self>> {
         let side = |digits: &str| {
             let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -82,14 +93,16 @@ impl Map {
     }
 
     fn usable(self, name: &str, fields: &Fields) -> Result<Self> {
-        match fields.weight.as_ref().or(fields.id.as_ref()) {
-            _ if self.cells() == 0 => Err(Error::new(format!("{name} has no land to divide"))
-                .with_help("land is `#` in text, and dark in a picture")),
-            Some(field) if self.grid.is_some() => {
-                Err(Error::new(format!("{name} is a grid, whose cells have no field {}", quoted(field))))
-            }
-            _ => Ok(self),
+        if self.cells() == 0 {
+            return Err(Error::new(format!("{name} has no land to divide"))
+                .with_help("land is `#` in text, and dark in a picture"));
         }
+        if self.grid.is_some()
+            && let Some(field) = fields.weight.as_ref().or(fields.id.as_ref())
+        {
+            return Err(Error::new(format!("{name} is a grid, whose cells have no field {}", quoted(field))));
+        }
+        Ok(self)
     }
 }
 

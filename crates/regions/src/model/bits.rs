@@ -35,7 +35,11 @@ impl<const WORDS: usize> Bits<WORDS> {
     }
 
     pub(crate) fn cells(mut self) -> impl Iterator<Item = usize> {
-        std::iter::from_fn(move || self.first().inspect(|&cell| self = self.toggled(cell)))
+        std::iter::from_fn(move || {
+            let cell = self.first()?;
+            self = self.toggled(cell);
+            Some(cell)
+        })
     }
 
     fn combined(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {

@@ -35,7 +35,9 @@ impl Graph {
             graph.heads.push(parallel[0].1);
             graph.costs.push(parallel.iter().map(|arc| arc.2).sum());
         }
-        (0..cells).for_each(|cell| graph.starts[cell + 1] += graph.starts[cell]);
+        for cell in 0..cells {
+            graph.starts[cell + 1] += graph.starts[cell];
+        }
         if graph.costs.iter().all(|&cost| cost == 1) {
             graph.costs = Vec::new();
         }
@@ -99,7 +101,8 @@ impl Graph {
 
     /// The cells of the island of `start`, nearest first. Their `distances` must be [`NONE`], and are filled in.
     pub(crate) fn measure(&self, start: u32, distances: &mut [u32]) -> Vec<u32> {
-        let (mut found, mut done) = (vec![start], 0);
+        let mut found = vec![start];
+        let mut done = 0;
         distances[start as usize] = 0;
         while let Some(&cell) = found.get(done) {
             done += 1;
@@ -116,9 +119,13 @@ impl Graph {
     /// The connected components.
     pub(crate) fn islands(&self) -> Vec<Vec<u32>> {
         let mut distances = vec![NONE; self.cells()];
-        let island =
-            |cell: u32| (distances[cell as usize] == NONE).then(|| self.measure(cell, &mut distances));
-        self.all().filter_map(island).collect()
+        let mut islands = Vec::new();
+        for cell in self.all() {
+            if distances[cell as usize] == NONE {
+                islands.push(self.measure(cell, &mut distances));
+            }
+        }
+        islands
     }
 }
 

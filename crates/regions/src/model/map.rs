@@ -35,7 +35,7 @@ pub(crate) struct Grid {
 impl Grid {
     pub(crate) fn area(width: usize, height: usize) -> Result<usize> {
         width.checked_mul(height).filter(|&area| area <= MAX_CELLS).ok_or_else(|| {
-            Error::new(format!("a map of {width}x{height} is beyond the limit of {MAX_CELLS} squares"))
+            Error::limit(format!("a map of {width}x{height} is beyond the limit of {MAX_CELLS} squares"))
         })
     }
 
@@ -53,6 +53,10 @@ impl Grid {
 
 impl Map {
     /// A grid on which `is_land(x, y)` says which squares are cells. They touch through their four sides.
+    ///
+    /// # Errors
+    ///
+    /// Beyond 2²⁶ squares, with the kind [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn grid(width: usize, height: usize, is_land: impl Fn(usize, usize) -> bool) -> Result<Self> {
         let area = Grid::area(width, height)?;
         let places: Vec<u32> =
@@ -71,13 +75,18 @@ impl Map {
     }
 
     /// A graph whose nodes have these `weights`. An edge may be given twice, or from either end.
+    ///
+    /// # Errors
+    ///
+    /// If an edge names a node that there is not. Beyond 2²⁶ nodes or edges, or a total weight of 2⁵³, the kind is
+    /// [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn graph(weights: Vec<u64>, edges: &[(usize, usize)]) -> Result<Self> {
         let cells = weights.len();
         if cells.max(edges.len()) > MAX_CELLS {
-            return Err(Error::new(format!("the graph is beyond the limit of {MAX_CELLS} nodes or edges")));
+            return Err(Error::limit(format!("the graph is beyond the limit of {MAX_CELLS} nodes or edges")));
         }
         if weights.iter().fold(0u64, |sum, &weight| sum.saturating_add(weight)) > MAX_WEIGHT {
-            return Err(Error::new(format!(
+            return Err(Error::limit(format!(
                 "the weights add up to more than the limit of {}",
                 grouped(MAX_WEIGHT)
             )));
@@ -116,6 +125,10 @@ impl Map {
     }
 
     /// The cell that `name` means: `x,y` on a grid, counted from 0 at the top left, or else a node's id.
+    ///
+    /// # Errors
+    ///
+    /// If no cell has that name.
     pub fn cell_named(&self, name: &str) -> Result<usize> {
         let number = |text: &str| text.trim().parse::<usize>().ok();
         let cell = match self.grid {

@@ -1,14 +1,19 @@
-//! Maps, and what is asked of them.
+//! Maps, what is asked of them, and the small types that all searches use.
 
 mod bits;
 mod graph;
+mod incumbent;
 mod map;
 mod problem;
 mod request;
 
 pub(crate) use bits::Bits;
 pub(crate) use graph::{Graph, NONE, Sets};
+pub(crate) use incumbent::Incumbent;
 pub use map::Map;
 pub(crate) use map::{Grid, MAX_CELLS, MAX_WEIGHT};
 pub(crate) use problem::{Bounds, Problem};
 pub use request::{Request, Tolerance};
+
+/// Says whether work may continue.
+pub(crate) type GoOn<'a> = &'a dyn Fn() -> bool;

@@ -33,9 +33,10 @@ impl Bounds {
 
 impl fmt::Display for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.least == self.most {
-            true => f.write_str(&grouped(self.least)),
-            false => write!(f, "{} to {}", grouped(self.least), grouped(self.most)),
+        if self.least == self.most {
+            f.write_str(&grouped(self.least))
+        } else {
+            write!(f, "{} to {}", grouped(self.least), grouped(self.most))
         }
     }
 }
@@ -73,6 +74,11 @@ impl<'a> Problem<'a> {
     #[inline]
     pub(crate) fn pin(&self, cell: u32) -> u32 {
         self.pinned.get(cell as usize).copied().unwrap_or(NONE)
+    }
+
+    #[inline]
+    pub(crate) fn is_pinned(&self, cell: u32) -> bool {
+        self.pin(cell) != NONE
     }
 
     /// The parts, grouped with those that could take their place. The heaviest come first.

@@ -113,14 +113,15 @@ impl Request {
     pub(crate) fn bounds(&self, map: &Map) -> Result<Vec<Bounds>> {
         self.validate(map)?;
         let total = map.weight();
-        let around = |weight: u64, shares: usize| {
-            let (weight, shares) = (u128::from(weight), shares as u128);
+        let around = |weight: u64, parts: usize| {
+            let weight = u128::from(weight);
+            let parts = parts as u128;
             let (least, most) = match self.tolerance {
                 Some(Tolerance { billionths }) => (
-                    (weight * BILLION.saturating_sub(billionths)).div_ceil(shares * BILLION),
-                    weight * (BILLION + billionths) / (shares * BILLION),
+                    (weight * BILLION.saturating_sub(billionths)).div_ceil(parts * BILLION),
+                    weight * (BILLION + billionths) / (parts * BILLION),
                 ),
-                None => (weight / shares, weight.div_ceil(shares)),
+                None => (weight / parts, weight.div_ceil(parts)),
             };
             Bounds { least: least as u64, most: most.min(total.into()) as u64 }
         };
@@ -135,9 +136,10 @@ impl Request {
         if let Sizes::Given(sizes) = &self.sizes {
             let sum: u128 = sizes.iter().map(|&size| u128::from(size)).sum();
             if sum != map.weight().into() {
-                let whole = match map.graph.has_weights() {
-                    true => format!("weighs {}", map.weight()),
-                    false => format!("has {} cells", map.cells()),
+                let whole = if map.graph.has_weights() {
+                    format!("weighs {}", map.weight())
+                } else {
+                    format!("has {} cells", map.cells())
                 };
                 return Err(Error::new(format!("the sizes add up to {sum}, but the map {whole}")));
             }
@@ -145,7 +147,8 @@ impl Request {
                 return Err(Error::new("a part cannot have size 0"));
             }
         } else if !(1..=MAX_CELLS).contains(&self.parts()) {
-            return Err(Error::new(format!("the parts must number from 1 to the limit of {MAX_CELLS}")));
+            let message = format!("the parts must number from 1 to the limit of {MAX_CELLS}");
+            return Err(if self.parts() == 0 { Error::new(message) } else { Error::limit(message) });
         }
         let mut pins = self.pins.clone();
         pins.sort_unstable();

@@ -1,14 +1,13 @@
 //! Parts of one or two cells are a matching, which Edmonds' method finds or refutes.
 //!
-//! A search that fails leaves a tree whose inner cells are a barrier: without them the map falls into more pieces
-//! of odd size than they can serve.
+//! A search that fails leaves a tree whose inner cells are a Tutte–Berge barrier: without them the map falls into
+//! more pieces of odd size than they can serve.
 
 use deosil_base::Budget;
 use deosil_base::wording::{counted, grouped};
 
 use super::some_of;
-use crate::Map;
-use crate::model::{Graph, NONE, Problem, Sets};
+use crate::model::{Graph, Map, NONE, Problem, Sets};
 
 pub(crate) enum Pairing {
     Found(Vec<u32>),
@@ -38,47 +37,57 @@ struct Matching<'a> {
 
 /// `None` unless every part has one or two cells and nothing is pinned, or if the time ends.
 pub(crate) fn pair_up(map: &Map, problem: &Problem<'_>, budget: &Budget) -> Option<Pairing> {
-    let (graph, cells) = (problem.graph, map.cells());
+    let graph = problem.graph;
     if graph.has_weights() || problem.has_pins() || problem.extremes().most > 2 {
         return None;
     }
-    let singles = 2 * problem.parts() - cells;
+    let singles = 2 * problem.parts() - graph.cells();
     let mut matching = Matching::greedy(graph);
     let mut unmatched = 0;
     for root in graph.all() {
         if matching.mates[root as usize] == NONE {
             budget.check().ok()?;
-            unmatched += usize::from(!matching.augment(root));
+            if !matching.augment(root) {
+                unmatched += 1;
+            }
         }
         if unmatched > singles {
-            let barrier = &matching.barrier;
-            let cause = match barrier.len() {
-                0 => format!("the map has {} of odd size", counted(unmatched, "island")),
-                count => format!(
-                    "without {} the map falls into {} or more pieces of odd size. Each needs a partner among those {}",
-                    some_of(barrier.iter().map(|&cell| map.mention(cell))),
-                    grouped(count + unmatched),
-                    grouped(count)
-                ),
-            };
-            let (left, singles) = (counted(unmatched, "cell"), grouped(singles));
-            return Some(Pairing::Impossible(format!(
-                "{cause}, so {left} cannot be paired, but the parts of size 1 number {singles}"
-            )));
+            return Some(Pairing::Impossible(reason(map, &matching.barrier, unmatched, singles)));
         }
     }
+    Some(Pairing::Found(division(problem, &matching.mates)))
+}
+
+fn reason(map: &Map, barrier: &[u32], unmatched: usize, singles: usize) -> String {
+    let cause = match barrier.len() {
+        0 => format!("the map has {} of odd size", counted(unmatched, "island")),
+        count => format!(
+            "without {} the map falls into {} or more pieces of odd size. Each needs a partner among those {}",
+            some_of(barrier.iter().map(|&cell| map.mention(cell))),
+            grouped(count + unmatched),
+            grouped(count)
+        ),
+    };
+    let left = counted(unmatched, "cell");
+    format!("{cause}, so {left} cannot be paired, but the parts of size 1 number {}", grouped(singles))
+}
+
+/// Makes parts of as many pairs as are needed, and of single cells for the rest.
+fn division(problem: &Problem<'_>, mates: &[u32]) -> Vec<u32> {
     // Parts that must have two cells take pairs first, then those that may.
     let mut order: Vec<u32> = (0..problem.parts() as u32).collect();
     order.sort_by_key(|&part| std::cmp::Reverse(problem.bounds[part as usize]));
-    let (mut parts, mut order) = (vec![NONE; cells], order.into_iter());
-    let pairs = graph
-        .all()
-        .filter(|&cell| cell < matching.mates[cell as usize] && matching.mates[cell as usize] != NONE);
-    for (cell, part) in pairs.take(cells - problem.parts()).zip(&mut order) {
-        (parts[cell as usize], parts[matching.mates[cell as usize] as usize]) = (part, part);
+    let (doubles, singles) = order.split_at(mates.len() - problem.parts());
+    let mut parts = vec![NONE; mates.len()];
+    let pairs = (0..).zip(mates).filter(|&(cell, &mate)| mate != NONE && cell < mate);
+    for ((cell, &mate), &part) in pairs.zip(doubles) {
+        parts[cell as usize] = part;
+        parts[mate as usize] = part;
     }
-    parts.iter_mut().filter(|part| **part == NONE).zip(order).for_each(|(slot, part)| *slot = part);
-    Some(Pairing::Found(parts))
+    for (slot, &part) in parts.iter_mut().filter(|slot| **slot == NONE).zip(singles) {
+        *slot = part;
+    }
+    parts
 }
 
 impl<'a> Matching<'a> {
@@ -86,18 +95,31 @@ impl<'a> Matching<'a> {
         let mut mates = vec![NONE; graph.cells()];
         for (a, b, _) in graph.edges() {
             if mates[a as usize] == NONE && mates[b as usize] == NONE {
-                (mates[a as usize], mates[b as usize]) = (b, a);
+                mates[a as usize] = b;
+                mates[b as usize] = a;
             }
         }
-        let (cells, mut blossoms) = (graph.cells(), Sets::default());
+        let cells = graph.cells();
+        let mut blossoms = Sets::default();
         blossoms.reset(cells);
-        let (roles, came_from, walks) = (vec![Role::Unseen; cells], vec![NONE; cells], vec![0; cells]);
-        Self { graph, mates, roles, came_from, blossoms, walks, walk: 0, barrier: Vec::new() }
+        Self {
+            graph,
+            mates,
+            roles: vec![Role::Unseen; cells],
+            came_from: vec![NONE; cells],
+            blossoms,
+            walks: vec![0; cells],
+            walk: 0,
+            barrier: Vec::new(),
+        }
     }
 
     /// Finds `root` a mate, by swapping the edges of an alternating path.
     fn augment(&mut self, root: u32) -> bool {
-        let (mut outer, mut inner, mut done, mut end) = (vec![root], Vec::new(), 0, NONE);
+        let mut outer = vec![root];
+        let mut inner = Vec::new();
+        let mut done = 0;
+        let mut end = NONE;
         self.roles[root as usize] = Role::Outer;
         'search: while let Some(&cell) = outer.get(done) {
             done += 1;
@@ -110,7 +132,8 @@ impl<'a> Matching<'a> {
                             end = next;
                             break 'search;
                         }
-                        (self.roles[next as usize], self.roles[mate as usize]) = (Role::Inner, Role::Outer);
+                        self.roles[next as usize] = Role::Inner;
+                        self.roles[mate as usize] = Role::Outer;
                         inner.push(next);
                         outer.push(mate);
                     }
@@ -139,7 +162,7 @@ impl<'a> Matching<'a> {
         is_found
     }
 
-    /// The first blossom that the ways from `a` and `b` to the root share.
+    /// The first blossom that the ways from `a` and `b` to the root both pass. They take steps in turn.
     fn meeting_point(&mut self, mut a: u32, mut b: u32) -> u32 {
         self.walk += 1;
         loop {
@@ -150,7 +173,7 @@ impl<'a> Matching<'a> {
                 }
                 a = self.came_from.get(self.mates[a as usize] as usize).copied().unwrap_or(NONE);
             }
-            (a, b) = (b, a);
+            std::mem::swap(&mut a, &mut b);
         }
     }
 

@@ -1,8 +1,7 @@
 //! Where a graph's nodes go in a picture.
 
 use super::SIDE;
-use crate::Map;
-use crate::model::{Graph, NONE};
+use crate::model::{Graph, Map, NONE};
 
 const MARGIN: f64 = 20.0;
 
@@ -23,7 +22,8 @@ pub(super) fn laid_out(map: &Map) -> (Vec<[f64; 2]>, [f64; 2]) {
             .iter()
             .fold([f64::MAX, f64::MIN], |[low, high], point| [low.min(point[axis]), high.max(point[axis])])
     };
-    let ([left, right], [top, bottom]) = (range(0), range(1));
+    let [left, right] = range(0);
+    let [top, bottom] = range(1);
     let scale = (SIDE - 2.0 * MARGIN) / (right - left).max(bottom - top).max(1e-9);
     let place = |[x, y]: [f64; 2]| [MARGIN + (x - left) * scale, MARGIN + (y - top) * scale];
     (points.iter().copied().map(place).collect(), place([right, bottom]).map(|end| (end + MARGIN).ceil()))
@@ -31,7 +31,8 @@ pub(super) fn laid_out(map: &Map) -> (Vec<[f64; 2]>, [f64; 2]) {
 
 /// Places nodes by their distances from four that lie far apart, with the islands side by side.
 fn by_distances(graph: &Graph) -> Vec<[f64; 2]> {
-    let (mut points, mut offset) = (vec![[0.0; 2]; graph.cells()], 0.0);
+    let mut points = vec![[0.0; 2]; graph.cells()];
+    let mut offset = 0.0;
     let mut distances = [(); 4].map(|()| vec![NONE; graph.cells()]);
     for island in graph.islands() {
         for pole in 0..4 {

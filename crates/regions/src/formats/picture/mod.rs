@@ -7,8 +7,7 @@ mod svg;
 pub(super) use pixels::png;
 pub(super) use svg::svg;
 
-use crate::Map;
-use crate::model::{Graph, NONE};
+use crate::model::{Graph, Map, NONE};
 
 /// Paul Tol's light and muted schemes, which stay apart for colour-blind readers.
 const COLOURS: [u32; 12] = [

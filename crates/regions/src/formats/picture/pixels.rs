@@ -2,7 +2,7 @@
 
 use super::SIDE;
 use super::layout::{laid_out, radius};
-use crate::Map;
+use crate::model::Map;
 
 /// A large grid has a pixel for each square. Sea is transparent.
 pub(crate) fn png(map: &Map, assignment: &[usize], parts: usize) -> Result<Vec<u8>, png::EncodingError> {
@@ -40,12 +40,15 @@ fn graph_pixels(map: &Map, assignment: &[usize], paint: impl Fn(usize) -> [u8; 4
         }
     };
     for (a, b, _) in map.graph.edges().filter(|&(a, b, _)| assignment[a as usize] == assignment[b as usize]) {
-        let ([ax, ay], [bx, by]) = (points[a as usize], points[b as usize]);
+        let [ax, ay] = points[a as usize];
+        let [bx, by] = points[b as usize];
         let length = (bx - ax).hypot(by - ay).max(1.0);
-        for share in (0..length as usize).map(|step| step as f64 / length) {
-            dot([ax + share * (bx - ax), ay + share * (by - ay)], 1.0, a as usize);
+        for along in (0..length as usize).map(|step| step as f64 / length) {
+            dot([ax + along * (bx - ax), ay + along * (by - ay)], 1.0, a as usize);
         }
     }
-    points.iter().enumerate().for_each(|(cell, &point)| dot(point, radius(map), cell));
+    for (cell, &point) in points.iter().enumerate() {
+        dot(point, radius(map), cell);
+    }
     (width, pixels)
 }

@@ -4,20 +4,22 @@ use deosil_base::wording::markup;
 
 use super::SIDE;
 use super::layout::{laid_out, radius};
-use crate::Map;
 use crate::formats::export::{LETTERS, letter};
-use crate::model::Grid;
+use crate::model::{Grid, Map};
+
+/// Only so many parts get a label. More would hide the map.
+const MOST_LABELS: usize = 500;
 
 pub(crate) fn svg(map: &Map, assignment: &[usize], parts: usize) -> String {
     let colours = map.colours(assignment, parts);
-    let (points, [width, height], body) = match &map.grid {
+    let Shapes { points, size: [width, height], body } = match &map.grid {
         Some(grid) => grid_shapes(map, grid, assignment, &colours),
         None => graph_shapes(map, assignment, &colours),
     };
     let scale = SIDE / width.max(height);
     let size = (map.cells() as f64 / parts as f64).sqrt().min(18.0 / scale).max(0.7);
     let mut labels = String::new();
-    for (part, [x, y]) in middles(&points, assignment, parts).into_iter().enumerate().take(500) {
+    for (part, [x, y]) in middles(&points, assignment, parts).into_iter().enumerate().take(MOST_LABELS) {
         let name = if map.grid.is_some() && parts <= LETTERS.len() {
             letter(part).to_string()
         } else {
@@ -35,18 +37,27 @@ pub(crate) fn svg(map: &Map, assignment: &[usize], parts: usize) -> String {
     )
 }
 
-/// Where the cells lie, the size of the picture, and its shapes.
-type Shapes = (Vec<[f64; 2]>, [f64; 2], String);
+struct Shapes {
+    /// Where the cells lie.
+    points: Vec<[f64; 2]>,
+    /// Of the picture.
+    size: [f64; 2],
+    body: String,
+}
 
 fn grid_shapes(map: &Map, grid: &Grid, assignment: &[usize], colours: &[u32]) -> Shapes {
     let part_at = |x: usize, y: usize| map.cell_at(x, y).map(|cell| assignment[cell]);
-    let (mut fills, mut borders) = (vec![String::new(); colours.len()], String::new());
+    let mut fills = vec![String::new(); colours.len()];
+    let mut borders = String::new();
     for y in 0..=grid.height {
         let mut run = 0;
         for x in 0..=grid.width {
-            let (here, left) = (part_at(x, y), part_at(x.wrapping_sub(1), y));
+            let here = part_at(x, y);
+            let left = part_at(x.wrapping_sub(1), y);
             if here != left {
-                left.into_iter().for_each(|part| fills[part] += &format!("M{run} {y}H{x}v1H{run}z"));
+                if let Some(part) = left {
+                    fills[part] += &format!("M{run} {y}H{x}v1H{run}z");
+                }
                 borders += &format!("M{x} {y}v1");
                 run = x;
             }
@@ -63,14 +74,16 @@ fn grid_shapes(map: &Map, grid: &Grid, assignment: &[usize], colours: &[u32]) ->
             "<path fill='none' stroke='#222' stroke-width='{line:.3}' stroke-linecap='square' d='{borders}'/>"
         );
     let points = (0..map.cells()).map(|cell| grid.place(cell)).map(|(x, y)| [x as f64 + 0.5, y as f64 + 0.5]);
-    (points.collect(), [grid.width as f64, grid.height as f64], body)
+    Shapes { points: points.collect(), size: [grid.width as f64, grid.height as f64], body }
 }
 
 fn graph_shapes(map: &Map, assignment: &[usize], colours: &[u32]) -> Shapes {
     let (points, size) = laid_out(map);
     let mut paths = vec![String::new(); colours.len() + 1];
     for (a, b, _) in map.graph.edges() {
-        let ([ax, ay], [bx, by], part) = (points[a as usize], points[b as usize], assignment[a as usize]);
+        let [ax, ay] = points[a as usize];
+        let [bx, by] = points[b as usize];
+        let part = assignment[a as usize];
         paths[if part == assignment[b as usize] { part } else { colours.len() }] +=
             &format!("M{ax:.1} {ay:.1}L{bx:.1} {by:.1}");
     }
@@ -86,7 +99,7 @@ fn graph_shapes(map: &Map, assignment: &[usize], colours: &[u32]) -> Shapes {
             markup(&map.name(cell))
         );
     }
-    (points, size, body)
+    Shapes { points, size, body }
 }
 
 /// For each part, the point of it that is nearest its centre.
