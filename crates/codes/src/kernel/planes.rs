@@ -153,9 +153,12 @@ fn replies_in<S: Simd, const ARE_GUESSES: bool>(
             guess[at] = is_right.select(u16x32::splat(simd, USED[0]), if ARE_GUESSES { many } else { one });
             secret[at] = is_right.select(u16x32::splat(simd, USED[1]), if ARE_GUESSES { one } else { many });
         }
-        let (mut digits, mut misplaced, mut absent) = (zero, zero, zero);
+        let mut digits = zero;
+        let mut misplaced = zero;
+        let mut absent = zero;
         for at in 0..length {
-            let (mut spare, mut used) = (zero, zero);
+            let mut spare = zero;
+            let mut used = zero;
             for hidden in &secret[..length] {
                 spare = hidden.simd_eq(guess[at]).select(spare + 1, spare);
             }
