@@ -13,11 +13,13 @@ fn game() -> Game {
 }
 
 pub(crate) fn solve(reader: &mut Reader<'_>) -> Result<String> {
-    let (game, mut clues) = (game(), Vec::new());
+    let game = game();
+    let mut clues = Vec::new();
     let count = reader.count("the number of guesses", 0..=MAX_GUESSES)?;
     reader.repeat(count, |reader| {
         let guess = reader.word("a guess")?;
-        let (bulls, cows) = (reader.number("the bulls", 0..=4)?, reader.number("the cows", 0..=4)?);
+        let bulls = reader.number("the bulls", 0..=4)?;
+        let cows = reader.number("the cows", 0..=4)?;
         clues.push(
             game.clue(&format!("{guess}={bulls},{cows}"))
                 .map_err(|error| reader.source.locate(guess, error))?,
@@ -39,10 +41,12 @@ fn code(rng: &mut Rng) -> String {
 
 /// Random guesses at one secret. If `lies`, the last reply is for another secret.
 fn guesses(rng: &mut Rng, count: usize, lies: bool) -> String {
-    let (game, secret) = (game(), code(rng));
+    let game = game();
+    let secret = code(rng);
     let mut input = format!("{count}\n");
     for number in 1..=count {
-        let (guess, other) = (code(rng), code(rng));
+        let guess = code(rng);
+        let other = code(rng);
         let hidden = if lies && number == count { &other } else { &secret };
         let clue = game.play(&[], &guess, hidden).expect("both are codes");
         input += &format!("{guess} {}\n", clue.reply().replace(',', " "));
@@ -62,6 +66,7 @@ pub(crate) fn edge_cases(rng: &mut Rng) -> Vec<String> {
 }
 
 pub(crate) fn random(rng: &mut Rng) -> String {
-    let (count, lies) = (rng.usize(1..=MAX_GUESSES), rng.usize(..4) == 0);
+    let count = rng.usize(1..=MAX_GUESSES);
+    let lies = rng.usize(..4) == 0;
     guesses(rng, count, lies)
 }

@@ -36,8 +36,10 @@ pub(crate) fn solve(reader: &mut Reader<'_>) -> Result<String> {
 impl Island {
     pub(crate) fn read(reader: &mut Reader<'_>) -> Result<Self> {
         let mut side = |what: &str| reader.number(what, 1..=MAX_SIDE);
-        let (a, b, c, d) =
-            (side("the width a")?, side("the height b")?, side("the width c")?, side("the height d")?);
+        let a = side("the width a")?;
+        let b = side("the height b")?;
+        let c = side("the width c")?;
+        let d = side("the height d")?;
         if b == d {
             return Err(reader
                 .source
@@ -46,14 +48,17 @@ impl Island {
         let mut sizes = Vec::new();
         let parties = reader.count("the number of parties", 1..=MAX_PARTIES)?;
         reader.repeat(parties, |reader| {
-            reader.number("a size", 1..=2 * MAX_SIDE * MAX_SIDE).map(|size| sizes.push(size))
+            sizes.push(reader.number("a size", 1..=2 * MAX_SIDE * MAX_SIDE)?);
+            Ok(())
         })?;
-        let (total, area) = (sizes.iter().sum::<usize>(), a * b + c * d);
+        let total: usize = sizes.iter().sum();
+        let area = a * b + c * d;
         if total != area {
             let message = format!("the sizes add up to {total}, but the island has {area} cells");
             return Err(reader.source.error(reader.last, message));
         }
-        let (width, height) = (a + c, b.max(d));
+        let width = a + c;
+        let height = b.max(d);
         Ok(Self {
             map: Map::grid(width, height, |x, y| y < if x < a { b } else { d })?,
             width,
@@ -146,6 +151,7 @@ pub(crate) fn edge_cases(rng: &mut Rng) -> Vec<String> {
 pub(crate) fn random(rng: &mut Rng) -> String {
     let longest = [3, 8, MAX_SIDE][rng.usize(..3)];
     let [a, b, c] = [(); 3].map(|()| rng.usize(1..=longest));
+    // Any height but b.
     let d = (b + rng.usize(..longest - 1)) % longest + 1;
     let parties = rng.usize(1..=MAX_PARTIES);
     island(rng, [a, b, c, d], parties)

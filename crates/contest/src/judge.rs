@@ -46,6 +46,8 @@ pub(crate) fn compare(expected: &str, output: &Source) -> Result<()> {
 }
 
 pub(crate) fn no_more<'a>(output: &Source, mut rest: impl Iterator<Item = &'a str>) -> Result<()> {
-    rest.next()
-        .map_or(Ok(()), |extra| Err(output.error(extra, format!("{} does not belong here", quoted(extra)))))
+    match rest.next() {
+        Some(extra) => Err(output.error(extra, format!("{} does not belong here", quoted(extra)))),
+        None => Ok(()),
+    }
 }

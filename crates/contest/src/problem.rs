@@ -6,8 +6,9 @@ use deosil_base::wording::quoted;
 use deosil_base::{Error, Result, Source};
 use fastrand::Rng;
 
+use crate::judge::Verdict;
 use crate::reader::Reader;
-use crate::{Verdict, bulls, island, judge, rings, settlers, ship};
+use crate::{bulls, island, judge, rings, settlers, ship};
 
 /// A judge problem. It parses from its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +44,11 @@ impl FromStr for Problem {
 
 impl Problem {
     /// The judge's output for `input`.
+    ///
+    /// # Errors
+    ///
+    /// If `input` is not in the problem's format. If a number in it is above its range, the kind is
+    /// [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn solve(self, input: &Source) -> Result<String> {
         Reader::whole(input, |reader| match self {
             Self::Rings => rings::solve(reader),
@@ -53,7 +59,11 @@ impl Problem {
         })
     }
 
-    /// Judges someone's `output`. Only a bad `input` is an error.
+    /// Judges someone's `output`.
+    ///
+    /// # Errors
+    ///
+    /// If `input` is bad, as for [`Problem::solve`]. A bad `output` is no error, but [`Verdict::Wrong`].
     pub fn check(self, input: &Source, output: &Source) -> Result<Verdict> {
         let result = match self {
             Self::Island => Reader::whole(input, island::Island::read)?.judge(output),

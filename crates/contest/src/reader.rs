@@ -62,7 +62,9 @@ impl<'a> Reader<'a> {
         mut item: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let outer = self.list.replace((count.written, count.what));
-        (0..count.value).try_for_each(|_| item(self))?;
+        for _ in 0..count.value {
+            item(self)?;
+        }
         self.list = outer;
         Ok(())
     }

@@ -15,7 +15,8 @@ const TURNS: [[&str; 2]; 2] = [["L' ", "L "], ["R' ", "R "]];
 pub(crate) fn solve(reader: &mut Reader<'_>) -> Result<String> {
     // Numbered gems say where each gem goes, whatever mix of colours a simulation has.
     let lock = Puzzle::builtin("rings-numbered")?;
-    let (mut output, mut number) = (String::new(), 0);
+    let mut output = String::new();
+    let mut number = 0;
     let simulations = reader.count("the number of simulations", 0..=MAX_COUNT)?;
     reader.repeat(simulations, |reader| {
         let gems = (0..GEMS).map(|_| reader.choice("a colour", &COLOURS)).collect::<Result<Vec<usize>>>()?;
@@ -23,7 +24,8 @@ pub(crate) fn solve(reader: &mut Reader<'_>) -> Result<String> {
         let turns = reader.count("the number of turns", 0..=MAX_COUNT)?;
         reader.repeat(turns, |reader| {
             let ring = reader.choice("a ring", &["L", "R"])?;
-            moves.push_str(TURNS[ring][reader.choice("a direction", &["W", "D"])?]);
+            let direction = reader.choice("a direction", &["W", "D"])?;
+            moves.push_str(TURNS[ring][direction]);
             Ok(())
         })?;
         let end = lock.apply(lock.goal(), &Source::new("turns", moves))?;

@@ -14,7 +14,9 @@ pub(crate) fn solve(reader: &mut Reader<'_>) -> Result<String> {
     let mut crew = Vec::new();
     let count = reader.count("the size of the crew", 1..=MAX_CREW)?;
     reader.repeat(count, |reader| {
-        crew.push((reader.word("a name")?, CLASSES[reader.choice("a status", &STATUSES)?]));
+        let name = reader.word("a name")?;
+        let status = reader.choice("a status", &STATUSES)?;
+        crew.push((name, CLASSES[status]));
         Ok(())
     })?;
     crew.sort_by_key(|&(_, class)| class);

@@ -40,7 +40,9 @@ fn rings_match_a_simulation() {
                 let ring =
                     if next() == "L" { [1, 2, 3, 4, 5, 6, 7, 8] } else { [9, 4, 10, 11, 12, 13, 14, 6] };
                 let (step, before) = (if next() == "D" { 1 } else { 7 }, gems.clone());
-                (0..8).for_each(|i| gems[ring[(i + step) % 8] - 1] = before[ring[i] - 1]);
+                for i in 0..8 {
+                    gems[ring[(i + step) % 8] - 1] = before[ring[i] - 1];
+                }
             }
             expected += &format!("Simulation {number}: {}\n", gems.join(" "));
         }
