@@ -49,6 +49,8 @@ pub struct Census {
     pub farthest: Vec<State>,
     /// Why the status is `Unknown`.
     pub reason: Option<String>,
+    /// The same cause, for programs. A census that reaches [`CensusOptions::max_depth`] is `Exact`, and has none.
+    pub stop: Option<Stop>,
 }
 
 /// A breadth-first search, one layer at a time.
@@ -73,8 +75,10 @@ trait Layers {
 /// Why a census ends early.
 enum Halt {
     Stopped(Stop),
-    /// In words.
+    /// What would not fit in memory, in words.
     TooLarge(String),
+    /// There are more than [`MAX_DEPTH`] layers.
+    TooDeep,
     BadCheckpoint(Error),
 }
 
@@ -120,6 +124,7 @@ pub fn census(puzzle: &Puzzle, options: CensusOptions, budget: &Budget) -> Resul
         is_complete: true,
         farthest: Vec::new(),
         reason: None,
+        stop: None,
     };
     let is_only_part = parts.len() == 1;
     let mut keeper = Keeper::open(&parts, budget)?;
@@ -166,16 +171,20 @@ fn count_component(
         keeper.finish(&tally);
         Ok(())
     };
-    let reason = match if is_finished { Ok(()) } else { count() } {
-        Ok(()) => None,
-        Err(Halt::Stopped(stop)) => Some(stop.to_string()),
-        Err(Halt::TooLarge(reason)) => Some(reason),
+    let ending = if is_finished { Ok(()) } else { count() };
+    let (stop, reason) = match ending {
+        Ok(()) => (None, None),
+        Err(Halt::Stopped(stop)) => (Some(stop), Some(stop.to_string())),
+        Err(Halt::TooLarge(reason)) => (Some(Stop::Memory), Some(reason)),
+        Err(Halt::TooDeep) => {
+            (Some(Stop::Bound), Some(format!("the limit of {MAX_DEPTH} layers was reached")))
+        }
         Err(Halt::BadCheckpoint(error)) => return Err(error),
     };
     let mut farthest: Vec<State> = tally.farthest.iter().map(|state| space.layout.decode(state)).collect();
     farthest.sort_unstable();
     let status = if reason.is_some() { Status::Unknown } else { Status::Exact };
-    Ok(Census { status, counts: tally.counts, is_complete: tally.is_complete, farthest, reason })
+    Ok(Census { status, counts: tally.counts, is_complete: tally.is_complete, farthest, reason, stop })
 }
 
 fn count_layers(
@@ -193,7 +202,7 @@ fn count_layers(
             return Ok(());
         }
         if tally.counts.len() > MAX_DEPTH {
-            return Err(Halt::TooLarge(format!("the limit of {MAX_DEPTH} layers was reached")));
+            return Err(Halt::TooDeep);
         }
         budget.report(|| {
             format!("counting distance {}; {} positions so far", tally.counts.len(), grouped(total))

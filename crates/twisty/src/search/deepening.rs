@@ -12,17 +12,18 @@ use super::progress::Frontline;
 use super::side::Side;
 use super::tables::{Request, SWEEP_WORK, Tables};
 use crate::compile::Goals;
+use crate::group::Obstacles;
 use crate::model::{Metric, State};
 
 /// A shard searches a length whole only if its own part of the last length is so many times the work.
 const CHEAP: f64 = 50.0;
 
 /// Why a search ends before it is settled.
-pub(super) struct Unsettled(pub(super) String);
+pub(super) struct Unsettled(pub(super) Stop, pub(super) String);
 
 impl From<Stop> for Unsettled {
     fn from(stop: Stop) -> Self {
-        Self(stop.to_string())
+        Self(stop, stop.to_string())
     }
 }
 
@@ -36,7 +37,10 @@ impl Request<'_> {
     pub(super) fn check_length(&self, length: usize) -> Result<(), Unsettled> {
         let longest = self.options.length_limit();
         if length > longest {
-            return Err(Unsettled(format!("the limit of {} was reached", counted(longest, "move"))));
+            return Err(Unsettled(
+                Stop::Bound,
+                format!("the limit of {} was reached", counted(longest, "move")),
+            ));
         }
         Ok(())
     }
@@ -44,18 +48,18 @@ impl Request<'_> {
 
 impl Tables<'_> {
     /// Applies the laws to a new start. It gives the step from one length to the next.
-    pub(super) fn begin(&mut self, start: &State, request: &Request<'_>) -> usize {
+    pub(super) fn begin(&self, obstacles: &mut Obstacles<'_>, start: &State, request: &Request<'_>) -> usize {
         let (Goals::Exact(goals), mut progress) = (&self.goals, request.journal.progress()) else { return 1 };
         if progress.best.is_none() && progress.impossible.is_none() {
             // A resumed batch passes its earlier positions with no time left, and then no group could be worked out.
             if request.budget.checkpoint().is_some() && request.budget.check().is_err() {
                 return 1;
             }
-            progress.impossible = self.obstacles.find(&self.space.layout, start, goals, request.budget);
+            progress.impossible = obstacles.find(&self.space.layout, start, goals, request.budget);
         }
         match (&goals[..], self.metric) {
             ([goal], Metric::Step) if progress.impossible.is_none() => {
-                self.obstacles.laws.has_odd_length(start, goal).map_or(1, |is_odd| {
+                obstacles.laws.has_odd_length(start, goal).map_or(1, |is_odd| {
                     progress.advance(false, is_odd.into());
                     2
                 })

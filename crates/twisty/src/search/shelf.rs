@@ -10,7 +10,8 @@ use deosil_base::{Budget, Fingerprint, Record, Stop};
 use serde::{Deserialize, Serialize};
 
 use super::side::Cursor;
-use crate::model::{Metric, Puzzle, State};
+use super::solver::HeldPuzzle;
+use crate::model::{Metric, State};
 use crate::space::Space;
 use crate::tables::{Filter, Shape};
 
@@ -20,7 +21,7 @@ const VERSION: usize = 1;
 const PIECE_BYTES: usize = 64 << 20;
 
 pub(super) struct Shelf<'a> {
-    puzzle: &'a Puzzle,
+    puzzle: HeldPuzzle<'a>,
     metric: Metric,
     goals: Vec<Vec<u8>>,
     /// The fingerprints of the order of states, and of the filters.
@@ -43,7 +44,7 @@ pub(super) struct Stored {
 }
 
 impl<'a> Shelf<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle, metric: Metric, goals: &[Vec<u8>]) -> Self {
+    pub(super) fn new(puzzle: HeldPuzzle<'a>, metric: Metric, goals: &[Vec<u8>]) -> Self {
         Self { puzzle, metric, goals: goals.to_vec(), prints: OnceLock::new() }
     }
 

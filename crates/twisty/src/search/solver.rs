@@ -1,9 +1,9 @@
 //! The public face of the search: options in, a checked answer out.
 
-use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::ops::{ControlFlow, Deref};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use deosil_base::{Budget, Result, Shard, Share, Status};
+use deosil_base::{Budget, Result, Shard, Share, Status, Stop};
 
 use super::anytime;
 use super::deepening::Unsettled;
@@ -11,6 +11,7 @@ use super::phases::Phase;
 use super::progress::{Journal, Progress};
 use super::tables::{Request, Tables};
 use crate::compile::Aim;
+use crate::group::Obstacles;
 use crate::model::{MAX_LENGTH, Metric, Position, Puzzle};
 
 /// What to look for. A position's own file can override the metric, the slack and the length.
@@ -60,22 +61,54 @@ pub struct Answer {
     pub metric: Metric,
     /// Why the status is `Impossible` or `Unknown`.
     pub reason: Option<String>,
+    /// What ended the work before a proof. It is there just when the status is `Unknown` or `Found`.
+    pub stop: Option<Stop>,
     /// What a shard proved of its own part. The other fields speak of the whole position.
     pub share: Option<Share>,
 }
 
+#[derive(Clone)]
+pub(super) enum HeldPuzzle<'a> {
+    Borrowed(&'a Puzzle),
+    Owned(Arc<Puzzle>),
+}
+
+impl Deref for HeldPuzzle<'_> {
+    type Target = Puzzle;
+
+    fn deref(&self) -> &Puzzle {
+        match self {
+            Self::Borrowed(puzzle) => puzzle,
+            Self::Owned(puzzle) => puzzle,
+        }
+    }
+}
+
 /// Solves positions of one puzzle, and keeps its tables from one to the next.
 pub struct Solver<'a> {
-    puzzle: &'a Puzzle,
+    puzzle: HeldPuzzle<'a>,
+    obstacles: Option<Obstacles<'a>>,
     options: SolveOptions,
     solved: usize,
     tables: Option<Tables<'a>>,
 }
 
+impl Solver<'static> {
+    /// A solver that owns its puzzle, so that it can be stored or sent to another thread.
+    pub fn owning(puzzle: impl Into<Arc<Puzzle>>, options: SolveOptions) -> Self {
+        Self { puzzle: HeldPuzzle::Owned(puzzle.into()), obstacles: None, options, solved: 0, tables: None }
+    }
+}
+
 impl<'a> Solver<'a> {
     /// A solver with no tables yet.
     pub fn new(puzzle: &'a Puzzle, options: SolveOptions) -> Self {
-        Self { puzzle, options, solved: 0, tables: None }
+        Self { puzzle: HeldPuzzle::Borrowed(puzzle), obstacles: None, options, solved: 0, tables: None }
+    }
+
+    /// The puzzle whose positions it solves.
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
     }
 
     /// The options that hold for `position`, with what its file says.
@@ -107,12 +140,16 @@ impl<'a> Solver<'a> {
         budget: &Budget,
         report: impl FnMut(&[String]) -> ControlFlow<()> + Send,
     ) -> Result<Answer> {
-        let (puzzle, options) = (self.puzzle, self.options_for(position));
+        let (puzzle, options) = (&*self.puzzle, self.options_for(position));
         self.solved += 1;
         let Aim { start, goals } = Aim::of(puzzle, position);
         let kept = self.tables.take().filter(|tables| tables.serve(&start, &goals, options.metric));
-        let tables =
-            self.tables.insert(kept.map_or_else(|| Tables::new(puzzle, &start, goals, options.metric), Ok)?);
+        if kept.is_none() {
+            self.obstacles = None;
+        }
+        let tables = self
+            .tables
+            .insert(kept.map_or_else(|| Tables::new(&self.puzzle, &start, goals, options.metric), Ok)?);
 
         let journal = Journal::open(puzzle, position, options, budget)?;
         if options.shard.is_some() || budget.checkpoint().is_some() {
@@ -124,7 +161,12 @@ impl<'a> Solver<'a> {
         if let Some(fault) = puzzle.illegal_piece(&position.state) {
             journal.progress().impossible = Some(fault);
         }
-        let stride = tables.begin(&start, &request);
+        let stride = match self.puzzle {
+            HeldPuzzle::Borrowed(puzzle) => {
+                tables.begin(self.obstacles.get_or_insert_with(|| Obstacles::new(puzzle)), &start, &request)
+            }
+            HeldPuzzle::Owned(_) => tables.begin(&mut Obstacles::new(puzzle), &start, &request),
+        };
         let mut ending = match options.is_anytime {
             true => anytime::search(tables, puzzle, &start, puzzle.goals_of(position), &request, stride),
             false => tables.deepen(&start, &request, stride),
@@ -157,9 +199,10 @@ impl<'a> Solver<'a> {
 /// All of the answer but the solutions that were reported.
 fn conclude(progress: &Progress, options: SolveOptions, ending: Result<(), Unsettled>) -> Answer {
     let best = progress.best_length().unwrap_or(usize::MAX);
+    let stop = ending.as_ref().err().map_or(Stop::Bound, |unsettled| unsettled.0);
     let (status, reason) = match (&progress.impossible, ending) {
         (Some(reason), _) => (Status::Impossible, Some(reason.clone())),
-        (_, Err(Unsettled(reason))) if options.slack.is_some() || progress.best.is_none() => {
+        (_, Err(Unsettled(_, reason))) if options.slack.is_some() || progress.best.is_none() => {
             (Status::Unknown, Some(reason))
         }
         _ if best <= progress.whole.length => (Status::Exact, None),
@@ -174,6 +217,7 @@ fn conclude(progress: &Progress, options: SolveOptions, ending: Result<(), Unset
         solutions: 0,
         metric: options.metric,
         reason,
+        stop: matches!(status, Status::Unknown | Status::Found).then_some(stop),
         share: options.shard.map(|_| {
             let bound = progress.impossible.is_none().then_some(progress.share.length.min(best) as u64);
             Share::new(

@@ -8,9 +8,9 @@ use super::ball::Ball;
 use super::meeting::{Meeting, Target};
 use super::progress::Journal;
 use super::shelf::Shelf;
+use super::solver::HeldPuzzle;
 use super::{Finish, SolveOptions};
 use crate::compile::{Colouring, Goals, Layout};
-use crate::group::Obstacles;
 use crate::model::{Metric, Puzzle, State};
 use crate::short::Race;
 use crate::space::Space;
@@ -58,7 +58,6 @@ pub(super) struct Tables<'a> {
     pub(super) space: Space,
     /// The tables of the methods that find short solutions, once a position has needed them.
     pub(super) race: Option<Race>,
-    pub(super) obstacles: Obstacles<'a>,
     pub(super) target: Target,
     pub(super) ball: Ball,
     shelf: Shelf<'a>,
@@ -67,7 +66,8 @@ pub(super) struct Tables<'a> {
 }
 
 impl<'a> Tables<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle, start: &State, goals: Goals, metric: Metric) -> Result<Self> {
+    pub(super) fn new(held: &HeldPuzzle<'a>, start: &State, goals: Goals, metric: Metric) -> Result<Self> {
+        let puzzle: &Puzzle = held;
         let mut space = Space::new(puzzle, Layout::new(puzzle, start), metric)?;
         let target = match &goals {
             &Goals::Open { ref patterns, wildcards } => match &patterns[..] {
@@ -99,12 +99,11 @@ impl<'a> Tables<'a> {
         let ball = Ball::new(&space, centres)
             .map_err(|_| deosil_base::Error::new("the system gives no memory for the first table"))?;
         Ok(Self {
-            shelf: Shelf::new(puzzle, metric, centres),
+            shelf: Shelf::new(held.clone(), metric, centres),
             metric,
             goals,
             space,
             race: None,
-            obstacles: Obstacles::new(puzzle),
             target,
             ball,
             tried: Vec::new(),
