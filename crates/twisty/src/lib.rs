@@ -31,11 +31,13 @@ mod perm;
 mod scramble;
 mod search;
 mod short;
+mod solve;
 mod space;
 mod sphere;
 mod tables;
 #[cfg(test)]
 mod testing;
+mod tuning;
 #[cfg(feature = "unstable-benchmarks")]
 #[doc(hidden)]
 pub mod unstable_benchmarks;
@@ -43,7 +45,7 @@ pub mod unstable_benchmarks;
 pub use census::{Census, CensusOptions, census};
 pub use formats::{Export, Format, Santa};
 pub use info::{Info, Orbit, info};
-
 pub use model::{Facelet, Metric, Position, Puzzle, Replay, State};
 pub use scramble::Scrambler;
-pub use search::{Answer, Phase, SolveOptions, Solver};
+pub use search::SolveOptions;
+pub use solve::{Answer, Phase, Solver};

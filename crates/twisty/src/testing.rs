@@ -1,12 +1,38 @@
 //! Random small puzzles, and the plain breadth-first search that every fast path is held equal to.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 pub(crate) use deosil_base::testing::{MemoryCache, Snapshots, rng};
 use deosil_base::{Budget, Source};
 use fastrand::Rng;
 
+use crate::formats::Format;
+use crate::info::info;
 use crate::model::{Draft, Label, Metric, Piece, Puzzle, State, Transform};
+use crate::tuning::Tuning;
+
+/// Thresholds so low that small puzzles take the paths of large ones.
+pub(crate) const SMALL: Tuning = Tuning {
+    head_start: 0.0,
+    chunk_states: 16.0,
+    watch_every: Duration::ZERO,
+    least_symmetries: 2,
+    load_work: 0.0,
+    least_load_work: 0.0,
+    sorted_from: 300.0,
+    keys_per_shard: 2,
+    least_prefix_work: 10.0,
+    least_saved_time: Duration::ZERO,
+    save_every: Duration::from_micros(200),
+    ranked_chunk_words: 8,
+    row_chunk_words: 64,
+};
+
+/// The small tuning, and the released one.
+pub(crate) fn tunings() -> [Tuning; 2] {
+    [SMALL, Tuning::default()]
+}
 
 pub(crate) fn read(text: &str) -> Puzzle {
     Puzzle::read(&Source::new("test", text)).unwrap()
@@ -61,7 +87,8 @@ pub(crate) fn random_puzzle(rng: &mut Rng, most_slots: usize, may_be_bandaged: b
         draft.add_goal(random_transform(&draft, rng).apply(&goal)).unwrap();
     }
     // Conjugates of one move give the puzzle symmetries.
-    let (symmetry, is_symmetric) = (random_transform(&draft, rng), rng.bool());
+    let symmetry = random_transform(&draft, rng);
+    let is_symmetric = rng.bool();
     let mut transform = random_transform(&draft, rng);
     for name in ["A", "B", "C", "D"].into_iter().take(rng.usize(2..=4)) {
         let index = draft.add_move(name, transform.clone()).unwrap();
@@ -73,7 +100,8 @@ pub(crate) fn random_puzzle(rng: &mut Rng, most_slots: usize, may_be_bandaged: b
         };
     }
     if may_be_bandaged && rng.usize(..4) == 0 {
-        let [first, second] = [(); 2].map(|()| rng.usize(sets[0].slots.clone()));
+        let first = rng.usize(sets[0].slots.clone());
+        let second = rng.usize(sets[0].slots.clone());
         let label = goal.0[first].label;
         if rng.bool() && draft.puzzle.goals.iter().all(|goal| goal.0[second].label != label) {
             draft.puzzle.bandages.illegal.push((second, label));
@@ -88,7 +116,8 @@ pub(crate) fn random_puzzle(rng: &mut Rng, most_slots: usize, may_be_bandaged: b
 pub(crate) fn reassembled(puzzle: &Puzzle, state: &State, rng: &mut Rng) -> State {
     let mut state = state.clone();
     for set in &puzzle.sets {
-        let [first, second] = [(); 2].map(|()| rng.usize(set.slots.clone()));
+        let first = rng.usize(set.slots.clone());
+        let second = rng.usize(set.slots.clone());
         state.0.swap(first, second);
         state.0[first] = state.0[first].twisted(rng.usize(..2));
     }
@@ -127,9 +156,13 @@ impl<'a> Walker<'a> {
         for distance in 1.. {
             let mut next_layer = Vec::new();
             for state in &layer {
-                next_layer.extend(self.neighbours(state).into_iter().filter(|next| {
-                    !distances.contains_key(next) && distances.insert(next.clone(), distance).is_none()
-                }));
+                for next in self.neighbours(state) {
+                    if !distances.contains_key(&next) {
+                        distances.insert(next.clone(), distance);
+                        next_layer.push(next);
+                    }
+                }
+                // A puzzle with very many turns is slow even with few states.
                 if distances.len() > most || distances.len() * self.turns.len() > 20 * most {
                     return None;
                 }
@@ -153,17 +186,16 @@ pub(crate) fn for_small_puzzles(
     let mut rng = rng();
     let mut done = 0;
     while done < cases {
-        let (puzzle, metric) = (random_puzzle(&mut rng, 7, may_be_bandaged), random_metric(&mut rng));
-        let is_too_large = || {
-            crate::info(&puzzle, &Budget::default()).states.is_some_and(|states| states > (4 * most).into())
-        };
-        if let Some(distances) = (!is_too_large())
-            .then(|| Walker::new(&puzzle, metric).distances(&puzzle.goals, most))
-            .flatten()
-            .filter(|all| all.len() >= 4)
-        {
+        let puzzle = random_puzzle(&mut rng, 7, may_be_bandaged);
+        let metric = random_metric(&mut rng);
+        // The group tells most large puzzles far sooner than a walk does.
+        if info(&puzzle, &Budget::default()).states.is_some_and(|states| states > (4 * most).into()) {
+            continue;
+        }
+        let Some(distances) = Walker::new(&puzzle, metric).distances(&puzzle.goals, most) else { continue };
+        if distances.len() >= 4 {
             // Only a failing test shows what it printed.
-            println!("by {metric}:\n{}", puzzle.write(crate::Format::Toml).unwrap().text);
+            println!("by {metric}:\n{}", puzzle.write(Format::Toml).unwrap().text);
             check(&puzzle, metric, &distances, &mut rng);
             done += 1;
         }

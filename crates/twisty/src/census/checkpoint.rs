@@ -6,7 +6,7 @@ use deosil_base::wording::memory_size;
 use deosil_base::{Budget, Error, Fingerprint, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Halt, Layers};
+use super::layers::{Halt, Layers};
 use crate::compile::Colouring;
 use crate::group::Component;
 
@@ -35,33 +35,31 @@ struct Present {
     memory: usize,
 }
 
-/// Without a checkpoint in the budget, it keeps nothing.
-pub(super) struct Keeper<'a> {
+/// Reads and writes the budget's checkpoint. Without one, it keeps nothing.
+pub(super) struct CensusCheckpoint<'a> {
     budget: &'a Budget,
     notes: Notes,
     body: Option<Box<dyn Read + Send>>,
     layout: String,
 }
 
-impl<'a> Keeper<'a> {
+impl<'a> CensusCheckpoint<'a> {
     pub(super) fn open(parts: &[Component], budget: &'a Budget) -> Result<Self> {
-        let mut keeper = Self { budget, notes: Notes::default(), body: None, layout: String::new() };
-        let Some(checkpoint) = budget.checkpoint() else { return Ok(keeper) };
-        let mut print = Fingerprint::of("components");
-        for goal in parts.iter().flat_map(|part| part.goals.iter().map(Vec::as_slice).chain([&[][..]])) {
-            print.numbers(goal.iter().map(|&colour| colour.into()));
-        }
-        keeper.notes.components = print.finish();
+        let mut opened = Self { budget, notes: Notes::default(), body: None, layout: String::new() };
+        let Some(checkpoint) = budget.checkpoint() else { return Ok(opened) };
+        opened.notes.components = fingerprint(parts);
         if let Some(record) = checkpoint.open() {
             let notes: Notes = serde_json::from_str(&record.notes)
                 .map_err(|error| Error::new(format!("the checkpoint is not that of a census: {error}")))?;
-            if notes.components == keeper.notes.components {
-                (keeper.notes, keeper.body) = (notes, Some(record.body));
+            if notes.components == opened.notes.components {
+                opened.notes = notes;
+                opened.body = Some(record.body);
             } else if budget.check().is_ok() {
+                // After a stop the components may just be unfinished, and the census ends before it saves.
                 return Err(Error::new("the checkpoint groups the goals in another way than this run"));
             }
         }
-        Ok(keeper)
+        Ok(opened)
     }
 
     pub(super) fn is_finished(&self, component: usize) -> bool {
@@ -69,11 +67,8 @@ impl<'a> Keeper<'a> {
     }
 
     pub(super) fn tally(&self, component: usize) -> Option<Tally> {
-        self.notes
-            .finished
-            .get(component)
-            .or(self.notes.present.as_ref().map(|present| &present.tally))
-            .cloned()
+        let present = self.notes.present.as_ref().map(|present| &present.tally);
+        self.notes.finished.get(component).or(present).cloned()
     }
 
     /// A budget that leads to the saved layout again, even if there is more memory now.
@@ -89,28 +84,30 @@ impl<'a> Keeper<'a> {
         // A stop can cut the work on the groups short, and then these are not the tables of other runs.
         self.budget.check()?;
         let mut print = Fingerprint::of("census");
-        layers.describe(print.bytes(1u16.to_ne_bytes()));
+        // The tables are written in the machine's byte order.
+        print.bytes(1u16.to_ne_bytes());
+        layers.describe(&mut print);
         self.layout = print.finish();
-        let Some((present, mut body)) = self.notes.present.as_ref().zip(self.body.take()) else {
-            return Ok(());
-        };
-        let result = if present.layout == self.layout {
-            self.budget.report(|| "reading the checkpoint".to_owned());
-            layers.read(&mut body).map_err(|error| Error::new(format!("cannot read the checkpoint: {error}")))
-        } else {
-            Err(Error::new("the checkpoint's tables are laid out for another memory limit").with_help(
-                format!("it was made with {}; give at least that", memory_size(present.memory as f64)),
-            ))
-        };
-        result.map_err(Halt::BadCheckpoint)
+        let body = self.body.take();
+        let Some(present) = &self.notes.present else { return Ok(()) };
+        let Some(mut body) = body else { return Ok(()) };
+        if present.layout != self.layout {
+            let help = format!("it was made with {}; give at least that", memory_size(present.memory as f64));
+            let error = Error::limit("the checkpoint's tables are laid out for another memory limit");
+            return Err(Halt::BadCheckpoint(error.with_help(help)));
+        }
+        self.budget.report(|| "reading the checkpoint".to_owned());
+        layers
+            .read(&mut body)
+            .map_err(|error| Halt::BadCheckpoint(Error::new(format!("cannot read the checkpoint: {error}"))))
     }
 
     /// A budget that also ends when the next save is due.
     pub(super) fn until_due(&self) -> Budget {
-        self.budget
-            .checkpoint()
-            .iter()
-            .fold(self.budget.clone(), |budget, checkpoint| budget.within(checkpoint.due_in()))
+        match self.budget.checkpoint() {
+            Some(checkpoint) => self.budget.clone().within(checkpoint.due_in()),
+            None => self.budget.clone(),
+        }
     }
 
     pub(super) fn save(&mut self, tally: &Tally, layers: &mut dyn Layers) {
@@ -130,7 +127,22 @@ impl<'a> Keeper<'a> {
     fn write(&self, mut layers: Option<&mut dyn Layers>) {
         if let Some(checkpoint) = self.budget.checkpoint() {
             let notes = serde_json::to_string(&self.notes).expect("plain data can be written");
-            checkpoint.save(&notes, &mut |out| layers.as_mut().map_or(Ok(()), |layers| layers.write(out)));
+            checkpoint.save(&notes, &mut |out| match &mut layers {
+                Some(layers) => layers.write(out),
+                None => Ok(()),
+            });
         }
     }
+}
+
+fn fingerprint(parts: &[Component]) -> String {
+    let mut print = Fingerprint::of("components");
+    for part in parts {
+        for goal in &part.goals {
+            print.numbers(goal.iter().map(|&colour| colour.into()));
+        }
+        // An empty list marks the end of a component.
+        print.numbers([]);
+    }
+    print.finish()
 }

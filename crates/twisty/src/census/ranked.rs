@@ -8,130 +8,17 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use deosil_base::{Budget, Fingerprint, Stop};
 
-use super::{Halt, Layers, set_bits};
+use super::layers::{Halt, Layers, set_bits};
+use super::ranking::Ranking;
 use crate::compile::Colouring;
 use crate::space::Space;
 use crate::tables::{Words, prefetch, read_numbers, write_numbers};
 
-const MAX_TABLE: usize = 1 << 20;
-/// Words that a thread takes from the queue at once.
-const CHUNK_WORDS: usize = if cfg!(test) { 8 } else { 256 };
-/// Children whose cache misses overlap.
+/// Children whose cache misses overlap. With fewer, a prefetch has not arrived when it is needed. With more, it may
+/// have left the cache again.
 const BATCH: usize = 128;
-
-/// Ranks one orbit slot by slot. The pieces not yet read are a *stock*, numbered in mixed radix.
-struct OrbitRanking {
-    keys: Range<usize>,
-    /// For each kind of piece: its first colour, and what one of it adds to the number of a stock.
-    kinds: Vec<(u16, usize)>,
-    full_stock: usize,
-    /// For each stock and kind, the arrangements that start with an earlier kind.
-    before: Vec<u64>,
-    /// The arrangements of the full stock, and of the twists.
-    orders: u64,
-    twists: u64,
-    twists_per_slot: u64,
-}
-
-pub(super) struct Ranking {
-    orbits: Vec<OrbitRanking>,
-    /// For each colour: its kind, and its twist.
-    colours: Vec<(usize, u64)>,
-    pub(super) size: u64,
-}
-
-impl Ranking {
-    /// `None` if the arrangements are too many to number.
-    pub(super) fn new(space: &Space, goal: &[u16]) -> Option<Self> {
-        let layout = &space.layout;
-        let mut ranking =
-            Self { orbits: Vec::new(), colours: vec![(usize::MAX, 0); layout.colours.len()], size: 1 };
-        for orbit in layout.orbits() {
-            let (mut kinds, mut counts, mut stocks) = (Vec::new(), Vec::new(), 1usize);
-            for first in orbit.colours.clone().map(|colour| colour as u16) {
-                if ranking.colours[usize::from(first)].0 == usize::MAX {
-                    layout.colours_of_piece(first).zip(0..).for_each(|(colour, twist)| {
-                        ranking.colours[usize::from(colour)] = (kinds.len(), twist)
-                    });
-                    let count = goal[orbit.keys.clone()]
-                        .iter()
-                        .filter(|&&colour| layout.colours_of_piece(first).any(|own| own == colour))
-                        .count();
-                    kinds.push((first, stocks));
-                    counts.push(count);
-                    stocks =
-                        stocks.checked_mul(count + 1).filter(|stocks| stocks * kinds.len() <= MAX_TABLE)?;
-                }
-            }
-            let (mut orders, mut before) = (vec![1u64; stocks], vec![0; stocks * kinds.len()]);
-            for stock in 1..stocks {
-                orders[stock] = 0;
-                for (kind, (&(_, stride), count)) in kinds.iter().zip(&counts).enumerate() {
-                    before[stock * kinds.len() + kind] = orders[stock];
-                    if stock / stride % (count + 1) > 0 {
-                        orders[stock] = orders[stock].checked_add(orders[stock - stride])?;
-                    }
-                }
-            }
-            let twists_per_slot = orbit.stickers_per_slot as u64;
-            let (orders, twists) =
-                (orders[stocks - 1], twists_per_slot.checked_pow(orbit.slots.len() as u32)?);
-            ranking.size = ranking.size.checked_mul(orders)?.checked_mul(twists)?;
-            ranking.orbits.push(OrbitRanking {
-                keys: orbit.keys.clone(),
-                kinds,
-                full_stock: stocks - 1,
-                before,
-                orders,
-                twists,
-                twists_per_slot,
-            });
-        }
-        Some(ranking)
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        (self.size / 8 * 3).try_into().unwrap_or(usize::MAX)
-    }
-
-    fn rank(&self, colour_of: impl Fn(usize) -> u16) -> usize {
-        let with_orbit = |rank: u64, orbit: &OrbitRanking| {
-            let (mut stock, mut order, mut twists) = (orbit.full_stock, 0, 0);
-            for key in orbit.keys.clone() {
-                let (kind, twist) = self.colours[usize::from(colour_of(key))];
-                order += orbit.before[stock * orbit.kinds.len() + kind];
-                stock -= orbit.kinds[kind].1;
-                twists = twists * orbit.twists_per_slot + twist;
-            }
-            (rank * orbit.orders + order) * orbit.twists + twists
-        };
-        self.orbits.iter().fold(0, with_orbit) as usize
-    }
-
-    fn unrank(&self, space: &Space, rank: usize, colouring: &mut Colouring) {
-        let (layout, mut rank) = (&space.layout, rank as u64);
-        colouring.resize(layout.stickers, 0);
-        for orbit in self.orbits.iter().rev() {
-            let (mut twists, mut order, mut stock) =
-                (rank % orbit.twists, rank / orbit.twists % orbit.orders, orbit.full_stock);
-            rank /= orbit.twists * orbit.orders;
-            for key in orbit.keys.clone() {
-                let before = &orbit.before[stock * orbit.kinds.len()..][..orbit.kinds.len()];
-                let kind = before.iter().filter(|&&earlier| earlier <= order).count() - 1;
-                (order, stock, colouring[key]) =
-                    (order - before[kind], stock - orbit.kinds[kind].1, orbit.kinds[kind].0);
-            }
-            for key in orbit.keys.clone().rev().take_while(|_| orbit.twists > 1) {
-                colouring[key] = (0..twists % orbit.twists_per_slot)
-                    .fold(colouring[key], |colour, _| layout.next_colour[usize::from(colour)]);
-                twists /= orbit.twists_per_slot;
-            }
-        }
-        for (sticker, &previous) in (layout.keys..).zip(&layout.previous_sticker) {
-            colouring[sticker] = layout.next_colour[usize::from(colouring[usize::from(previous)])];
-        }
-    }
-}
+/// The states by which a checkpoint tells one ranking from another. Changing it makes old checkpoints foreign.
+const SAMPLES: u64 = 64;
 
 pub(super) struct Ranked<'a> {
     space: &'a Space,
@@ -144,6 +31,8 @@ pub(super) struct Ranked<'a> {
     words_done: AtomicUsize,
     /// The arrangements not seen yet, or `None` if some can never be reached.
     unseen: Option<u64>,
+    /// Words that a thread takes from the queue at once.
+    chunk_words: usize,
 }
 
 impl<'a> Ranked<'a> {
@@ -152,13 +41,14 @@ impl<'a> Ranked<'a> {
         ranking: Ranking,
         goals: &[Colouring],
         states: u64,
+        chunk_words: usize,
     ) -> Result<Self, Stop> {
         let bitmap = |goals: &[Colouring]| -> Result<Words, Stop> {
             let mut words = Words::zeroed(ranking.size.div_ceil(64) as usize)?;
-            goals
-                .iter()
-                .map(|goal| ranking.rank(|key| goal[key]))
-                .for_each(|rank| words.exclusive()[rank / 64] |= 1 << (rank % 64));
+            for goal in goals {
+                let rank = ranking.rank(|key| goal[key]);
+                words.exclusive()[rank / 64] |= 1 << (rank % 64);
+            }
             Ok(words)
         };
         let unseen = (states == ranking.size).then(|| states - goals.len() as u64);
@@ -170,6 +60,7 @@ impl<'a> Ranked<'a> {
             frontier_size: goals.len() as u64,
             words_done: AtomicUsize::new(0),
             unseen,
+            chunk_words,
             ranking,
         })
     }
@@ -177,7 +68,9 @@ impl<'a> Ranked<'a> {
     /// Marks in `next` the children of the frontier's states in `words`, or if `is_backward`, the unseen
     /// states there that have a parent.
     fn expand(&self, words: Range<usize>, is_backward: bool) {
-        let (seen, frontier, next) = (self.seen.shared(), self.frontier.shared(), self.next.shared());
+        let seen = self.seen.shared();
+        let frontier = self.frontier.shared();
+        let next = self.next.shared();
         let has = |bitmap: &[AtomicU64], rank: usize| bitmap[rank / 64].load(Relaxed) >> (rank % 64) & 1 == 1;
         let first = 64 * words.start;
         let ranks = set_bits(
@@ -185,7 +78,8 @@ impl<'a> Ranked<'a> {
         );
         let mut ranks =
             ranks.map(|bit| first + bit).take_while(|&rank| (rank as u64) < self.ranking.size).peekable();
-        let (mut state, mut edges) = (Vec::new(), Vec::new());
+        let mut state = Vec::new();
+        let mut edges = Vec::new();
         while let Some(rank) = ranks.next() {
             self.ranking.unrank(self.space, rank, &mut state);
             for turn in &self.space.turns.all {
@@ -194,9 +88,10 @@ impl<'a> Ranked<'a> {
                 edges.push((rank, child));
             }
             if edges.len() >= BATCH || ranks.peek().is_none() {
-                for (rank, child) in
-                    edges.drain(..).filter(|&(_, child)| !is_backward || has(frontier, child))
-                {
+                for (rank, child) in edges.drain(..) {
+                    if is_backward && !has(frontier, child) {
+                        continue;
+                    }
                     let found = if is_backward { rank } else { child };
                     if !has(next, found) {
                         next[found / 64].fetch_or(1 << (found % 64), Relaxed);
@@ -211,13 +106,15 @@ impl Layers for Ranked<'_> {
     fn advance(&mut self, budget: &Budget) -> Result<u64, Halt> {
         let is_backward = self.unseen.is_some_and(|unseen| unseen < self.frontier_size);
         let words = self.seen.shared().len();
-        budget.on_every_thread(|| {
-            while let first = budget.check().map(|()| self.words_done.fetch_add(CHUNK_WORDS, Relaxed))?
-                && first < words
-            {
-                self.expand(first..words.min(first + CHUNK_WORDS), is_backward);
+        budget.on_every_thread(|| -> Result<(), Stop> {
+            loop {
+                budget.check()?;
+                let first = self.words_done.fetch_add(self.chunk_words, Relaxed);
+                if first >= words {
+                    return Ok(());
+                }
+                self.expand(first..words.min(first + self.chunk_words), is_backward);
             }
-            Ok::<(), Stop>(())
         })?;
         self.words_done = AtomicUsize::new(0);
         let mut count = 0;
@@ -229,7 +126,10 @@ impl Layers for Ranked<'_> {
         if count > 0 {
             std::mem::swap(&mut self.frontier, &mut self.next);
             self.next.exclusive().fill(0);
-            (self.frontier_size, self.unseen) = (count, self.unseen.map(|unseen| unseen - count));
+            self.frontier_size = count;
+            if let Some(unseen) = &mut self.unseen {
+                *unseen -= count;
+            }
         }
         Ok(count)
     }
@@ -244,7 +144,8 @@ impl Layers for Ranked<'_> {
     }
 
     fn describe(&self, print: &mut Fingerprint) {
-        let samples = (0..64).map(|step| (self.ranking.size / 64 * step + step) % self.ranking.size);
+        let samples =
+            (0..SAMPLES).map(|step| (self.ranking.size / SAMPLES * step + step) % self.ranking.size);
         print.bytes("ranked");
         for rank in samples {
             let mut state = Vec::new();
@@ -258,17 +159,22 @@ impl Layers for Ranked<'_> {
             out,
             &[self.words_done.load(Relaxed) as u64, self.frontier_size, self.unseen.unwrap_or(0)],
         )?;
-        [&mut self.seen, &mut self.frontier, &mut self.next]
-            .into_iter()
-            .try_for_each(|bits| write_numbers(out, bits.exclusive()))
+        for bits in [&mut self.seen, &mut self.frontier, &mut self.next] {
+            write_numbers(out, bits.exclusive())?;
+        }
+        Ok(())
     }
 
     fn read(&mut self, input: &mut dyn Read) -> io::Result<()> {
         let [words_done, frontier_size, unseen] = read_numbers(input)?;
-        (self.words_done, self.frontier_size) = ((words_done as usize).into(), frontier_size);
-        self.unseen = self.unseen.and(Some(unseen));
-        [&mut self.seen, &mut self.frontier, &mut self.next]
-            .into_iter()
-            .try_for_each(|bits| input.read_exact(bytemuck::cast_slice_mut(bits.exclusive())))
+        self.words_done = AtomicUsize::new(words_done as usize);
+        self.frontier_size = frontier_size;
+        if self.unseen.is_some() {
+            self.unseen = Some(unseen);
+        }
+        for bits in [&mut self.seen, &mut self.frontier, &mut self.next] {
+            input.read_exact(bytemuck::cast_slice_mut(bits.exclusive()))?;
+        }
+        Ok(())
     }
 }

@@ -5,20 +5,22 @@
 //! its cells are carried over. Once it is thick, it is cheaper for each unseen cell to look for a parent.
 
 use std::io::{self, Read, Write};
-use std::sync::{Mutex, PoisonError};
 
 use deosil_base::{Budget, Fingerprint, Stop};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
+use parking_lot::Mutex;
 
-use super::cosets::{Cosets, Edge};
-use super::{Halt, Layers, set_bits};
+use super::cosets::{Cell, Cosets, Edge};
+use super::layers::{Halt, Layers, set_bits};
 use crate::compile::Colouring;
 use crate::space::Space;
 use crate::tables::{Words, read_numbers, write_numbers};
 
-/// Words that a thread takes from the queue at once.
-const CHUNK_WORDS: usize = if cfg!(test) { 64 } else { 4096 };
+/// What it costs to list an unseen cell and to carry a parent over, where one look for a parent costs 1. The higher the
+/// first is, or the lower the second, the longer a row's parents are carried.
+const LISTING_COST: f32 = 1.5;
+const CARRYING_COST: f32 = 2.0;
 
 /// A set of cells, and how many of them each row has.
 struct Cells {
@@ -35,6 +37,22 @@ pub(super) struct Rows<'a> {
     next: Cells,
     /// The rows of `next` that are worked out.
     rows_done: usize,
+    /// Rows that a thread takes from the queue at once.
+    chunk_rows: usize,
+}
+
+/// Some rows of a set of cells, for one thread to change.
+struct Chunk<'a> {
+    bits: &'a mut [u64],
+    counts: &'a mut [u32],
+}
+
+impl Cells {
+    /// The rows from `first` on, so many at a time.
+    fn chunks(&mut self, first: usize, rows: usize, words_per_row: usize) -> impl Iterator<Item = Chunk<'_>> {
+        let bits = self.bits.exclusive()[first * words_per_row..].chunks_mut(rows * words_per_row);
+        bits.zip(self.counts[first..].chunks_mut(rows)).map(|(bits, counts)| Chunk { bits, counts })
+    }
 }
 
 /// What all threads read.
@@ -55,12 +73,12 @@ struct Scratch {
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn new(space: &'a Space, cosets: Cosets) -> Result<Self, Stop> {
+    pub(super) fn new(space: &'a Space, cosets: Cosets, chunk_words: usize) -> Result<Self, Stop> {
         let words_per_row = cosets.columns.div_ceil(64);
-        let cells = |goals: &[(usize, usize)]| -> Result<Cells, Stop> {
+        let cells = |goals: &[Cell]| -> Result<Cells, Stop> {
             let mut cells =
                 Cells { bits: Words::zeroed(cosets.rows * words_per_row)?, counts: vec![0; cosets.rows] };
-            for &(row, column) in goals {
+            for &Cell { row, column } in goals {
                 cells.bits.exclusive()[row * words_per_row + column / 64] |= 1 << (column % 64);
                 cells.counts[row] += 1;
             }
@@ -73,6 +91,7 @@ impl<'a> Rows<'a> {
             frontier: cells(&cosets.goals)?,
             next: cells(&[])?,
             rows_done: 0,
+            chunk_rows: chunk_words.div_ceil(words_per_row),
             cosets,
         })
     }
@@ -80,7 +99,7 @@ impl<'a> Rows<'a> {
 
 impl Layers for Rows<'_> {
     fn advance(&mut self, budget: &Budget) -> Result<u64, Halt> {
-        let Self { space, ref cosets, words_per_row, rows_done, .. } = *self;
+        let Self { space, ref cosets, words_per_row, rows_done, chunk_rows, .. } = *self;
         let parents = Parents {
             space,
             cosets,
@@ -89,38 +108,22 @@ impl Layers for Rows<'_> {
             counts: &self.frontier.counts,
             level: Level::new(),
         };
-        let chunk = CHUNK_WORDS.div_ceil(words_per_row);
-        let [seen, next] = [&mut self.seen, &mut self.next].map(|cells| {
-            let bits = &mut cells.bits.exclusive()[rows_done * words_per_row..];
-            bits.chunks_mut(chunk * words_per_row).zip(cells.counts[rows_done..].chunks_mut(chunk))
-        });
-        let queue = Mutex::new(seen.zip(next).enumerate());
-        let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let take = || budget.check().map(|()| queue().next());
-        let ending = budget.on_every_thread(|| {
+        let seen = self.seen.chunks(rows_done, chunk_rows, words_per_row);
+        let next = self.next.chunks(rows_done, chunk_rows, words_per_row);
+        let first_rows = (rows_done..).step_by(chunk_rows);
+        let queue = Mutex::new(first_rows.zip(seen.zip(next)));
+        let ending = budget.on_every_thread(|| -> Result<(), Stop> {
             let mut scratch = Scratch { unseen: vec![0; cosets.columns], reached: Box::new([0; 1 << 16]) };
-            while let Some((at, ((seen, seen_counts), (next, next_counts)))) = take()? {
-                for (offset, (seen, next)) in
-                    seen.chunks_mut(words_per_row).zip(next.chunks_mut(words_per_row)).enumerate()
-                {
-                    if next_counts[offset] > 0 {
-                        next.fill(0);
-                    }
-                    next_counts[offset] = parents.fill_row(
-                        rows_done + at * chunk + offset,
-                        seen,
-                        seen_counts[offset],
-                        next,
-                        &mut scratch,
-                    );
-                    seen_counts[offset] += next_counts[offset];
-                }
+            loop {
+                budget.check()?;
+                let Some((first_row, (seen, next))) = queue.lock().next() else { return Ok(()) };
+                parents.fill_chunk(first_row, seen, next, &mut scratch);
             }
-            Ok::<(), Stop>(())
         });
-        let untaken = queue().next().map(|(at, _)| rows_done + at * chunk);
-        self.rows_done = untaken.unwrap_or(0);
-        if untaken.is_some() {
+        // A stop that comes after the last chunk was taken leaves a whole layer.
+        let first_untaken = queue.into_inner().next().map(|(first_row, _)| first_row);
+        self.rows_done = first_untaken.unwrap_or(0);
+        if first_untaken.is_some() {
             ending?;
         }
         let count = self.next.counts.iter().map(|&count| u64::from(count)).sum();
@@ -141,7 +144,7 @@ impl Layers for Rows<'_> {
         print.bytes("rows").numbers(edges.iter().flat_map(|edge| [edge.row as usize, edge.map as usize]));
         print
             .bytes(bytemuck::cast_slice(maps))
-            .numbers(goals.iter().flat_map(|&(row, column)| [row, column]));
+            .numbers(goals.iter().flat_map(|goal| [goal.row, goal.column]));
     }
 
     fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
@@ -152,7 +155,8 @@ impl Layers for Rows<'_> {
     }
 
     fn read(&mut self, input: &mut dyn Read) -> io::Result<()> {
-        [self.rows_done] = read_numbers(input)?.map(|rows| rows as usize);
+        let [rows_done] = read_numbers(input)?;
+        self.rows_done = rows_done as usize;
         let all = self.cosets.rows;
         for (cells, rows) in
             [(&mut self.seen, all), (&mut self.frontier, all), (&mut self.next, self.rows_done)]
@@ -180,6 +184,18 @@ impl Parents<'_> {
         &self.bits[edge.row as usize * self.words_per_row..][..self.words_per_row]
     }
 
+    fn fill_chunk(&self, first_row: usize, seen: Chunk<'_>, next: Chunk<'_>, scratch: &mut Scratch) {
+        let rows = seen.bits.chunks_mut(self.words_per_row).zip(next.bits.chunks_mut(self.words_per_row));
+        for (at, (seen_row, next_row)) in rows.enumerate() {
+            // It may still hold the layer before the frontier.
+            if next.counts[at] > 0 {
+                next_row.fill(0);
+            }
+            next.counts[at] = self.fill_row(first_row + at, seen_row, seen.counts[at], next_row, scratch);
+            seen.counts[at] += next.counts[at];
+        }
+    }
+
     /// Puts the row's new cells in `next`, which is empty, and in `seen`. Returns their number.
     fn fill_row(
         &self,
@@ -189,14 +205,15 @@ impl Parents<'_> {
         next: &mut [u64],
         scratch: &mut Scratch,
     ) -> u32 {
-        let (edges, columns) = (self.edges(row), self.cosets.columns as f32);
+        let edges = self.edges(row);
+        let columns = self.cosets.columns as f32;
         let unseen_count = columns - seen_count as f32;
         let parents: u32 = edges.iter().map(|edge| self.counts[edge.row as usize]).sum();
         if parents == 0 || unseen_count == 0.0 {
             return 0;
         }
         let turns_until_found = (edges.len() as f32).min(edges.len() as f32 * columns / parents as f32);
-        if unseen_count * (1.5 + turns_until_found) < 2.0 * parents as f32 {
+        if unseen_count * (LISTING_COST + turns_until_found) < CARRYING_COST * parents as f32 {
             self.look_for_parents(edges, seen, next, &mut scratch.unseen);
         } else {
             self.carry_parents(edges, next, &mut scratch.reached);
@@ -210,10 +227,12 @@ impl Parents<'_> {
         count
     }
 
+    /// Marks every cell of `next` that has a parent.
     fn carry_parents(&self, edges: &[Edge], next: &mut [u64], reached: &mut [u8; 1 << 16]) {
-        for (turn, &edge) in
-            self.space.turns.all.iter().zip(edges).filter(|(_, edge)| self.counts[edge.row as usize] > 0)
-        {
+        for (turn, &edge) in self.space.turns.all.iter().zip(edges) {
+            if self.counts[edge.row as usize] == 0 {
+                continue;
+            }
             let back = self.map(self.edges(edge.row as usize)[turn.inverse]);
             for (&word, back) in self.row(edge).iter().zip(back.chunks(64)) {
                 let mut rest = word;
@@ -244,16 +263,20 @@ impl Parents<'_> {
             }
         }
         for &edge in edges.iter().filter(|edge| self.counts[edge.row as usize] > 0) {
-            let (map, parents) = (self.map(edge), self.row(edge));
+            let map = self.map(edge);
+            let parents = self.row(edge);
             let mut kept = 0;
             for at in 0..left {
-                let (column, parent) = (unseen[at], usize::from(map[usize::from(unseen[at])]));
+                let column = unseen[at];
+                let parent = usize::from(map[usize::from(column)]);
                 // Whether a parent is found cannot be predicted, so there is no branch on it.
                 unseen[kept] = column;
                 kept += (!parents[parent / 64] >> (parent % 64) & 1) as usize;
             }
             left = kept;
         }
-        unseen[..left].iter().for_each(|&column| next[usize::from(column) / 64] &= !(1 << (column % 64)));
+        for &column in &unseen[..left] {
+            next[usize::from(column) / 64] &= !(1 << (column % 64));
+        }
     }
 }

@@ -4,10 +4,19 @@ use std::io::{self, Read, Write};
 
 use deosil_base::{Budget, Fingerprint, Stop};
 
-use super::{Halt, Layers};
+use super::layers::{Halt, Layers};
 use crate::compile::Colouring;
 use crate::space::Space;
 use crate::sphere::Sphere;
+
+/// Growth slows as a census goes on, so a layer is given up unseen only if it seems to need so many times the memory.
+/// With a lower factor, layers are refused that would fit. With a higher one, more time goes to layers that do not.
+const HOPELESS_FACTOR: f64 = 2.0;
+/// One part in so many of the memory is held back, since the allocator loses some of what is freed as the indexes grow.
+/// With less held back the process can exceed its limit, and with more a last layer may not fit.
+const RESERVE_DIVISOR: usize = 8;
+/// A layer that did not fit is said to need so many times the estimate, so that a second try is likely to succeed.
+const ADVICE_FACTOR: f64 = 1.3;
 
 pub(super) struct Sparse<'a> {
     space: &'a Space,
@@ -26,37 +35,25 @@ impl Layers for Sparse<'_> {
         let sphere = &mut self.sphere;
         let expected = sphere.keys_at(sphere.depth()) as f64 * sphere.growth().unwrap_or(1.0);
         let bytes = sphere.bytes() as f64 + expected * Sphere::bytes_per_key(self.space);
-        // Growth slows as a census goes on, so a layer is given up only if it is far too large.
-        if bytes > 2.0 * budget.memory() as f64 {
-            return Err(Halt::needing(&format!("distance {}", sphere.depth() + 1), bytes, budget));
+        let memory = budget.memory();
+        let distance = sphere.depth() + 1;
+        let needing = |bytes: f64| Halt::needing(&format!("distance {distance}"), bytes, budget);
+        if bytes > HOPELESS_FACTOR * memory as f64 {
+            return Err(needing(bytes));
         }
-        // The allocator loses some of what is freed as the shards' indexes grow.
-        let (distance, room) = (sphere.depth() + 1, budget.memory() - budget.memory() / 8);
-        sphere.deepen(self.space, room, budget).map_err(|stop| match stop {
-            Stop::Memory => Halt::needing(
-                &format!("distance {distance}"),
-                1.3 * bytes.max(budget.memory() as f64),
-                budget,
-            ),
-            stop => stop.into(),
-        })?;
-        Ok(sphere.states_at(sphere.depth()))
+        match sphere.deepen(self.space, memory - memory / RESERVE_DIVISOR, budget) {
+            Ok(()) => Ok(sphere.states_at(distance)),
+            Err(Stop::Memory) => Err(needing(ADVICE_FACTOR * bytes.max(memory as f64))),
+            Err(stop) => Err(stop.into()),
+        }
     }
 
     fn examples(&mut self, most: usize) -> Vec<Colouring> {
-        let Space { kernel, layout, symmetries, .. } = self.space;
-        let (mut examples, mut state) = (Vec::new(), Vec::new());
-        self.sphere.each_key(self.sphere.depth() - usize::from(self.sphere.is_exhausted()), |key| {
+        let last_depth = self.sphere.depth() - usize::from(self.sphere.is_exhausted());
+        let mut examples = Vec::new();
+        self.sphere.each_key(last_depth, |key| {
             if examples.len() < most {
-                kernel.unfold(key, &mut state);
-                let colouring: Colouring =
-                    (0..layout.stickers).map(|sticker| kernel.colour(&state, sticker)).collect();
-                let mut class: Vec<Colouring> =
-                    symmetries.iter().map(|symmetry| symmetry.image(&colouring)).collect();
-                class.push(colouring);
-                class.sort_unstable();
-                class.dedup();
-                examples.extend(class);
+                examples.extend(symmetric_class(self.space, key));
             }
         });
         examples.truncate(most);
@@ -64,7 +61,8 @@ impl Layers for Sparse<'_> {
     }
 
     fn describe(&self, print: &mut Fingerprint) {
-        self.space.describe(print.bytes("sparse"));
+        print.bytes("sparse");
+        self.space.describe(print);
     }
 
     fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
@@ -74,4 +72,17 @@ impl Layers for Sparse<'_> {
     fn read(&mut self, input: &mut dyn Read) -> io::Result<()> {
         self.sphere.read(input)
     }
+}
+
+/// The states that `key` stands for, in rising order.
+fn symmetric_class(space: &Space, key: &[u8]) -> Vec<Colouring> {
+    let Space { kernel, layout, symmetries, .. } = space;
+    let mut state = Vec::new();
+    kernel.unfold(key, &mut state);
+    let colouring: Colouring = (0..layout.stickers).map(|sticker| kernel.colour(&state, sticker)).collect();
+    let mut class: Vec<Colouring> = symmetries.iter().map(|symmetry| symmetry.image(&colouring)).collect();
+    class.push(colouring);
+    class.sort_unstable();
+    class.dedup();
+    class
 }

@@ -1,8 +1,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::cosets::Cosets;
+use super::ranked::Ranked;
+use super::ranking::Ranking;
+use super::rows::Rows;
 use super::*;
-use crate::testing::{Snapshots, budget, for_small_puzzles, read, rng};
+use crate::testing::{SMALL, Snapshots, budget, for_small_puzzles, read, rng, tunings};
 
 fn layers(distances: &HashMap<State, usize>) -> Vec<BTreeSet<State>> {
     let mut layers = vec![BTreeSet::new(); distances.values().max().unwrap() + 1];
@@ -16,70 +21,59 @@ fn layers(distances: &HashMap<State, usize>) -> Vec<BTreeSet<State>> {
 fn a_census_equals_a_plain_search() {
     for_small_puzzles(300, 3000, true, |puzzle, metric, distances, rng| {
         let layers = layers(distances);
-        let census =
-            census(puzzle, CensusOptions { metric, max_depth: None, farthest: usize::MAX }, &budget(rng))
-                .unwrap();
-        assert_eq!(census.counts, layers.iter().map(|layer| layer.len() as u64).collect::<Vec<u64>>());
-        assert_eq!(&BTreeSet::from_iter(census.farthest), layers.last().unwrap());
-        assert!(census.is_complete);
+        let options = CensusOptions { metric, max_depth: None, farthest: usize::MAX };
+        for tuning in tunings() {
+            let census = tuned_census(puzzle, options, tuning, &budget(rng)).unwrap();
+            assert_eq!(census.counts, layers.iter().map(|layer| layer.len() as u64).collect::<Vec<u64>>());
+            assert_eq!(&BTreeSet::from_iter(census.farthest), layers.last().unwrap());
+            assert_eq!((census.status, census.is_complete, census.stop), (Status::Exact, true, None));
+        }
     });
+}
+
+fn assert_layers(method: &mut dyn Layers, space: &Space, layers: &[BTreeSet<State>], budget: &Budget) {
+    for (distance, layer) in layers.iter().enumerate() {
+        let found: BTreeSet<State> =
+            method.examples(usize::MAX).iter().map(|state| space.layout.decode(state)).collect();
+        assert_eq!(&found, layer);
+        let next_size = layers.get(distance + 1).map_or(0, BTreeSet::len);
+        assert_eq!(method.advance(budget).ok(), Some(next_size as u64));
+    }
 }
 
 #[test]
 fn both_dense_methods_find_the_same_layers_as_a_plain_search() {
-    let mut tables = 0;
+    let mut by_rows = 0;
+    let mut by_ranks = 0;
     for_small_puzzles(150, 12_000, false, |puzzle, metric, distances, rng| {
-        let (budget, layers) = (budget(rng), layers(distances));
-        let Ok([Component { layout, goals, .. }]) =
-            <[_; 1]>::try_from(components(puzzle, &puzzle.goals, Some(&mut Effort::full(&budget))).unwrap())
-        else {
-            return;
-        };
+        let budget = budget(rng);
+        let layers = layers(distances);
+        let parts = components(puzzle, &puzzle.goals, Some(&mut Effort::full(&budget))).unwrap();
+        let Ok([Component { layout, goals, .. }]) = <[_; 1]>::try_from(parts) else { return };
         let space = Space::new(puzzle, layout, metric).unwrap();
-        let mut methods: Vec<Box<dyn Layers>> = Vec::new();
-        if let Some(cosets) =
-            cosets::Cosets::new(&space, &goals, distances.len(), usize::MAX, &budget).unwrap()
-        {
-            tables += 1;
-            methods.push(Box::new(rows::Rows::new(&space, cosets).unwrap()));
-        }
-        if let Some(ranking) =
-            ranked::Ranking::new(&space, &goals[0]).filter(|ranking| ranking.size < 1 << 22)
-        {
-            methods.push(Box::new(
-                ranked::Ranked::new(&space, ranking, &goals, distances.len() as u64).unwrap(),
-            ));
-        }
-        for mut method in methods {
-            for (distance, layer) in layers.iter().enumerate() {
-                assert_eq!(
-                    &method
-                        .examples(usize::MAX)
-                        .iter()
-                        .map(|state| space.layout.decode(state))
-                        .collect::<BTreeSet<State>>(),
-                    layer
-                );
-                assert_eq!(
-                    method.advance(&budget).ok(),
-                    Some(layers.get(distance + 1).map_or(0, |next| next.len() as u64))
-                );
+        for tuning in tunings() {
+            if let Some(cosets) = Cosets::new(&space, &goals, distances.len(), usize::MAX, &budget).unwrap() {
+                let mut rows = Rows::new(&space, cosets, tuning.row_chunk_words).unwrap();
+                assert_layers(&mut rows, &space, &layers, &budget);
+                by_rows += 1;
+            }
+            if let Some(ranking) = Ranking::new(&space, &goals[0]).filter(|ranking| ranking.size < 1 << 22) {
+                let states = distances.len() as u64;
+                let mut ranked =
+                    Ranked::new(&space, ranking, &goals, states, tuning.ranked_chunk_words).unwrap();
+                assert_layers(&mut ranked, &space, &layers, &budget);
+                by_ranks += 1;
             }
         }
     });
-    assert!(tables > 30, "only {tables} puzzles were split into rows");
+    assert!(by_rows > 60 && by_ranks > 60, "only {by_rows} were counted by rows, and {by_ranks} by ranks");
 }
 
 #[test]
 fn published_counts() {
     let counts = |name: &str, max_depth| {
-        census(
-            &Puzzle::builtin(name).unwrap(),
-            CensusOptions { max_depth, ..Default::default() },
-            &Budget::default(),
-        )
-        .unwrap()
-        .counts
+        let options = CensusOptions { max_depth, ..Default::default() };
+        census(&Puzzle::builtin(name).unwrap(), options, &Budget::default()).unwrap().counts
     };
     assert_eq!(
         counts("2x2x2", None),
@@ -98,25 +92,51 @@ fn a_census_that_cannot_fit_says_what_it_needs() {
     let census =
         census(&Puzzle::builtin("rings-numbered").unwrap(), CensusOptions::default(), &Budget::default())
             .unwrap();
-    assert_eq!((census.status, census.is_complete), (Status::Unknown, false));
+    assert_eq!(
+        (census.status, census.is_complete, census.stop),
+        (Status::Unknown, false, Some(Stop::Memory))
+    );
     assert!(census.reason.unwrap().contains("87,178,291,200 positions would need about 33.5 GiB"));
 }
 
+#[test]
+fn a_census_says_what_stopped_it() {
+    let ending = |puzzle: &Puzzle, max_depth, budget: Budget| {
+        let census =
+            census(puzzle, CensusOptions { metric: Metric::Step, max_depth, farthest: 0 }, &budget).unwrap();
+        (census.status, census.stop, census.reason)
+    };
+    let cube = Puzzle::builtin("3x3x3").unwrap();
+    assert_eq!(ending(&cube, Some(2), Budget::default()), (Status::Exact, None, None));
+    assert_eq!(
+        ending(&cube, Some(2), Budget::default().with_time(Duration::ZERO)),
+        (Status::Unknown, Some(Stop::Time), Some(Stop::Time.to_string()))
+    );
+}
+
 /// Resumes a census from some of its checkpoints, and says how many of those held tables.
-fn resume_often(puzzle: &Puzzle, options: CensusOptions, times: usize, rng: &mut fastrand::Rng) -> usize {
+fn resume_often(
+    puzzle: &Puzzle,
+    options: CensusOptions,
+    tuning: Tuning,
+    times: usize,
+    rng: &mut fastrand::Rng,
+) -> usize {
     let run = |checkpoint: &Arc<Snapshots>, budget: Budget| {
-        let census = census(puzzle, options, &budget.with_checkpoint(checkpoint.clone())).unwrap();
+        let census =
+            tuned_census(puzzle, options, tuning, &budget.with_checkpoint(checkpoint.clone())).unwrap();
         (census.status, census.counts, census.is_complete, census.farthest)
     };
-    let (plain, first) = (census(puzzle, options, &budget(rng)).unwrap(), Arc::new(Snapshots::default()));
+    let plain = census(puzzle, options, &budget(rng)).unwrap();
+    let first = Arc::new(Snapshots::default());
     let expected = (plain.status, plain.counts, plain.is_complete, plain.farthest);
     assert_eq!(run(&first, budget(rng)), expected);
-    let resume = |_: &usize| {
+    let mut with_tables = 0;
+    for _ in 0..times {
         let killed = first.killed(rng);
         assert_eq!(run(&killed, budget(rng).with_memory(128 << 20)), expected);
-        killed.bytes() > 0
-    };
-    let with_tables = (0..times).filter(resume).count();
+        with_tables += usize::from(killed.bytes() > 0);
+    }
     assert_eq!(run(&first.ended(), budget(rng)), expected);
     with_tables
 }
@@ -124,7 +144,10 @@ fn resume_often(puzzle: &Puzzle, options: CensusOptions, times: usize, rng: &mut
 #[test]
 fn a_census_resumes_from_any_of_its_checkpoints() {
     for_small_puzzles(100, 3000, true, |puzzle, metric, _, rng| {
-        resume_often(puzzle, CensusOptions { metric, max_depth: None, farthest: usize::MAX }, 2, rng);
+        let options = CensusOptions { metric, max_depth: None, farthest: usize::MAX };
+        for tuning in tunings() {
+            resume_often(puzzle, options, tuning, 1, rng);
+        }
     });
     let two_colours = read(
         "goal = 'a a a a a a a a a b b b b b b b b b'\n[moves]\nL = '(1 2 3 4 5 6 7 8 9 10)'\nR = '(9 11 12 13 14 15 16 17 18 10)'",
@@ -135,6 +158,8 @@ fn a_census_resumes_from_any_of_its_checkpoints() {
         (two_colours, None),
         (Puzzle::builtin("megaminx").unwrap(), Some(4)),
     ] {
-        assert!(resume_often(&puzzle, CensusOptions { max_depth, ..Default::default() }, 12, &mut rng()) > 0);
+        let options = CensusOptions { max_depth, ..Default::default() };
+        assert!(resume_often(&puzzle, options, SMALL, 12, &mut rng()) > 0);
+        resume_often(&puzzle, options, Tuning::default(), 2, &mut rng());
     }
 }

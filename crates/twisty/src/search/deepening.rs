@@ -1,189 +1,259 @@
-//! Tries one length after another.
+//! Iterative deepening: tries one length after another.
 //!
-//! A shard tries each length for its own part of the start's side. Nothing tells it that another part holds a shorter
+//! A shard tries each length for its own part of the start's tree. Nothing tells it that another part holds a shorter
 //! solution, so it could run on for ever. It therefore also searches the lengths behind it whole, whenever that is
 //! cheap beside what lies ahead.
 
 use deosil_base::Stop;
 use deosil_base::wording::counted;
 
-use super::meeting::{End, Target};
-use super::progress::Frontline;
-use super::side::Side;
-use super::tables::{Request, SWEEP_WORK, Tables};
+use super::finish::Finish;
+use super::forecast::Forecast;
+use super::growth::SWEEP_WORK;
+use super::meeting::{End, Meeting};
+use super::problem::Problem;
+use super::progress::{ResumePoint, Scope};
+use super::pruning_table::PruningTable;
+use super::request::Request;
+use super::tree::Tree;
 use crate::compile::Goals;
 use crate::group::Obstacles;
 use crate::model::{Metric, State};
 
-/// A shard searches a length whole only if its own part of the last length is so many times the work.
-const CHEAP: f64 = 50.0;
+/// A shard searches a length whole only if its own part of the last length is so many times the work. With a lower
+/// ratio all shards repeat more work. With a higher one they run on longer past a solution in another part.
+const CHEAP_WHOLE_RATIO: f64 = 50.0;
+/// So many lengths, up to the longest of interest, are taken to be searched by every shard. With more, a shard fills
+/// filters for the others that they may never load. With fewer, all sweep longer than they need.
+const COMMON_LENGTHS: usize = 2;
+/// About how many times as long a state takes if it is tested against open goals, and not looked up in a filter. It
+/// trades as [`SWEEP_WORK`] does.
+const OPEN_GOAL_SLOWNESS: f64 = 10.0;
 
 /// Why a search ends before it is settled.
-pub(super) struct Unsettled(pub(super) Stop, pub(super) String);
+#[derive(Clone, Copy)]
+pub(crate) enum Unsettled {
+    Stopped(Stop),
+    /// Every length up to this limit is searched.
+    LengthLimit(usize),
+}
 
 impl From<Stop> for Unsettled {
     fn from(stop: Stop) -> Self {
-        Self(stop, stop.to_string())
+        Self::Stopped(stop)
     }
 }
 
-impl Request<'_> {
-    /// The longest solution that is still of interest.
-    fn longest(&self) -> usize {
-        let shorter = self.journal.progress().best_length().map(|best| best.saturating_sub(1));
-        self.options.length_limit().min(shorter.unwrap_or(usize::MAX))
-    }
-
-    pub(super) fn check_length(&self, length: usize) -> Result<(), Unsettled> {
-        let longest = self.options.length_limit();
-        if length > longest {
-            return Err(Unsettled(
-                Stop::Bound,
-                format!("the limit of {} was reached", counted(longest, "move")),
-            ));
+impl Unsettled {
+    pub(crate) fn stop(self) -> Stop {
+        match self {
+            Self::Stopped(stop) => stop,
+            Self::LengthLimit(_) => Stop::Bound,
         }
-        Ok(())
+    }
+
+    pub(crate) fn reason(self) -> String {
+        match self {
+            Self::Stopped(stop) => stop.to_string(),
+            Self::LengthLimit(limit) => format!("the limit of {} was reached", counted(limit, "move")),
+        }
     }
 }
 
-impl Tables<'_> {
-    /// Applies the laws to a new start. It gives the step from one length to the next.
-    pub(super) fn begin(&self, obstacles: &mut Obstacles<'_>, start: &State, request: &Request<'_>) -> usize {
-        let (Goals::Exact(goals), mut progress) = (&self.goals, request.journal.progress()) else { return 1 };
+/// The exact search from one start. Its progress is in the request's recorder, so it can be paused and called again.
+pub(crate) struct Search<'a> {
+    pub(crate) problem: &'a Problem,
+    pub(super) table: &'a mut PruningTable,
+    pub(super) forecast: &'a mut Forecast,
+    pub(super) start: Vec<u8>,
+    /// From one length that can have solutions to the next: 2 if a parity rules out every other one.
+    pub(super) length_step: usize,
+}
+
+impl<'a> Search<'a> {
+    pub(crate) fn new(
+        problem: &'a Problem,
+        table: &'a mut PruningTable,
+        forecast: &'a mut Forecast,
+        start: &State,
+    ) -> Self {
+        Self { problem, table, forecast, start: problem.space.pack(start), length_step: 1 }
+    }
+
+    pub(crate) fn finish(&self) -> Finish<'_> {
+        Finish::new(self.problem, self.table)
+    }
+
+    /// Notes how far this position had to be searched, as a guide to how hard the next will be.
+    pub(crate) fn update_forecast(&mut self, request: &Request<'_>) {
+        self.forecast.record(request.recorder.progress().whole.length);
+    }
+
+    /// Notes what the puzzle's group says of the start: that it is impossible, or the parity of its solutions.
+    pub(crate) fn apply_laws(&mut self, obstacles: &mut Obstacles<'_>, start: &State, request: &Request<'_>) {
+        let Goals::Exact(goals) = &self.problem.goals else { return };
+        let mut progress = request.recorder.progress();
         if progress.best.is_none() && progress.impossible.is_none() {
             // A resumed batch passes its earlier positions with no time left, and then no group could be worked out.
             if request.budget.checkpoint().is_some() && request.budget.check().is_err() {
-                return 1;
+                return;
             }
-            progress.impossible = obstacles.find(&self.space.layout, start, goals, request.budget);
+            progress.impossible = obstacles.find(&self.problem.space.layout, start, goals, request.budget);
         }
-        match (&goals[..], self.metric) {
-            ([goal], Metric::Step) if progress.impossible.is_none() => {
-                obstacles.laws.has_odd_length(start, goal).map_or(1, |is_odd| {
-                    progress.advance(false, is_odd.into());
-                    2
-                })
-            }
-            _ => 1,
+        if let [goal] = &goals[..]
+            && self.problem.metric == Metric::Step
+            && progress.impossible.is_none()
+            && let Some(is_odd) = obstacles.laws.has_odd_length(start, goal)
+        {
+            progress.advance(Scope::Whole, usize::from(is_odd));
+            self.length_step = 2;
         }
     }
 
-    /// Searches until the journal's progress is settled.
-    pub(super) fn deepen(
-        &mut self,
-        start: &State,
-        request: &Request<'_>,
-        stride: usize,
-    ) -> Result<(), Unsettled> {
-        let (journal, start) = (request.journal, self.space.pack(start));
-        // The sides for whole lengths, and for the shard's part.
-        let mut sides: [Option<Side>; 2] = [None, None];
+    /// Searches until the progress is settled.
+    pub(crate) fn deepen(&mut self, request: &Request<'_>) -> Result<(), Unsettled> {
+        let recorder = request.recorder;
+        let mut whole_tree = None;
+        let mut part_tree = None;
         loop {
-            journal.keep_in_touch();
-            if journal.progress().is_settled() {
+            recorder.sync();
+            if recorder.progress().is_settled() {
                 return Ok(());
             }
-            let reached = journal.progress().share.length;
-            request.check_length(reached)?;
-            let is_share = self.is_share_next(request);
-            let line = *journal.progress().line(is_share);
-            let side = match &mut sides[usize::from(is_share)] {
-                Some(side) => side,
-                empty => {
-                    // Going through the earlier lengths without their sweeps teaches the side how it grows.
-                    let side = empty.insert(self.new_side(&start, request, is_share));
-                    for length in (line.length % stride..line.length).step_by(stride) {
-                        self.prepare(side, &start, request, Frontline { length, cursor: None }, is_share)?;
-                    }
-                    side
-                }
+            let reached = recorder.progress().part.length;
+            check_length(reached, request)?;
+            let scope = self.next_scope(request);
+            let point = *recorder.progress().point(scope);
+            let slot = match scope {
+                Scope::Whole => &mut whole_tree,
+                Scope::Part => &mut part_tree,
             };
-            self.prepare(side, &start, request, line, is_share)?;
-            self.try_length(side, &start, request, line, is_share, stride)?;
+            let tree = match slot {
+                Some(tree) => tree,
+                None => slot.insert(self.tree_up_to(request, point.length, scope)?),
+            };
+            self.prepare(tree, request, point, scope)?;
+            self.try_length(tree, request, point, scope)?;
         }
     }
 
-    fn is_share_next(&self, request: &Request<'_>) -> bool {
-        let Some(shard) = request.options.shard else { return false };
-        let (longest, progress) = (request.longest(), request.journal.progress());
-        let times_whole = |length: usize| {
-            self.space.turns.growth().powi(length as i32 - progress.whole.length as i32)
-                / shard.count() as f64
+    fn next_scope(&self, request: &Request<'_>) -> Scope {
+        let Some(shard) = request.options.shard else { return Scope::Whole };
+        let longest = request.longest();
+        let progress = request.recorder.progress();
+        // The work of the shard's part of a length, against that of the next whole length.
+        let ratio = |length: usize| {
+            let lead = length as i32 - progress.whole.length as i32;
+            self.problem.space.turns.growth().powi(lead) / shard.count() as f64
         };
-        times_whole(progress.share.length) < 1.0 || times_whole(longest) < CHEAP
+        if ratio(progress.part.length) < 1.0 || ratio(longest) < CHEAP_WHOLE_RATIO {
+            Scope::Part
+        } else {
+            Scope::Whole
+        }
     }
 
-    fn new_side(&self, start: &[u8], request: &Request<'_>, is_share: bool) -> Side {
-        Side::new(&self.space, &[start.to_vec()], request.options.shard.filter(|_| is_share))
+    fn new_tree(&self, request: &Request<'_>, scope: Scope) -> Tree {
+        let shard = request.options.shard.filter(|_| scope == Scope::Part);
+        Tree::new(&self.problem.space, std::slice::from_ref(&self.start), shard, self.problem.tuning)
     }
 
-    /// Grows the ball and the side for a length.
+    /// A tree as the lengths below `length` would have left it. Preparing for each in turn shows how its layers grow.
+    fn tree_up_to(&mut self, request: &Request<'_>, length: usize, scope: Scope) -> Result<Tree, Stop> {
+        let mut tree = self.new_tree(request, scope);
+        for earlier in (length % self.length_step..length).step_by(self.length_step) {
+            self.prepare(&mut tree, request, ResumePoint::before(earlier), scope)?;
+        }
+        Ok(tree)
+    }
+
+    /// Grows the pruning table and the tree for a length.
     fn prepare(
         &mut self,
-        side: &mut Side,
-        start: &[u8],
+        tree: &mut Tree,
         request: &Request<'_>,
-        Frontline { length, cursor }: Frontline,
-        is_share: bool,
+        ResumePoint { length, cursor }: ResumePoint,
+        scope: Scope,
     ) -> Result<(), Stop> {
-        // Only the last lengths before a bound are sure to be searched by every shard.
-        let is_common =
-            side.sphere.is_narrowed() && request.budget.cache().is_some() && length + 2 > request.longest();
-        let sharers = request.options.shard.filter(|_| is_common).map_or(1, |shard| shard.count());
-        self.prepare_ball(request, length, sharers, |space, distance| side.work(space, distance))?;
-        let Some(distance) = self.distance(length) else { return Ok(()) };
+        let space = &self.problem.space;
+        let do_all_shards_gain = tree.sphere.is_narrowed()
+            && request.budget.cache().is_some()
+            && length + COMMON_LENGTHS > request.longest();
+        let runs = match request.options.shard {
+            Some(shard) if do_all_shards_gain => shard.count(),
+            _ => 1,
+        };
+        self.grow_table(request, length, runs, |distance| tree.sweep_states(space, distance))?;
+        let Some(distance) = self.table.distance_to_perimeter(length) else { return Ok(()) };
+        // A cursor means something only in its own layer, and a tree cannot give up layers but by starting again.
         let depth = cursor.map(|cursor| cursor.depth).filter(|&depth| depth < distance);
-        if side.sphere.depth() > depth.unwrap_or(distance - 1) {
-            *side = self.new_side(start, request, is_share);
+        if tree.sphere.depth() > depth.unwrap_or(distance - 1) {
+            *tree = self.new_tree(request, scope);
         }
-        let sides = if request.options.shard.is_some() { 2 } else { 1 };
-        side.prepare(&self.space, distance, depth, request.side_bytes() / sides, request.budget)
-    }
-
-    /// How far from the start the rim of the ball lies, on a solution of `length`.
-    fn distance(&self, length: usize) -> Option<usize> {
-        length.checked_sub(self.ball.radius()).filter(|&distance| distance > 0)
+        let trees = if request.options.shard.is_some() { 2 } else { 1 };
+        tree.prepare(space, distance, depth, request.tree_bytes() / trees, request.budget)
     }
 
     fn try_length(
         &self,
-        side: &Side,
-        start: &[u8],
+        tree: &Tree,
         request: &Request<'_>,
-        Frontline { length, cursor }: Frontline,
-        is_share: bool,
-        stride: usize,
+        ResumePoint { length, cursor }: ResumePoint,
+        scope: Scope,
     ) -> Result<(), Stop> {
-        let (journal, space) = (request.journal, &self.space);
-        let first = cursor.and_then(|cursor| side.root_at(cursor)).unwrap_or(0);
-        if let Some(distance) = self.distance(length) {
-            let slowness = if matches!(self.target, Target::Exact(_)) { 1.0 } else { 10.0 };
-            let left = 1.0 - first as f64 / side.roots().max(1) as f64;
-            self.afford(left * side.work(&self.space, distance) * SWEEP_WORK * slowness, request)?;
+        let recorder = request.recorder;
+        let space = &self.problem.space;
+        let first = cursor.and_then(|cursor| tree.root_at(cursor)).unwrap_or(0);
+        if let Some(distance) = self.table.distance_to_perimeter(length) {
+            let slowness = if self.problem.target.is_exact() { 1.0 } else { OPEN_GOAL_SLOWNESS };
+            let left = 1.0 - first as f64 / tree.roots().max(1) as f64;
+            self.afford(left * tree.sweep_states(space, distance) * SWEEP_WORK * slowness, request)?;
         }
         let watch = |done: usize| {
-            journal.progress().line(is_share).cursor = side.cursor_at(done);
-            journal.keep_in_touch();
-            if journal.progress().is_settled() { Err(End::Satisfied) } else { Ok(()) }
+            recorder.progress().point(scope).cursor = tree.cursor_at(done);
+            recorder.sync();
+            if recorder.progress().is_settled() { Err(End::Satisfied) } else { Ok(()) }
         };
-        let ending = self.meeting(start, request, length, 0).find_any(side, first, &watch, &|turns| {
-            journal.found(space, turns, Vec::new());
+        let ending = self.meeting(request, length, 0).find_any(tree, first, &watch, &|turns| {
+            recorder.found(space, turns, Vec::new());
             Err(End::Satisfied)
         });
-        let mut progress = journal.progress();
-        match ending {
-            _ if progress.is_settled() => return Ok(()),
-            Err(End::Stopped(stop)) => return Err(stop),
-            _ => {}
+        let mut progress = recorder.progress();
+        if progress.is_settled() {
+            return Ok(());
         }
-        let is_whole = !side.sphere.is_narrowed() && length == progress.whole.length;
-        progress.advance(!is_whole, length + stride);
-        if is_whole
-            && (side.sphere.is_exhausted() || self.ball.reach().is_some_and(|reach| length + stride >= reach))
-        {
-            let end = if side.sphere.is_exhausted() { "this one leads to" } else { "leads to the goal" };
-            progress.impossible = Some(format!("every position that {end} was searched"));
+        if let Err(End::Stopped(stop)) = ending {
+            return Err(stop);
+        }
+        let next_length = length + self.length_step;
+        // Until its tree is divided, a shard's part is the whole.
+        let was_whole = !tree.sphere.is_narrowed() && length == progress.whole.length;
+        if !was_whole {
+            progress.advance(Scope::Part, next_length);
+            return Ok(());
+        }
+        progress.advance(Scope::Whole, next_length);
+        if tree.sphere.is_exhausted() {
+            progress.impossible = Some("every position that this one leads to was searched".to_owned());
+        } else if self.table.first_empty_distance().is_some_and(|empty| next_length >= empty) {
+            progress.impossible = Some("every position that leads to the goal was searched".to_owned());
         }
         Ok(())
     }
+
+    /// Announces a length, and sets up the search of it.
+    pub(super) fn meeting<'m>(&'m self, request: &Request<'m>, length: usize, slack: usize) -> Meeting<'m> {
+        if !request.options.is_anytime {
+            request.budget.report(|| format!("trying {length} moves"));
+        }
+        Meeting::new(self.problem, self.table, request.budget, &self.start, length, slack)
+    }
+}
+
+pub(super) fn check_length(length: usize, request: &Request<'_>) -> Result<(), Unsettled> {
+    let limit = request.options.length_limit();
+    if length > limit {
+        return Err(Unsettled::LengthLimit(limit));
+    }
+    Ok(())
 }

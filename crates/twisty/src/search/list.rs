@@ -2,102 +2,122 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
 
 use deosil_base::Stop;
+use parking_lot::Mutex;
 
-use super::deepening::Unsettled;
+use super::deepening::{Search, Unsettled, check_length};
 use super::meeting::End;
-use super::progress::Frontline;
-use super::side::Cursor;
-use super::tables::{Request, Tables};
-use crate::model::State;
+use super::progress::ResumePoint;
+use super::recorder::Recorder;
+use super::request::Request;
+use super::tree::Cursor;
 
 /// Takes solutions, from any thread.
-pub(super) type Collect<'a> = dyn Fn(Vec<String>) -> ControlFlow<()> + Sync + 'a;
+type Collect<'a> = dyn Fn(Vec<String>) -> ControlFlow<()> + Sync + 'a;
 
-impl Tables<'_> {
-    pub(super) fn list(
-        &mut self,
-        start: &State,
-        request: &Request<'_>,
-        stride: usize,
-        collect: &Collect<'_>,
-    ) -> Result<(), Unsettled> {
-        let (start, journal) = (self.space.pack(start), request.journal);
-        let Some((shortest, slack)) = journal.progress().best_length().zip(request.options.slack) else {
-            return Ok(());
-        };
-        let longest = shortest.saturating_add(slack).min(request.options.max_length.unwrap_or(usize::MAX));
-        let (line, earlier) = {
-            let list = &journal.progress().list;
-            (list.line, list.solutions.clone())
-        };
-        if earlier.iter().any(|turns| collect(journal.checked(&self.space, turns)).is_break()) {
-            return Err(Stop::Cancelled.into());
+/// The solutions that are reported but not yet in the progress, which takes a prefix's solutions all or none.
+struct Backlog<'a> {
+    recorder: &'a Recorder<'a>,
+    /// `None` if no checkpoint follows the list, or the list has outgrown it.
+    pending: Mutex<Option<Vec<Pending>>>,
+}
+
+struct Pending {
+    prefix: usize,
+    turns: Vec<u16>,
+}
+
+impl Backlog<'_> {
+    fn push(&self, prefix: usize, turns: &[u16]) {
+        let mut guard = self.pending.lock();
+        let Some(pending) = &mut *guard else { return };
+        if self.recorder.progress().list.has_room(pending.len() + 1) {
+            pending.push(Pending { prefix, turns: turns.to_vec() });
+        } else {
+            *guard = None;
         }
-        let mut is_followed = request.budget.checkpoint().is_some();
-        for length in (shortest..=longest).step_by(stride).filter(|&length| length >= line.length) {
-            request.check_length(length)?;
-            self.prepare_ball(request, length, 1, |space, distance| space.turns.sequences(distance))?;
-            let line = Frontline { length, cursor: line.cursor.filter(|_| length == line.length) };
-            is_followed = self.list_length(&start, request, line, length - shortest, is_followed, collect)?;
+    }
+
+    /// Records that the prefixes below `done` are finished, and that the list has so come to `reached`.
+    fn record(&self, done: usize, reached: ResumePoint) {
+        if let Some(pending) = &mut *self.pending.lock() {
+            let list = &mut self.recorder.progress().list;
+            for solution in pending.extract_if(.., |solution| solution.prefix < done) {
+                list.solutions.push(solution.turns);
+            }
+            list.reached = reached;
+        }
+        self.recorder.sync();
+    }
+}
+
+impl Search<'_> {
+    pub(crate) fn list(&mut self, request: &Request<'_>, collect: &Collect<'_>) -> Result<(), Unsettled> {
+        let recorder = request.recorder;
+        let space = &self.problem.space;
+        let Some(slack) = request.options.slack else { return Ok(()) };
+        let Some(shortest) = recorder.progress().best_length() else { return Ok(()) };
+        let longest = shortest.saturating_add(slack).min(request.options.max_length.unwrap_or(usize::MAX));
+        let reached = recorder.progress().list.reached;
+        let earlier = recorder.progress().list.solutions.clone();
+        for turns in &earlier {
+            if collect(recorder.checked(space, turns)).is_break() {
+                return Err(Stop::Cancelled.into());
+            }
+        }
+        let backlog =
+            Backlog { recorder, pending: Mutex::new(request.budget.checkpoint().map(|_| Vec::new())) };
+        for length in (shortest..=longest).step_by(self.length_step) {
+            if length < reached.length {
+                continue;
+            }
+            check_length(length, request)?;
+            self.grow_table(request, length, 1, |distance| space.turns.sequences(distance))?;
+            let point = if length == reached.length { reached } else { ResumePoint::before(length) };
+            self.list_length(request, point, length - shortest, &backlog, collect)?;
         }
         Ok(())
     }
 
-    /// If `is_followed`, the journal keeps up with the list. The result says whether it still does.
     fn list_length(
         &self,
-        start: &[u8],
         request: &Request<'_>,
-        Frontline { length, cursor }: Frontline,
+        ResumePoint { length, cursor }: ResumePoint,
         slack: usize,
-        is_followed: bool,
+        backlog: &Backlog<'_>,
         collect: &Collect<'_>,
-    ) -> Result<bool, Stop> {
-        let (journal, meeting) = (request.journal, self.meeting(start, request, length, slack));
+    ) -> Result<(), Stop> {
+        let recorder = request.recorder;
+        let meeting = self.meeting(request, length, slack);
         let prefixes = meeting.prefixes(cursor.map(|cursor| cursor.depth));
         let depth = prefixes.first().map_or(0, |prefix| prefix.turns.len());
-        let first = cursor.filter(|cursor| cursor.depth == depth).map_or(0, |cursor| cursor.below as usize);
-        // With a larger ball the prefixes can be shorter than the cursor's, and then the length starts again.
-        let reported: HashSet<Vec<u16>> = journal.progress().list.solutions.iter().cloned().collect();
-        // Solutions that the journal does not have yet, with the numbers of their prefixes.
-        let pending = Mutex::new(is_followed.then(Vec::new));
-        let pending = || pending.lock().unwrap_or_else(PoisonError::into_inner);
-        let hand_over = |done: usize, line: Frontline| {
-            if let Some(pending) = &mut *pending() {
-                let list = &mut journal.progress().list;
-                let ready = pending.extract_if(.., |(number, _): &mut (usize, Vec<u16>)| *number < done);
-                list.solutions.extend(ready.map(|(_, turns)| turns));
-                list.line = line;
-            }
-            journal.keep_in_touch();
+        // With a larger table the prefixes can be shorter than the cursor's. Then the length starts again, and leaves
+        // out what was reported.
+        let first = match cursor {
+            Some(cursor) if cursor.depth == depth => cursor.below as usize,
+            _ => 0,
         };
+        let reported: HashSet<Vec<u16>> = recorder.progress().list.solutions.iter().cloned().collect();
         let watch = |done: usize| {
-            hand_over(done, Frontline { length, cursor: Some(Cursor { depth, below: done as u64 }) });
+            backlog.record(done, ResumePoint { length, cursor: Some(Cursor { depth, below: done as u64 }) });
             Ok(())
         };
-        let ending = meeting.find_all(&prefixes, first, &watch, |number, turns| {
+        let ending = meeting.find_all(&prefixes, first, &watch, |prefix, turns| {
             if reported.contains(turns) {
                 return Ok(());
             }
-            {
-                let mut pending = pending();
-                pending.take_if(|pending| !journal.progress().list.has_room(pending.len() + 1));
-                pending.iter_mut().for_each(|pending| pending.push((number, turns.to_vec())));
-            }
-            if collect(journal.checked(meeting.space, turns)).is_break() {
-                Err(End::Satisfied)
-            } else {
-                Ok(())
+            backlog.push(prefix, turns);
+            match collect(recorder.checked(&self.problem.space, turns)) {
+                ControlFlow::Continue(()) => Ok(()),
+                ControlFlow::Break(()) => Err(End::Satisfied),
             }
         });
         ending.map_err(|end| match end {
             End::Stopped(stop) => stop,
             End::Satisfied => Stop::Cancelled,
         })?;
-        hand_over(usize::MAX, Frontline { length: length + 1, cursor: None });
-        Ok(pending().is_some())
+        backlog.record(usize::MAX, ResumePoint::before(length + 1));
+        Ok(())
     }
 }

@@ -1,30 +1,35 @@
-//! Shortest solutions, by meeting in the middle.
+//! Shortest solutions, by perimeter search with iterative deepening.
 //!
-//! The goal's side is a [`ball`]: a filter for each distance up to a radius, kept for the whole batch. The
-//! start's side tries each length in turn, and [`sweep`]s through the sequences that would end on the rim of
-//! the ball. The ball grows whenever that is cheaper than the next sweep, so an easy position never waits
-//! for a table. Both sides store their inner layers exactly, which removes repeats and symmetric images.
+//! Around the goals lies a [`pruning_table`]: a filter for each distance up to a radius, kept for the whole batch. Its
+//! outermost filter is the *perimeter*. From the start, [`deepening`] tries each length in turn, and [`sweep`]s through
+//! the sequences that would end on the perimeter. The table grows whenever that is cheaper than the next sweep, so an
+//! easy position never waits for it. Both ends store their inner layers exactly in a [`tree`], which removes repeats
+//! and symmetric images.
 
-mod anytime;
-mod ball;
 mod deepening;
+mod filter_cache;
+mod fingerprints;
 mod finish;
+mod forecast;
+mod growth;
 mod list;
 mod meeting;
-mod phases;
+mod problem;
 mod progress;
+mod pruning_table;
 mod queue;
-mod shelf;
-mod side;
-mod solver;
+mod recorder;
+mod request;
 mod sweep;
-mod tables;
+mod target;
+mod tree;
 
+pub(crate) use deepening::{Search, Unsettled};
 pub(crate) use finish::Finish;
-pub use phases::Phase;
-pub use solver::{Answer, SolveOptions, Solver};
-
-#[cfg(test)]
-mod long_proof_tests;
-#[cfg(test)]
-mod tests;
+pub(crate) use forecast::Forecast;
+pub(crate) use problem::Problem;
+pub(crate) use progress::{Progress, SavedPhase};
+pub(crate) use pruning_table::PruningTable;
+pub(crate) use recorder::Recorder;
+pub(crate) use request::Request;
+pub use request::SolveOptions;

@@ -1,55 +1,68 @@
-//! Shares the roots of a sweep among the threads, and tells how far all of them have come.
+//! Deals the roots of a sweep to the threads, and tells how far all of them have come.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
-use deosil_base::{Budget, Stop};
+use deosil_base::{Budget, Stop, Stopwatch};
+use parking_lot::Mutex;
 
 use super::sweep::Scratch;
+use crate::tuning::Tuning;
 
-/// States that a thread sweeps between looks at the clock and the queue.
-const CHUNK: f64 = if cfg!(test) { 16.0 } else { 4096.0 };
-const WATCH_EVERY: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 50 });
+/// Fewer chunks than this stay on the caller's thread, since waking the others would take longer than they save.
+const LEAST_PARALLEL_CHUNKS: f64 = 4.0;
 
 /// Is told now and then that every task below some number is done. It can end the work.
 pub(super) type Watch<'a, E> = dyn Fn(usize) -> Result<(), E> + Sync + 'a;
 
-/// Does each of `tasks` from `next` on. They sweep `work` states in all, and each has a buffer for a state.
-/// `next` counts the tasks that were begun, and each of those is finished unless one fails.
-pub(super) fn share_out<E: From<Stop> + Send>(
-    tasks: usize,
-    work: f64,
-    next: &AtomicUsize,
-    budget: &Budget,
-    watch: &Watch<'_, E>,
-    task: impl Fn(usize, &mut Vec<u8>, &mut Scratch) -> Result<(), E> + Sync,
-) -> Result<(), E> {
-    let chunk = ((CHUNK * tasks as f64 / work.max(1.0)) as usize).clamp(1, CHUNK as usize);
-    // For each thread, a task below which it has none unfinished.
-    let marks = Mutex::new(Vec::new());
-    let marks = || marks.lock().unwrap_or_else(PoisonError::into_inner);
-    let drain = || {
-        let (mut state, mut scratch, mut watched) = (Vec::new(), Scratch::default(), Instant::now());
-        let thread = {
-            let mut marks = marks();
-            marks.push(next.load(Ordering::Relaxed));
-            marks.len() - 1
+pub(super) struct Queue<'a> {
+    pub(super) tasks: usize,
+    /// About how many states they sweep in all.
+    pub(super) states: f64,
+    /// Counts the tasks that were begun. Each of those is finished, unless one fails.
+    pub(super) next: &'a AtomicUsize,
+}
+
+impl Queue<'_> {
+    /// Calls `task` with each number from `next` on, a buffer for a state, and its thread's other buffers.
+    pub(super) fn run<E: From<Stop> + Send>(
+        self,
+        tuning: &Tuning,
+        budget: &Budget,
+        watch: &Watch<'_, E>,
+        task: impl Fn(usize, &mut Vec<u8>, &mut Scratch) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let Self { tasks, states, next } = self;
+        let Tuning { chunk_states, watch_every, .. } = *tuning;
+        let chunk =
+            ((chunk_states * tasks as f64 / states.max(1.0)) as usize).clamp(1, chunk_states as usize);
+        // For each thread, a task below which it has none unfinished.
+        let done_below = Mutex::new(Vec::new());
+        let drain = || {
+            let mut state = Vec::new();
+            let mut scratch = Scratch::default();
+            let mut since_watch = Stopwatch::start();
+            let thread = {
+                let mut done_below = done_below.lock();
+                done_below.push(next.load(Ordering::Relaxed));
+                done_below.len() - 1
+            };
+            loop {
+                budget.check()?;
+                let first = next.fetch_add(chunk, Ordering::Relaxed);
+                if first >= tasks {
+                    return Ok(());
+                }
+                if since_watch.elapsed() >= watch_every {
+                    let mut done_below = done_below.lock();
+                    done_below[thread] = first;
+                    watch(done_below.iter().copied().fold(first, usize::min))?;
+                    since_watch = Stopwatch::start();
+                }
+                for number in first..tasks.min(first + chunk) {
+                    task(number, &mut state, &mut scratch)?;
+                }
+            }
         };
-        loop {
-            budget.check()?;
-            let first = next.fetch_add(chunk, Ordering::Relaxed);
-            if first >= tasks {
-                return Ok(());
-            }
-            if watched.elapsed() >= WATCH_EVERY {
-                let mut marks = marks();
-                marks[thread] = first;
-                watch(marks.iter().copied().fold(first, usize::min))?;
-                watched = Instant::now();
-            }
-            (first..tasks.min(first + chunk)).try_for_each(|at| task(at, &mut state, &mut scratch))?;
-        }
-    };
-    if work < 4.0 * CHUNK { drain() } else { budget.on_every_thread(drain) }
+        if states < LEAST_PARALLEL_CHUNKS * chunk_states { drain() } else { budget.on_every_thread(drain) }
+    }
 }

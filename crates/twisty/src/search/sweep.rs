@@ -1,4 +1,5 @@
-//! Visits the hash of every state that canonical sequences of one length make from a root.
+//! A *sweep* is a depth-first search without pruning: it visits the hash of every state that canonical sequences of
+//! one length make from a root.
 //!
 //! The last few turns are not walked. Each *tail* of that length is composed into one shuffle beforehand, so
 //! the states at the end cost one shuffle each, in batches long enough to hide their cache misses.
@@ -11,8 +12,11 @@ use crate::perm::{Perm, compose};
 use crate::space::Space;
 use crate::tables::Filter;
 
-/// The tails' shuffles should stay in the first-level cache.
+/// The most that the tails' shuffles may take. With more they leave the first-level cache, and with less the batches
+/// are shorter.
 const TAIL_BYTES: f64 = 24.0 * 1024.0;
+/// Where sequences hardly multiply, longer tails would fit, but take longer to compose than they spare.
+const LONGEST_TAIL: usize = 8;
 
 pub(super) struct Sweep<'a> {
     space: &'a Space,
@@ -23,6 +27,13 @@ pub(super) struct Sweep<'a> {
     shuffles: Shuffles,
     /// The tails that start with each turn.
     starting_with: Vec<Range<usize>>,
+}
+
+/// A canonical sequence of turns, composed into one shuffle.
+struct Tail {
+    turns: Vec<u16>,
+    context: Context,
+    shuffle: Perm,
 }
 
 /// The states that tails make from one state.
@@ -48,40 +59,22 @@ impl<'a> Sweep<'a> {
     /// `length` is at least 1.
     pub(super) fn new(space: &'a Space, length: usize) -> Self {
         // A bandage can bar any turn, so there each is tested on its own.
-        let longest = if space.is_bandaged() { 1 } else { length.min(8) };
+        let longest = if space.is_bandaged() { 1 } else { length.min(LONGEST_TAIL) };
         let fits = |tail: &usize| space.turns.sequences(*tail) * space.kernel.width as f64 <= TAIL_BYTES;
         let tail_length = (2..=longest).take_while(fits).last().unwrap_or(1);
-        let first = |(turn, context): (usize, Context)| {
-            (vec![turn as u16], context, space.turns.all[turn].shuffle.clone())
-        };
-        let mut tails: Vec<(Vec<u16>, Context, Perm)> =
-            space.turns.following(Context::START).map(first).collect();
-        for _ in 1..tail_length {
-            let mut longer = Vec::new();
-            for (turns, context, shuffle) in &tails {
-                let extended = |(turn, context): (usize, Context)| {
-                    (
-                        [turns, &[turn as u16][..]].concat(),
-                        context,
-                        compose(shuffle, &space.turns.all[turn].shuffle),
-                    )
-                };
-                longer.extend(space.turns.following(*context).map(extended));
-            }
-            tails = longer;
-        }
-        let before = |turn: usize| tails.partition_point(|(turns, ..)| usize::from(turns[0]) < turn);
+        let tails = all_tails(space, tail_length);
+        let before = |turn: usize| tails.partition_point(|tail| usize::from(tail.turns[0]) < turn);
         Self {
             space,
             length,
             tail_length,
-            tail_turns: tails.iter().flat_map(|(turns, ..)| turns).copied().collect(),
-            shuffles: space.kernel.shuffles(tails.iter().map(|(.., shuffle)| shuffle)),
+            tail_turns: tails.iter().flat_map(|tail| &tail.turns).copied().collect(),
+            shuffles: space.kernel.shuffles(tails.iter().map(|tail| &tail.shuffle)),
             starting_with: (0..space.turns.len()).map(|turn| before(turn)..before(turn + 1)).collect(),
         }
     }
 
-    /// Calls `visit` with each batch, whose words of `filter` are then on their way to the cache. The batches
+    /// Calls `visit` with each batch, after prefetching its words of `filter`. The batches
     /// hold every canonical sequence, and perhaps a few more.
     pub(super) fn run<E>(
         &self,
@@ -108,6 +101,7 @@ impl<'a> Sweep<'a> {
         let allowed = turns.following(context).filter(|&(turn, _)| self.space.allows(state, turn));
         let depth = scratch.path.len();
         if depth + self.tail_length == self.length {
+            // Ranges that touch are joined, so that the kernel gets few long ones.
             scratch.tails.clear();
             for tails in allowed.map(|(turn, _)| &self.starting_with[turn]) {
                 match scratch.tails.last_mut() {
@@ -116,9 +110,9 @@ impl<'a> Sweep<'a> {
                 }
             }
             scratch.hashes.clear();
-            scratch.tails.iter().for_each(|tails| {
-                kernel.hashes(state, &self.shuffles, tails.clone(), filter, &mut scratch.hashes)
-            });
+            for tails in &scratch.tails {
+                kernel.hashes(state, &self.shuffles, tails.clone(), filter, &mut scratch.hashes);
+            }
             return visit(Batch {
                 state,
                 path: &scratch.path,
@@ -149,4 +143,27 @@ impl<'a> Sweep<'a> {
         self.space.kernel.children(batch.state, &self.shuffles, tail..tail + 1, end);
         &self.tail_turns[tail * self.tail_length..][..self.tail_length]
     }
+}
+
+/// The tails of `length`, which is at least 1, in the order of their turns.
+fn all_tails(space: &Space, length: usize) -> Vec<Tail> {
+    let turns = &space.turns;
+    let mut tails = Vec::new();
+    for (turn, context) in turns.following(Context::START) {
+        tails.push(Tail { turns: vec![turn as u16], context, shuffle: turns.all[turn].shuffle.clone() });
+    }
+    for _ in 1..length {
+        let mut longer = Vec::new();
+        for tail in &tails {
+            for (turn, context) in turns.following(tail.context) {
+                longer.push(Tail {
+                    turns: [&tail.turns[..], &[turn as u16]].concat(),
+                    context,
+                    shuffle: compose(&tail.shuffle, &turns.all[turn].shuffle),
+                });
+            }
+        }
+        tails = longer;
+    }
+    tails
 }

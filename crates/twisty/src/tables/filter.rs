@@ -10,12 +10,23 @@ use serde::{Deserialize, Serialize};
 
 use super::{Words, prefetch, prefetch_to_write};
 
-/// About 1 false claim in 200.
+/// The bits for each entry, where there is room: about 1 false claim in 200. Each false claim costs a needless
+/// descent, and more bits cost memory.
 const BITS_WANTED: f64 = 16.0;
 /// About 1 in 4. With fewer, a larger radius no longer pays.
 const BITS_AT_LEAST: f64 = 3.0;
-/// Up to this size a filter is given many more bits, since they cost nothing.
+/// Up to this size a filter is given a word for each entry. Beyond it, the further bits would cost cache misses.
 const SMALL_BYTES: f64 = 256.0 * 1024.0;
+/// With fewer bits for each entry than these, an entry sets only two, or three, in place of four. Setting too many fills
+/// the words, and setting too few lets more strangers match.
+const TWO_BITS_BELOW: f64 = 5.0;
+const THREE_BITS_BELOW: f64 = 8.0;
+/// A filter's room is rounded down to so many binary digits after the first. With fewer, more memory goes unused. With
+/// more, a cached filter is less likely to fit the next run.
+const ROOM_DIGITS: u32 = 4;
+/// The least that a filter has, and the least that the system gives for it.
+const CACHE_LINE_BYTES: f64 = 64.0;
+const PAGE_BYTES: usize = 4096;
 
 /// All of a filter but its bits.
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -49,18 +60,18 @@ pub(crate) struct FilterView<'a> {
 
 impl Filter {
     pub(crate) fn can_hold(entries: f64, bytes: usize) -> bool {
-        entries * BITS_AT_LEAST / 8.0 <= bytes as f64 && bytes >= 4096
+        entries * BITS_AT_LEAST / 8.0 <= bytes as f64 && bytes >= PAGE_BYTES
     }
 
     /// A filter for about so many entries, in at most `bytes`.
     pub(crate) fn new(entries: f64, bytes: usize) -> Result<Self, Stop> {
         let wanted = (entries * BITS_WANTED / 8.0).max((entries * 8.0).min(SMALL_BYTES));
         // The free memory wavers from run to run. In coarse steps, a cached filter still fits the next time.
-        let room = bytes & (usize::MAX << (bytes.max(16).ilog2() - 4));
-        let bytes = wanted.min(room as f64).max(64.0);
+        let room = bytes & (usize::MAX << (bytes.max(1 << ROOM_DIGITS).ilog2() - ROOM_DIGITS));
+        let bytes = wanted.min(room as f64).max(CACHE_LINE_BYTES);
         let shifts = match 8.0 * bytes / entries {
-            ..5.0 => [0, 6, 0, 6],
-            ..8.0 => [0, 6, 12, 0],
+            ..TWO_BITS_BELOW => [0, 6, 0, 6],
+            ..THREE_BITS_BELOW => [0, 6, 12, 0],
             _ => [0, 6, 12, 18],
         };
         Self::of_shape(Shape { words: bytes as usize / 8, shifts, is_crowded: bytes < wanted })
@@ -84,7 +95,7 @@ impl Filter {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.words.bytes().max(4096)
+        self.words.bytes().max(PAGE_BYTES)
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 //! Threads store states in no fixed order, but a state's hash is the same in every run. So hashes say where a sweep
 //! stands, and which states belong to a shard.
 
-use crate::tables::hash;
+use super::hash::hash;
 
 /// States, each with the last turn of a shortest path to it.
 pub(crate) struct Frontier {
@@ -44,11 +44,15 @@ impl Frontier {
 
     /// A number before which all states have hashes below `bound`.
     pub(crate) fn count_below(&self, bound: u64) -> usize {
-        let (mut low, mut high) = (0, self.len());
+        let mut low = 0;
+        let mut high = self.len();
         while low < high {
             let middle = low.midpoint(high);
-            (low, high) =
-                if self.hash_bound(middle) < bound & self.order { (middle + 1, high) } else { (low, middle) };
+            if self.hash_bound(middle) < bound & self.order {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
         }
         low
     }
@@ -56,8 +60,11 @@ impl Frontier {
     /// Orders the states by their whole hashes, and says whether they were not so already. It goes run by run, so
     /// as to need little room.
     pub(crate) fn sort(&mut self) -> bool {
-        let (mut start, is_needed) = (0, self.order != u64::MAX);
-        while is_needed && start < self.len() {
+        if self.order == u64::MAX {
+            return false;
+        }
+        let mut start = 0;
+        while start < self.len() {
             let run =
                 (start..self.len()).take_while(|&number| self.hash_bound(number) == self.hash_bound(start));
             let mut run: Vec<(u64, usize)> = run.map(|number| (hash(self.key(number)), number)).collect();
@@ -69,7 +76,7 @@ impl Frontier {
             start += run.len();
         }
         self.order = u64::MAX;
-        is_needed
+        true
     }
 
     pub(crate) fn retain(&mut self, keeps_hash: impl Fn(u64) -> bool) {

@@ -1,12 +1,13 @@
 //! Numbers keys of one width in the order of their arrival. It compares whole keys, so it is exact.
 
-use super::prefetch;
-use crate::tables::hash;
+use super::hash::hash;
+use super::memory::prefetch;
 
 /// A slot of the index holds eight bits of a key's hash, above its number plus one.
 const NUMBER_BITS: u32 = 24;
 
-/// Keys are kept in chunks of about this size. One growing list would leave the allocator a trail of holes.
+/// Keys are kept in chunks of about this size. Larger ones leave more unused at the end, and one growing list would
+/// leave the allocator a trail of holes. Smaller ones take more allocations.
 const CHUNK_BYTES: usize = 16 << 10;
 
 pub(crate) struct KeySet {
@@ -41,8 +42,9 @@ impl KeySet {
     }
 
     pub(crate) fn key(&self, number: usize) -> &[u8] {
-        &self.chunks[number >> self.chunk_bits][(number & ((1 << self.chunk_bits) - 1)) * self.width..]
-            [..self.width]
+        let chunk = &self.chunks[number >> self.chunk_bits];
+        let within = number & ((1 << self.chunk_bits) - 1);
+        &chunk[within * self.width..][..self.width]
     }
 
     /// All keys in order, many at a time.
@@ -77,6 +79,7 @@ impl KeySet {
         self.chunks[chunk].extend_from_slice(key);
         self.len += 1;
         self.index[slot] = tag(hash) | self.len as u32;
+        // A fuller index has long runs to probe, and an emptier one takes more memory.
         if 3 * self.len > 2 * self.index.len() {
             self.double_index();
         }
@@ -89,16 +92,9 @@ impl KeySet {
         let mask = self.index.len() - 1;
         let mut slot = hash as usize & mask;
         while self.index[slot] != 0 {
+            // If the tags differ, high bits remain, and then this is no key's number.
             let number = ((self.index[slot] ^ tag(hash)) as usize).wrapping_sub(1);
-            if number < Self::MAX_LEN
-                && self
-                    .key(number)
-                    .as_chunks::<8>()
-                    .0
-                    .iter()
-                    .zip(key.as_chunks::<8>().0)
-                    .all(|(own, other)| own == other)
-            {
+            if number < Self::MAX_LEN && are_equal(self.key(number), key) {
                 return Ok(number);
             }
             slot = (slot + 1) & mask;
@@ -118,6 +114,14 @@ impl KeySet {
             self.index[slot] = tag(hash) | (number as u32 + 1);
         }
     }
+}
+
+/// Keys are short, so comparing their words in line is quicker than a call to compare bytes.
+#[inline(always)]
+fn are_equal(own: &[u8], other: &[u8]) -> bool {
+    let (own, _) = own.as_chunks::<8>();
+    let (other, _) = other.as_chunks::<8>();
+    own.iter().zip(other).all(|(own, other)| own == other)
 }
 
 fn tag(hash: u64) -> u32 {

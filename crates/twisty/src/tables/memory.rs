@@ -7,8 +7,10 @@ use deosil_base::Stop;
 use memmap2::{MmapOptions, MmapRaw};
 
 const HUGE_PAGE: usize = 2 << 20;
+/// A larger table is rounded up to whole huge pages. For a smaller one, that would waste more than it gains.
+const MOST_UNROUNDED_BYTES: usize = HUGE_PAGE / 4;
 
-/// Zeroed 64-bit words. Random access to them is bound by misses of the address cache, and huge pages all
+/// Zeroed 64-bit words. Random access to them is bound by misses of the TLB, and huge pages all
 /// but remove those.
 pub(crate) struct Words {
     map: MmapRaw,
@@ -19,7 +21,7 @@ impl Words {
     pub(crate) fn zeroed(len: usize) -> Result<Self, Stop> {
         let bytes = len.max(1).checked_mul(8).ok_or(Stop::Memory)?;
         // Linux aligns a mapping to huge pages only if it is a whole number of them.
-        let bytes = if bytes > HUGE_PAGE / 4 {
+        let bytes = if bytes > MOST_UNROUNDED_BYTES {
             bytes.checked_next_multiple_of(HUGE_PAGE).ok_or(Stop::Memory)?
         } else {
             bytes

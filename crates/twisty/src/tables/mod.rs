@@ -21,5 +21,6 @@ pub(crate) fn write_numbers(out: &mut dyn Write, numbers: &[u64]) -> io::Result<
 
 pub(crate) fn read_numbers<const COUNT: usize>(input: &mut dyn Read) -> io::Result<[u64; COUNT]> {
     let mut numbers = [0; COUNT];
-    input.read_exact(bytemuck::cast_slice_mut(&mut numbers[..])).map(|()| numbers)
+    input.read_exact(bytemuck::cast_slice_mut(&mut numbers[..]))?;
+    Ok(numbers)
 }

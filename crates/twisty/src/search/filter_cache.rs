@@ -1,0 +1,91 @@
+//! The pruning table's filters in the cache.
+
+use std::io::Read;
+
+use deosil_base::{Budget, Cache, Record, Stop};
+use serde::{Deserialize, Serialize};
+
+use super::problem::Problem;
+use super::tree::Cursor;
+use crate::model::Puzzle;
+use crate::tables::{Filter, Shape};
+
+/// A load looks at the clock after each so many bytes. With more, it overruns the time limit further.
+const PIECE_BYTES: usize = 64 << 20;
+
+/// The cache, if there is one, as the filters of one problem see it.
+pub(super) struct FilterCache<'a> {
+    pub(super) puzzle: &'a Puzzle,
+    pub(super) problem: &'a Problem,
+    pub(super) cache: Option<&'a dyn Cache>,
+}
+
+/// What the cache keeps beside a filter's bits, field for field.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub(super) struct FilterNotes {
+    pub(super) shape: Shape,
+    /// The states that the filter after this one costs to fill.
+    pub(super) next_work: f64,
+    /// How far it is filled, if not to the end.
+    pub(super) cursor: Option<Cursor>,
+}
+
+/// A filter that is found, but not yet read.
+pub(super) struct CachedFilter {
+    pub(super) notes: FilterNotes,
+    record: Record,
+}
+
+impl FilterCache<'_> {
+    fn key(&self, distance: usize, is_crowded: bool) -> String {
+        self.problem.fingerprints(self.puzzle).filter_key(distance, is_crowded)
+    }
+
+    /// A filter that fits in `free` bytes, and a roomy one by choice.
+    pub(super) fn find(&self, distance: usize, free: usize) -> Option<CachedFilter> {
+        let bytes = |found: &CachedFilter| found.notes.shape.bytes();
+        let roomy = self.open(distance, false).filter(|found| bytes(found) <= free);
+        // If twice the size would fit, a new filter is so much better that it is worth filling.
+        roomy.or_else(|| self.open(distance, true).filter(|found| (free / 2..=free).contains(&bytes(found))))
+    }
+
+    fn open(&self, distance: usize, is_crowded: bool) -> Option<CachedFilter> {
+        let record = self.cache?.open(&self.key(distance, is_crowded))?;
+        let notes = serde_json::from_str(&record.notes).ok()?;
+        Some(CachedFilter { notes, record })
+    }
+
+    /// Tells other runs that this one fills the filter, until the result is dropped. `None` while another does.
+    pub(super) fn claim(&self, distance: usize) -> Option<Box<dyn Send>> {
+        match self.cache {
+            Some(cache) => cache.claim(&self.key(distance, false)),
+            None => Some(Box::new(())),
+        }
+    }
+
+    pub(super) fn save(&self, distance: usize, notes: FilterNotes, filter: &mut Filter) {
+        let Some(cache) = self.cache else { return };
+        let Ok(text) = serde_json::to_string(&notes) else { return };
+        let name = self.puzzle.name();
+        let moves = self.puzzle.generators().join(" ");
+        let state = if notes.cursor.is_some() { " (unfinished)" } else { "" };
+        let title = format!("{name}: distance {distance}{state}, by {} with {moves}", self.problem.metric);
+        cache.save(&self.key(distance, notes.shape.is_crowded), &title, &text, filter.content());
+    }
+}
+
+impl CachedFilter {
+    /// `None` if it is damaged.
+    pub(super) fn load(mut self, budget: &Budget) -> Result<Option<Filter>, Stop> {
+        let Ok(mut filter) = Filter::of_shape(self.notes.shape) else { return Ok(None) };
+        for piece in filter.content().chunks_mut(PIECE_BYTES) {
+            budget.check()?;
+            if self.record.body.read_exact(piece).is_err() {
+                return Ok(None);
+            }
+        }
+        // The cache may find damage only on reaching the end of the body.
+        let is_at_end = matches!(self.record.body.read(&mut [0]), Ok(0));
+        Ok(is_at_end.then_some(filter))
+    }
+}

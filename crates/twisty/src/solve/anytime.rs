@@ -1,0 +1,139 @@
+//! A quick solution, and then shorter ones: the exact search in turns with the race of the other methods.
+
+use std::time::Duration;
+
+use deosil_base::{Budget, Stop};
+
+use super::phases::describe;
+use crate::compile::{Aim, Goals};
+use crate::group::{Effort, Group};
+use crate::model::{Position, Puzzle, State};
+use crate::search::{Problem, Request, Search, SolveOptions, Unsettled};
+use crate::short::{Race, Stage};
+use crate::space::Space;
+
+/// The time for a budget that sets none, since a proof might never come.
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// The part of the time that goes to searching. The rest frees the tables and checks the solution, so with a larger
+/// part the answer can come late.
+const SEARCHING_PART: f64 = 0.985;
+/// One turn of the exact search gets at most one part in so many of the time left, since its estimate of its own work
+/// can be far out. With a larger part it can starve the race, and with a smaller one it proves less.
+const EXACT_TIME_DIVISOR: u32 = 3;
+
+/// Leaves the best solution in the request's recorder, and says how the proof ended. `kept_race` has the race's tables
+/// from one position to the next.
+pub(super) fn search(
+    exact: &mut Search<'_>,
+    kept_race: &mut Option<Race>,
+    position: &Position,
+    start: &State,
+    request: &Request<'_>,
+) -> Result<(), Unsettled> {
+    let Request { puzzle, recorder, .. } = *request;
+    let problem = exact.problem;
+    let time = request.budget.time_left().unwrap_or(DEFAULT_TIME);
+    // The exact search and the race each get half of the memory.
+    let budget =
+        request.budget.clone().within(time.mul_f64(SEARCHING_PART)).with_memory(request.budget.memory() / 2);
+    let mut race: Option<Race> = None;
+    // The nanoseconds for the exact search's next turn. `None` once the race has no use for the time that is left.
+    let mut exact_work = Some(problem.tuning.head_start);
+    let ending = loop {
+        let mut options = request.options;
+        if let Some(length) = race.as_ref().and_then(Race::length) {
+            options = shorter_than(length, options);
+        }
+        let ending = take_turn(exact, exact_work, &Request { options, budget: &budget, ..*request });
+        let lower_bound = recorder.progress().whole.length;
+        let searched = recorder.progress().part.length;
+        if ending.is_ok() || options.max_length.is_some_and(|most| searched > most) {
+            break ending;
+        }
+        if let Err(stop) = budget.check() {
+            break Err(stop.into());
+        }
+
+        let race = race.get_or_insert_with(|| {
+            let mut race = kept_race.take().unwrap_or_else(|| new_race(problem, puzzle, position));
+            begin_race(&mut race, &problem.space, start, &budget);
+            race
+        });
+        let has_run = match budget.check().and_then(|()| race.round(&exact.finish(), lower_bound, &budget)) {
+            Ok(has_run) => has_run,
+            Err(stop) => break Err(stop.into()),
+        };
+        if !has_run && exact_work.is_none() {
+            break Err(Stop::Time.into());
+        }
+        // Checking a long solution takes time, so without a checkpoint only the last is checked.
+        if budget.checkpoint().is_some()
+            && let Some(stages) = &race.best
+        {
+            record(stages, &problem.space, position, request);
+            recorder.save();
+        }
+        exact_work = has_run.then(|| race.exact_work(lower_bound));
+    };
+    if let Some(mut race) = race {
+        if let Some(stages) = race.best.take() {
+            record(&stages, &problem.space, position, request);
+        }
+        *kept_race = Some(race);
+    }
+    ending
+}
+
+fn shorter_than(length: usize, options: SolveOptions) -> SolveOptions {
+    let max_length = options.max_length.unwrap_or(usize::MAX).min(length - 1);
+    SolveOptions { max_length: Some(max_length), ..options }
+}
+
+/// Runs the exact search for about so many nanoseconds, or with `None` to the end of the budget.
+fn take_turn(exact: &mut Search<'_>, work: Option<f64>, request: &Request<'_>) -> Result<(), Unsettled> {
+    let Some(work) = work else { return exact.deepen(&Request { work: f64::INFINITY, ..*request }) };
+    let time = request.budget.time_left().unwrap_or(Duration::MAX) / EXACT_TIME_DIVISOR;
+    let slice = request.budget.clone().within(time);
+    exact.deepen(&Request { budget: &slice, work: work.min(time.as_secs_f64() * 1e9), ..*request })
+}
+
+/// Hands a solution of the race to the recorder, if it is the best so far.
+fn record(stages: &[Stage], space: &Space, position: &Position, request: &Request<'_>) {
+    let turns: Vec<u16> = stages.iter().flat_map(|stage| &stage.turns).copied().collect();
+    let is_best = request.recorder.progress().is_beaten_by(turns.len());
+    if is_best {
+        request.recorder.found(space, &turns, describe(request.puzzle, position, space, stages));
+    }
+}
+
+fn new_race(problem: &Problem, puzzle: &Puzzle, position: &Position) -> Race {
+    let layout = &problem.space.layout;
+    let patterns = puzzle.goals_of(position);
+    // Where the goals are too many to list, the puzzle's own solved state is aimed at, if it is one of them.
+    let own = Aim::new(puzzle, &puzzle.start, patterns).start;
+    let goals = match &problem.goals {
+        Goals::Exact(goals) => &goals[..],
+        Goals::Open { .. } if patterns.iter().any(|pattern| puzzle.start.satisfies(pattern)) => &[own],
+        Goals::Open { .. } => &[],
+    };
+    let goals = goals.iter().filter(|goal| layout.mismatch(goal).is_none()).map(|goal| layout.encode(goal));
+    Race::new(&problem.space, goals.collect(), problem.metric)
+}
+
+/// Aims the race at the first goal that is not proved out of reach.
+fn begin_race(race: &mut Race, space: &Space, start: &State, budget: &Budget) {
+    let start = space.layout.encode(start);
+    let mut effort = Effort::brief(budget);
+    let mut goal = 0;
+    // A single goal has been tested already.
+    if race.goals().len() > 1 {
+        for colouring in race.goals() {
+            let group = Group::new(&space.layout.generators, colouring, &mut effort);
+            if group.and_then(|group| group.reaches(&start, &mut effort)) != Ok(false) {
+                break;
+            }
+            goal += 1;
+        }
+    }
+    race.begin(space, start, goal, budget.seed());
+}

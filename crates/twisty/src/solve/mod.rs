@@ -1,0 +1,16 @@
+//! Solving a position: the exact search of [`search`](crate::search), alone or in turns with the race of
+//! [`short`](crate::short), and the answer that their work adds up to.
+
+mod answer;
+mod anytime;
+mod phases;
+mod solver;
+
+pub use answer::Answer;
+pub use phases::Phase;
+pub use solver::Solver;
+
+#[cfg(test)]
+mod long_proof_tests;
+#[cfg(test)]
+mod tests;

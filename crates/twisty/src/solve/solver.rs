@@ -1,0 +1,207 @@
+//! The public face of the search: options in, a checked answer out.
+
+use std::ops::{ControlFlow, Deref};
+use std::sync::Arc;
+
+use deosil_base::{Budget, Result};
+use parking_lot::Mutex;
+
+use super::answer::{Answer, conclude};
+use super::anytime;
+use crate::compile::{Aim, Goals};
+use crate::group::Obstacles;
+use crate::model::{Metric, Position, Puzzle, State};
+use crate::search::{Forecast, Problem, PruningTable, Recorder, Request, Search, SolveOptions};
+use crate::short::Race;
+use crate::tuning::Tuning;
+
+/// Solves positions of one puzzle, and keeps its tables from one to the next.
+pub struct Solver<'a> {
+    puzzle: HeldPuzzle<'a>,
+    options: SolveOptions,
+    tuning: Tuning,
+    solved: usize,
+    kept: Option<Kept<'a>>,
+}
+
+enum HeldPuzzle<'a> {
+    Borrowed(&'a Puzzle),
+    Owned(Arc<Puzzle>),
+}
+
+/// What is kept for as long as positions have the same pieces, goals and metric.
+struct Kept<'a> {
+    problem: Problem,
+    table: PruningTable,
+    forecast: Forecast,
+    /// They borrow the puzzle, so a solver that owns it works them out for each position.
+    obstacles: Option<Obstacles<'a>>,
+    /// The tables of the methods that find short solutions, once a position has needed them.
+    race: Option<Race>,
+}
+
+/// Passes solutions on to the caller, until it wants no more.
+struct Reporter<F> {
+    report: F,
+    flow: ControlFlow<()>,
+    first: Option<Vec<String>>,
+    count: u64,
+}
+
+impl Solver<'static> {
+    /// A solver that owns its puzzle, so that it can be stored or sent to another thread.
+    ///
+    /// ```
+    /// use deosil_base::{Budget, Source};
+    /// use deosil_twisty::{Puzzle, SolveOptions, Solver};
+    ///
+    /// let mut solver = Solver::owning(Puzzle::builtin("2x2x2")?, SolveOptions::default());
+    /// let cube = solver.puzzle();
+    /// let position = cube.position("example", cube.apply(cube.goal(), &Source::new("moves", "R U"))?)?;
+    /// assert_eq!(solver.solve(&position, &Budget::default())?.lower_bound, 2);
+    /// # Ok::<(), deosil_base::Error>(())
+    /// ```
+    pub fn owning(puzzle: impl Into<Arc<Puzzle>>, options: SolveOptions) -> Self {
+        Self::holding(HeldPuzzle::Owned(puzzle.into()), options)
+    }
+}
+
+impl<'a> Solver<'a> {
+    /// A solver with no tables yet.
+    pub fn new(puzzle: &'a Puzzle, options: SolveOptions) -> Self {
+        Self::holding(HeldPuzzle::Borrowed(puzzle), options)
+    }
+
+    fn holding(puzzle: HeldPuzzle<'a>, options: SolveOptions) -> Self {
+        Self { puzzle, options, tuning: Tuning::default(), solved: 0, kept: None }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn tuned(puzzle: &'a Puzzle, options: SolveOptions, tuning: Tuning) -> Self {
+        Self { tuning, ..Self::new(puzzle, options) }
+    }
+
+    /// The puzzle whose positions it solves.
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
+    /// The options that hold for `position`, with what its file says.
+    pub fn options_for(&self, position: &Position) -> SolveOptions {
+        let own = self.options;
+        let is_list = position.slack.or(own.slack).is_some();
+        SolveOptions {
+            is_anytime: own.is_anytime && !is_list,
+            shard: own.shard.filter(|_| !is_list),
+            metric: position.metric.unwrap_or(own.metric),
+            slack: position.slack.or(own.slack),
+            max_length: position.max_length.or(own.max_length),
+            ..own
+        }
+    }
+
+    /// Finds a shortest solution, or with [`SolveOptions::is_anytime`] a short one.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::Limit`](deosil_base::ErrorKind::Limit) if the puzzle has too many turns in this metric, or the
+    /// system gives no memory for the first table. [`ErrorKind::Invalid`](deosil_base::ErrorKind::Invalid) if the
+    /// checkpoint is not that of a search. The end of the budget is no error: see [`Answer::stop`].
+    pub fn solve(&mut self, position: &Position, budget: &Budget) -> Result<Answer> {
+        self.solve_each(position, budget, |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`Solver::solve`], but calls `report` with each solution as it is found, shorter ones first.
+    ///
+    /// Solutions that differ only in the order of commuting moves are reported once.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Solver::solve`].
+    pub fn solve_each(
+        &mut self,
+        position: &Position,
+        budget: &Budget,
+        report: impl FnMut(&[String]) -> ControlFlow<()> + Send,
+    ) -> Result<Answer> {
+        let puzzle = &*self.puzzle;
+        let options = self.options_for(position);
+        self.solved += 1;
+        let Aim { start, goals } = Aim::of(puzzle, position);
+        // Tables that no longer serve are freed before new ones are made.
+        let serving = self.kept.take().filter(|kept| kept.problem.serves(&start, &goals, options.metric));
+        let kept = match serving {
+            Some(kept) => kept,
+            None => Kept::new(puzzle, &start, goals, options.metric, self.tuning)?,
+        };
+        let Kept { problem, table, forecast, obstacles, race } = self.kept.insert(kept);
+
+        let recorder = Recorder::open(puzzle, position, options, budget)?;
+        if options.shard.is_some() || budget.checkpoint().is_some() {
+            recorder.progress().adopt_order(&problem.order(puzzle));
+        }
+        if let Some(fault) = puzzle.illegal_piece(&position.state) {
+            recorder.progress().impossible = Some(fault);
+        }
+        // Beyond the batch that was announced, as many again are expected.
+        let to_come = options.batch.checked_sub(self.solved).unwrap_or(self.solved - 1);
+        let request = Request { puzzle, options, to_come, budget, work: f64::INFINITY, recorder: &recorder };
+
+        let mut search = Search::new(problem, table, forecast, &start);
+        match self.puzzle {
+            HeldPuzzle::Borrowed(puzzle) => {
+                search.apply_laws(obstacles.get_or_insert_with(|| Obstacles::new(puzzle)), &start, &request);
+            }
+            HeldPuzzle::Owned(_) => search.apply_laws(&mut Obstacles::new(puzzle), &start, &request),
+        }
+        let mut ending = if options.is_anytime {
+            anytime::search(&mut search, race, position, &start, &request)
+        } else {
+            search.deepen(&request)
+        };
+        search.update_forecast(&request);
+
+        let reporter =
+            Mutex::new(Reporter { report, flow: ControlFlow::Continue(()), first: None, count: 0 });
+        let best = recorder.progress().best.clone();
+        if options.slack.is_some() {
+            ending = ending.and_then(|()| search.list(&request, &|moves| reporter.lock().pass_on(moves)));
+        } else if let Some(best) = best {
+            let _ = reporter.lock().pass_on(best.moves);
+        }
+        recorder.save();
+        let Reporter { first, count, .. } = reporter.into_inner();
+        let answer = conclude(&recorder.progress(), options, ending.err());
+        Ok(Answer { moves: first, solutions: count, ..answer })
+    }
+}
+
+impl Deref for HeldPuzzle<'_> {
+    type Target = Puzzle;
+
+    fn deref(&self) -> &Puzzle {
+        match self {
+            Self::Borrowed(puzzle) => puzzle,
+            Self::Owned(puzzle) => puzzle,
+        }
+    }
+}
+
+impl Kept<'_> {
+    fn new(puzzle: &Puzzle, start: &State, goals: Goals, metric: Metric, tuning: Tuning) -> Result<Self> {
+        let problem = Problem::new(puzzle, start, goals, metric, tuning)?;
+        let table = PruningTable::new(&problem)?;
+        Ok(Self { problem, table, forecast: Forecast::default(), obstacles: None, race: None })
+    }
+}
+
+impl<F: FnMut(&[String]) -> ControlFlow<()>> Reporter<F> {
+    fn pass_on(&mut self, moves: Vec<String>) -> ControlFlow<()> {
+        if self.flow.is_continue() {
+            self.count += 1;
+            self.flow = (self.report)(&moves);
+            self.first.get_or_insert(moves);
+        }
+        self.flow
+    }
+}
