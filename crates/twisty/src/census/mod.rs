@@ -195,7 +195,7 @@ impl Counter<'_> {
             method::choose(space, goals, states, self.options.max_depth, self.tuning, &planning_budget)?;
         self.checkpoint.restore(&mut *layers)?;
         self.count_layers(&mut *layers, tally, states)?;
-        // About what a position takes as a state and its text, as a colouring, and in the lists that hold those.
+        // A guess at what a listed position takes, as a colouring and in the forms that are made from it.
         let bytes_each = 12 * self.puzzle.slots() + 2 * space.layout.stickers + 64;
         tally.farthest = layers.examples(self.options.farthest.min(1 + MOST_FARTHEST_BYTES / bytes_each));
         self.checkpoint.finish(tally);

@@ -41,7 +41,7 @@ impl FilterCache<'_> {
         self.problem.fingerprints(self.puzzle).filter_key(distance, is_crowded)
     }
 
-    /// A filter that fits in `free` bytes, and a roomy one by choice.
+    /// A filter that fits in `free` bytes, and if possible one that is not crowded.
     pub(super) fn find(&self, distance: usize, free: usize) -> Option<CachedFilter> {
         let bytes = |found: &CachedFilter| found.notes.shape.bytes();
         let roomy = self.open(distance, false).filter(|found| bytes(found) <= free);

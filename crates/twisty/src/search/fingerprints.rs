@@ -1,7 +1,7 @@
 //! The names under which a search's work may be kept.
 //!
-//! They cover the puzzle, the moves, the metric and the goals. They also cover what the kernel and a filter make of some
-//! sample states, so work from code that hashes in another way is never found.
+//! They cover the puzzle, the moves, the metric and the goals. They also cover what the kernel and a filter make of
+//! some sample states, so work from code that hashes in another way is never found.
 
 use deosil_base::Fingerprint;
 

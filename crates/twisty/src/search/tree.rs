@@ -44,7 +44,7 @@ const UNDIVIDED_OVERHEAD_BYTES: usize = 16;
 /// A root's shard is told by the 32 bits of its hash from here up. The highest bits order a sweep, and the low ones
 /// place a key in its set.
 const SHARD_HASH_SHIFT: u32 = 24;
-/// All shards must divide in the same way, whatever their memory and tables. Raise this if any of those numbers changes.
+/// All shards must divide in the same way, whatever their memory and tables. Raise this if that way changes.
 pub(super) const DIVISION_VERSION: &str = "1";
 
 pub(super) struct Tree {

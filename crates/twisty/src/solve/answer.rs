@@ -26,7 +26,8 @@ pub struct Answer {
     pub reason: Option<String>,
     /// What ended the work before a proof. It is there just when the status is `Unknown` or `Found`.
     ///
-    /// It is [`Stop::Bound`] if more time would not help: the greatest length was searched, or a shard finished its part.
+    /// It is [`Stop::Bound`] if more time would not help: the greatest length was searched, or a shard finished its
+    /// part.
     pub stop: Option<Stop>,
     /// What a shard proved of its own part. The other fields speak of the whole position.
     pub share: Option<Share>,

@@ -125,7 +125,7 @@ fn begin_race(race: &mut Race, space: &Space, start: &State, budget: &Budget) {
     let start = space.layout.encode(start);
     let mut effort = Effort::brief(budget);
     let mut goal = 0;
-    // A single goal has been tested already.
+    // With one goal there is nothing to choose.
     if race.goals().len() > 1 {
         for colouring in race.goals() {
             let group = Group::new(&space.layout.generators, colouring, &mut effort);

@@ -17,8 +17,8 @@ const BITS_WANTED: f64 = 16.0;
 const BITS_AT_LEAST: f64 = 3.0;
 /// Up to this size a filter is given a word for each entry. Beyond it, the further bits would cost cache misses.
 const SMALL_BYTES: f64 = 256.0 * 1024.0;
-/// With fewer bits for each entry than these, an entry sets only two, or three, in place of four. Setting too many fills
-/// the words, and setting too few lets more strangers match.
+/// With fewer bits for each entry than these, an entry sets only two, or three, in place of four. Setting too many
+/// fills the words, and setting too few lets more strangers match.
 const TWO_BITS_BELOW: f64 = 5.0;
 const THREE_BITS_BELOW: f64 = 8.0;
 /// A filter's room is rounded down to so many binary digits after the first. With fewer, more memory goes unused. With

@@ -116,7 +116,7 @@ impl KeySet {
     }
 }
 
-/// Keys are short, so comparing their words in line is quicker than a call to compare bytes.
+/// Word by word, which spares the call that comparing byte slices would make.
 #[inline(always)]
 fn are_equal(own: &[u8], other: &[u8]) -> bool {
     let (own, _) = own.as_chunks::<8>();
