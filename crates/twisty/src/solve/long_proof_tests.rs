@@ -49,19 +49,20 @@ fn deep_positions(mut check: impl FnMut(&Puzzle, &Position, Metric, usize)) {
     }
 }
 
-/// Runs every shard, each with memory of its own, and gives the shortest length. Also whether any shard lacked it.
+/// Runs every shard, each with a budget of its own, and gives the shortest length. Also whether any shard lacked it.
 fn by_shards(
     puzzle: &Puzzle,
     position: &Position,
     options: SolveOptions,
     tuning: Tuning,
+    new_budget: fn(&mut Rng) -> Budget,
     rng: &mut Rng,
 ) -> (Option<usize>, bool) {
     let count = rng.usize(2..9);
     let cache = rng.bool().then(Arc::<MemoryCache>::default);
     let mut answers = Vec::new();
     for index in 1..=count {
-        let mut budget = any_memory(rng);
+        let mut budget = new_budget(rng);
         if let Some(cache) = &cache {
             budget = budget.with_cache(cache.clone());
         }
@@ -90,8 +91,10 @@ fn shards_together_equal_a_plain_search() {
             let options =
                 SolveOptions { metric, max_length: expected.filter(|_| rng.bool()), ..Default::default() };
             let position = puzzle.position("test", state).unwrap();
+            // Where bandages make a position impossible, the proof needs the memory to store every state.
+            let new_budget = if expected.is_some() { any_memory } else { budget };
             for tuning in tunings() {
-                let (best, _) = by_shards(puzzle, &position, options, tuning, rng);
+                let (best, _) = by_shards(puzzle, &position, options, tuning, new_budget, rng);
                 assert_eq!(best, expected);
             }
         }
@@ -108,7 +111,7 @@ fn shards_divide_a_deep_search() {
         {
             let options =
                 SolveOptions { metric, max_length, is_anytime: rng.usize(..4) == 0, ..Default::default() };
-            let (best, was_divided) = by_shards(puzzle, position, options, tuning, &mut rng);
+            let (best, was_divided) = by_shards(puzzle, position, options, tuning, any_memory, &mut rng);
             assert_eq!(best, Some(depth));
             divided += usize::from(was_divided);
         }
