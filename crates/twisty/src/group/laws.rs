@@ -1,5 +1,7 @@
 //! The laws that a person can check by counting: sums of twists, and parities.
 
+use std::ops::Deref;
+
 use num_bigint::BigUint;
 use num_integer::Integer;
 
@@ -14,8 +16,9 @@ pub(crate) struct Law {
     pub(crate) index: usize,
 }
 
-pub(crate) struct Laws<'a> {
-    puzzle: &'a Puzzle,
+/// `P` is a borrowed or an owned puzzle.
+pub(crate) struct Laws<P> {
+    puzzle: P,
     pub(crate) orbits: Vec<SlotOrbit>,
     /// For each orbit: every generator changes the sum of its twists by a multiple of this.
     twist_sums: Vec<usize>,
@@ -23,9 +26,9 @@ pub(crate) struct Laws<'a> {
     odd_generators: Vec<BigUint>,
 }
 
-impl<'a> Laws<'a> {
-    pub(crate) fn new(puzzle: &'a Puzzle) -> Self {
-        let orbits = slot_orbits(puzzle);
+impl<P: Deref<Target = Puzzle>> Laws<P> {
+    pub(crate) fn new(puzzle: P) -> Self {
+        let orbits = slot_orbits(&puzzle);
         let generators = puzzle.generator_transforms();
         let mut twist_sums = Vec::new();
         let mut odd_generators = Vec::new();

@@ -1,5 +1,7 @@
 //! Proves positions impossible, and says why in the plainest terms that suffice.
 
+use std::ops::Deref;
+
 use deosil_base::wording::{counted, grouped, quoted};
 use deosil_base::{Budget, Stop};
 
@@ -13,16 +15,16 @@ use crate::perm::{Perm, restricted};
 const MOST_GROUPS: usize = 64;
 
 /// Judges starts that have the same layout.
-pub(crate) struct Obstacles<'a> {
-    puzzle: &'a Puzzle,
-    pub(crate) laws: Laws<'a>,
+pub(crate) struct Obstacles<P> {
+    puzzle: P,
+    pub(crate) laws: Laws<P>,
     /// The group with each goal in mind, as far as needed. `None` where it proved too hard.
     groups: Vec<Option<Group>>,
 }
 
-impl<'a> Obstacles<'a> {
-    pub(crate) fn new(puzzle: &'a Puzzle) -> Self {
-        Self { puzzle, laws: Laws::new(puzzle), groups: Vec::new() }
+impl<P: Clone + Deref<Target = Puzzle>> Obstacles<P> {
+    pub(crate) fn new(puzzle: P) -> Self {
+        Self { laws: Laws::new(puzzle.clone()), puzzle, groups: Vec::new() }
     }
 
     /// Why `start` reaches none of `goals`. `None` if it reaches one, or if that is too hard to decide.

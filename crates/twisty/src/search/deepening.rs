@@ -4,6 +4,8 @@
 //! solution, so it could run on for ever. It therefore also searches the lengths behind it whole, whenever that is
 //! cheap beside what lies ahead.
 
+use std::ops::Deref;
+
 use deosil_base::Stop;
 use deosil_base::wording::counted;
 
@@ -18,7 +20,7 @@ use super::request::Request;
 use super::tree::Tree;
 use crate::compile::Goals;
 use crate::group::Obstacles;
-use crate::model::{Metric, State};
+use crate::model::{Metric, Puzzle, State};
 
 /// A shard searches a length whole only if its own part of the last length is so many times the work. With a lower
 /// ratio all shards repeat more work. With a higher one they run on longer past a solution in another part.
@@ -90,7 +92,12 @@ impl<'a> Search<'a> {
     }
 
     /// Notes what the puzzle's group says of the start: that it is impossible, or the parity of its solutions.
-    pub(crate) fn apply_laws(&mut self, obstacles: &mut Obstacles<'_>, start: &State, request: &Request<'_>) {
+    pub(crate) fn apply_laws(
+        &mut self,
+        obstacles: &mut Obstacles<impl Clone + Deref<Target = Puzzle>>,
+        start: &State,
+        request: &Request<'_>,
+    ) {
         let Goals::Exact(goals) = &self.problem.goals else { return };
         let mut progress = request.recorder.progress();
         if progress.best.is_none() && progress.impossible.is_none() {

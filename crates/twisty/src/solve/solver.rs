@@ -24,6 +24,7 @@ pub struct Solver<'a> {
     kept: Option<Kept<'a>>,
 }
 
+#[derive(Clone)]
 enum HeldPuzzle<'a> {
     Borrowed(&'a Puzzle),
     Owned(Arc<Puzzle>),
@@ -34,8 +35,7 @@ struct Kept<'a> {
     problem: Problem,
     table: PruningTable,
     forecast: Forecast,
-    /// They borrow the puzzle, so a solver that owns it works them out for each position.
-    obstacles: Option<Obstacles<'a>>,
+    obstacles: Obstacles<HeldPuzzle<'a>>,
     /// The tables of the methods that find short solutions, once a position has needed them.
     race: Option<Race>,
 }
@@ -132,7 +132,7 @@ impl<'a> Solver<'a> {
         let serving = self.kept.take().filter(|kept| kept.problem.serves(&start, &goals, options.metric));
         let kept = match serving {
             Some(kept) => kept,
-            None => Kept::new(puzzle, &start, goals, options.metric, self.tuning)?,
+            None => Kept::new(&self.puzzle, &start, goals, options.metric, self.tuning)?,
         };
         let Kept { problem, table, forecast, obstacles, race } = self.kept.insert(kept);
 
@@ -148,12 +148,7 @@ impl<'a> Solver<'a> {
         let request = Request { puzzle, options, to_come, budget, work: f64::INFINITY, recorder: &recorder };
 
         let mut search = Search::new(problem, table, forecast, &start);
-        match self.puzzle {
-            HeldPuzzle::Borrowed(puzzle) => {
-                search.apply_laws(obstacles.get_or_insert_with(|| Obstacles::new(puzzle)), &start, &request);
-            }
-            HeldPuzzle::Owned(_) => search.apply_laws(&mut Obstacles::new(puzzle), &start, &request),
-        }
+        search.apply_laws(obstacles, &start, &request);
         let mut ending = if options.is_anytime {
             anytime::search(&mut search, race, position, &start, &request)
         } else {
@@ -187,11 +182,18 @@ impl Deref for HeldPuzzle<'_> {
     }
 }
 
-impl Kept<'_> {
-    fn new(puzzle: &Puzzle, start: &State, goals: Goals, metric: Metric, tuning: Tuning) -> Result<Self> {
+impl<'a> Kept<'a> {
+    fn new(
+        puzzle: &HeldPuzzle<'a>,
+        start: &State,
+        goals: Goals,
+        metric: Metric,
+        tuning: Tuning,
+    ) -> Result<Self> {
         let problem = Problem::new(puzzle, start, goals, metric, tuning)?;
         let table = PruningTable::new(&problem)?;
-        Ok(Self { problem, table, forecast: Forecast::default(), obstacles: None, race: None })
+        let obstacles = Obstacles::new(puzzle.clone());
+        Ok(Self { problem, table, forecast: Forecast::default(), obstacles, race: None })
     }
 }
 
