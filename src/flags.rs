@@ -1,10 +1,13 @@
-//! The flags that every command takes.
+//! The flags that every command takes, and those that several do.
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::Args;
-use deosil_base::Shard;
+use deosil::cache::Folder;
+use deosil::{Context, Host, Shard};
 
 const MAX_THREADS: usize = 1024;
 const DEFAULT_CACHE_SIZE: &str = "16GiB";
@@ -35,6 +38,38 @@ pub(crate) struct Flags {
     pub(crate) quiet: bool,
 }
 
+impl Flags {
+    pub(crate) fn context(&self, host: Arc<dyn Host>) -> Context {
+        let mut context = Context::new(host);
+        if let Some(threads) = self.threads {
+            context = context.with_threads(threads);
+        }
+        if let Some(memory) = self.memory {
+            context = context.with_memory(memory);
+        }
+        if let Some(time) = self.time {
+            context = context.with_time(time);
+        }
+        if let Some(seed) = self.seed {
+            context = context.with_seed(seed);
+        }
+        if self.cache_size > 0
+            && let Ok(folder) = Folder::standard(self.cache_size)
+        {
+            let folder = folder.with_threads(context.threads());
+            context = context.with_cache(Arc::new(folder));
+        }
+        context
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Resumable {
+    /// Save progress to this file, and resume from it if it exists
+    #[arg(long, value_name = "FILE")]
+    pub(crate) checkpoint: Option<PathBuf>,
+}
+
 fn threads(text: &str) -> Result<usize, String> {
     text.parse()
         .ok()
@@ -62,7 +97,7 @@ fn cache_size(text: &str) -> Result<u64, String> {
 }
 
 pub(crate) fn shard(text: &str) -> Result<Shard, String> {
-    text.parse().map_err(|error: deosil_base::Error| error.to_string())
+    text.parse().map_err(|error: deosil::Error| error.to_string())
 }
 
 fn time(text: &str) -> Result<Duration, String> {
@@ -70,16 +105,4 @@ fn time(text: &str) -> Result<Duration, String> {
     seconds
         .or_else(|| humantime::parse_duration(text).ok())
         .ok_or_else(|| "give a time such as 500ms, 10s, 5min or 2h".to_owned())
-}
-
-/// Half of what the machine, or the container, has free.
-pub(crate) fn default_memory() -> usize {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let in_container =
-        system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    match system.available_memory().min(in_container) {
-        0 => 1 << 30,
-        free => (free / 2).try_into().unwrap_or(usize::MAX / 4),
-    }
 }

@@ -1,7 +1,8 @@
 //! What every family shares, tried on the real binary: exit codes, JSON, files, pipes and Ctrl-C.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -108,16 +109,27 @@ fn a_closed_pipe_ends_the_program_quietly() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_prints_the_bound_reached() {
-    let mut child = start(&["twisty", "solve", "3x3x3", "-", "--json", "--time", "60s", "--memory", "32MiB"]);
-    let input = format!("ScrambleAlg easy\nR\nEnd\nScrambleAlg hard\n{SUPERFLIP}\nEnd\n");
+    let folder = tempfile::tempdir().unwrap();
+    let checkpoint = folder.path().join("checkpoint");
+    let limits = ["--time", "60s", "--memory", "32MiB", "--checkpoint", checkpoint.to_str().unwrap()];
+    let mut child = start(&[&["twisty", "solve", "3x3x3", "-", "--json", "--optimal"], &limits[..]].concat());
+    let input =
+        format!("ScrambleAlg easy\nR\nEnd\nScrambleAlg hard\n{SUPERFLIP}\nEnd\nScrambleAlg late\nU\nEnd\n");
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    assert!(lines.next().unwrap().contains("exact"));
+    // A signal that came before the second search would leave nothing to print.
+    while !String::from_utf8_lossy(&std::fs::read(&checkpoint).unwrap_or_default()).contains("\"next\":1") {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(20));
+    }
     assert!(
         Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
     );
-    assert!(lines.all(|line| line.contains("interrupted") && line.contains("lower_bound")));
-    assert_eq!(finish(child).0, 130);
+    let (code, out, _) = finish(child);
+    let answers: Vec<Value> = out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let [easy, hard] = &answers[..] else { panic!("{out}") };
+    assert_eq!((code, &easy["status"], &hard["status"]), (130, &json!("exact"), &json!("unknown")));
+    assert_eq!(hard["reason"], "the search was interrupted");
+    assert!((2..=20).contains(&hard["lower_bound"].as_u64().unwrap()), "{hard}");
 }
 
 /// The commands that `--help` lists after `words`.

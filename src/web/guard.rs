@@ -5,7 +5,9 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use serde_json::{Value, json};
+use serde::Serialize;
+
+use super::protocol::{Fault, Refusal, json_line};
 
 const POLICY: &str = "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -41,10 +43,10 @@ pub(super) async fn admit(State(port): State<u16>, request: Request, next: Next)
 }
 
 pub(super) fn refusal(status: u16, message: &str) -> Response {
-    reply(status, &json!({"error": {"message": message}}))
+    reply(status, &Refusal { error: Fault::new(message) })
 }
 
-pub(super) fn reply(status: u16, body: &Value) -> Response {
+pub(super) fn reply(status: u16, body: &impl Serialize) -> Response {
     let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-    (status, [(header::CONTENT_TYPE, "application/json")], format!("{body}\n")).into_response()
+    (status, [(header::CONTENT_TYPE, "application/json")], json_line(body)).into_response()
 }

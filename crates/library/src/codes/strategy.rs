@@ -1,0 +1,130 @@
+//! `codes strategy`.
+
+use std::path::PathBuf;
+
+use deosil_base::wording::counted;
+use deosil_base::{Error, Result, Shard};
+use deosil_codes::{Game, Rule, StrategyOptions};
+
+use super::figures::TreeFigures;
+use super::game::GameChoice;
+use super::strategy_report::StrategyReport;
+use crate::context::Context;
+use crate::job::{Job, Resumption, Saving};
+use crate::report::Opaque;
+use crate::shard::{Gaps, Problem, ShardTag};
+
+/// Finds the best strategy for all secrets.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StrategyRequest {
+    /// The game.
+    pub game: GameChoice,
+    /// What to aim for.
+    pub by: Rule,
+    /// Opens with one of these guesses. If there are none, with any.
+    pub first: Vec<String>,
+    /// Lets no game take more guesses.
+    pub max_guesses: Option<usize>,
+    /// Looks only for a total, or under [`Rule::Worst`] a longest game, of at most this.
+    pub upper_bound: Option<u64>,
+    /// Tries only this part of the openers. [`merge`](crate::merge) combines the parts.
+    pub shard: Option<Shard>,
+    /// Saves progress to this file on disk, and resumes from it if it exists.
+    pub checkpoint: Option<PathBuf>,
+    /// Also writes [`StrategyReport::tree`] to this file.
+    pub output: Option<PathBuf>,
+    /// Also writes [`TreeFigures::chart`] to this file.
+    pub chart: Option<PathBuf>,
+}
+
+impl StrategyRequest {
+    /// Aims for the least total.
+    pub fn new(game: impl Into<GameChoice>) -> Self {
+        Self {
+            game: game.into(),
+            by: Rule::Total,
+            first: Vec::new(),
+            max_guesses: None,
+            upper_bound: None,
+            shard: None,
+            checkpoint: None,
+            output: None,
+            chart: None,
+        }
+    }
+
+    /// Searches until the strategy is proved best, or the context's time ends.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`GameChoice::load`]. `Invalid` if an opener is no guess, a greedy rule is given what only an exact one
+    /// takes, or the checkpoint is damaged or of another problem. `Io` if a file cannot be written.
+    pub fn run(&self, context: &Context) -> Result<StrategyReport> {
+        let mut job = Job::new(context);
+        let game = self.game.game(&job)?;
+        if self.checkpoint.is_some() && !matches!(self.by, Rule::Total | Rule::Worst) {
+            return Err(Error::new(format!("the {} rule is greedy, so it takes no --checkpoint", self.by)));
+        }
+        let own_problem = || self.problem(&game).for_shard(self.shard);
+        let resumption = Resumption::open(self.checkpoint.as_deref(), own_problem, Saving::AtOnce, &job)?;
+        let tree_file = job.files.optional_output(self.output.as_deref())?;
+        let chart_file = job.files.optional_svg(self.chart.as_deref())?;
+
+        let options = self.options();
+        let strategy = deosil_codes::strategy(&game, &options, &resumption.budget(0, &mut job))?;
+        let tree = strategy.tree.as_ref().map(|tree| tree.write(&game));
+        let figures = strategy.tree.as_ref().map(|tree| TreeFigures::new(&game, tree));
+        if let Some((file, tree)) = tree_file.zip(tree.as_ref()) {
+            file.commit(tree)?;
+        }
+        if let Some((file, figures)) = chart_file.zip(figures.as_ref()) {
+            file.commit(figures.chart())?;
+        }
+        let shard = self.shard.zip(strategy.share).map(|(shard, proof)| ShardTag {
+            output: tree.clone(),
+            ..ShardTag::of_search(shard, &self.problem(&game), &proof)
+        });
+        Ok(StrategyReport {
+            status: strategy.status,
+            figures,
+            rule: self.by,
+            openers: options.openers,
+            lower_bound: strategy.lower_bound,
+            reason: strategy.reason,
+            stop: strategy.stop,
+            gaps: Gaps::default(),
+            shard,
+            tree: Opaque(tree),
+        })
+    }
+
+    fn options(&self) -> StrategyOptions {
+        let mut options = StrategyOptions::default();
+        options.rule = self.by;
+        options.openers = self.first.iter().map(|opener| opener.trim().to_owned()).collect();
+        options.max_guesses = self.max_guesses;
+        options.upper_bound = self.upper_bound;
+        options.shard = self.shard;
+        options
+    }
+
+    fn problem(&self, game: &Game) -> Problem {
+        let mut openers: Vec<String> = self.first.iter().map(|opener| opener.trim().to_lowercase()).collect();
+        openers.sort_unstable();
+        openers.dedup();
+        let mut title = format!("{} by {}", self.game.title(game), self.by);
+        if let Some(most) = self.max_guesses {
+            title += &format!(", within {most} guesses");
+        }
+        match &openers[..] {
+            [] => {}
+            [only] => title += &format!(", from {only}"),
+            many => title += &format!(", from {}", counted(many.len(), "opener")),
+        }
+        Problem::new(StrategyReport::COMMAND, title, |print| {
+            print.bytes(game.fingerprint()).bytes(self.by.to_string());
+            print.numbers(self.max_guesses).bytes(openers.join(","));
+        })
+    }
+}

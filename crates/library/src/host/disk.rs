@@ -1,0 +1,103 @@
+//! The real disk.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use deosil_base::{Error, ErrorKind, Result, Source};
+
+use super::files::{Draft, FileContent, Files};
+use crate::store::{Replacement, cannot_write, resolved};
+
+/// The files of this computer.
+#[derive(Debug, Default)]
+pub struct Disk {
+    has_standard_input: bool,
+    is_standard_input_taken: AtomicBool,
+}
+
+impl Disk {
+    /// As [`Disk::default`], but the file `-` is standard input, which can be read once.
+    pub fn with_standard_input() -> Self {
+        Self { has_standard_input: true, ..Self::default() }
+    }
+
+    fn is_standard_input(&self, path: &Path) -> bool {
+        self.has_standard_input && path == Path::new("-")
+    }
+}
+
+impl Files for Disk {
+    fn exists(&self, path: &Path) -> bool {
+        path.exists()
+    }
+
+    fn read(&self, path: &Path) -> Result<FileContent> {
+        if !self.is_standard_input(path) {
+            return read_all(path.display().to_string(), File::open(path));
+        }
+        if self.is_standard_input_taken.swap(true, Ordering::Relaxed) {
+            return Err(Error::new("`-` is given twice, but standard input can be read only once"));
+        }
+        read_all("standard input".to_owned(), Ok(io::stdin()))
+    }
+
+    fn draft(&self, path: &Path) -> Result<Box<dyn Draft + '_>> {
+        let target = resolved(path);
+        let replacement = match fs::metadata(&target) {
+            Ok(old) if old.is_dir() => {
+                let message = format!("cannot write {}: it is a folder", path.display());
+                return Err(Error::of_kind(ErrorKind::Io, message));
+            }
+            Ok(old) if old.is_file() => Replacement::begin(&target).and_then(|replacement| {
+                replacement.file().set_permissions(old.permissions())?;
+                Ok(Some(replacement))
+            }),
+            Ok(_) => Ok(None),
+            Err(_) => Replacement::begin(&target).map(Some),
+        };
+        let replacement = replacement.map_err(|error| cannot_write(path, &error))?;
+        Ok(Box::new(DiskDraft { path: path.to_owned(), replacement }))
+    }
+
+    fn create_folder(&self, path: &Path) -> Result<()> {
+        fs::create_dir_all(path).map_err(|error| cannot_write(path, &error))
+    }
+
+    fn on_disk(&self, path: &Path) -> Option<PathBuf> {
+        (!self.is_standard_input(path)).then(|| resolved(path))
+    }
+}
+
+fn read_all(name: String, reader: io::Result<impl Read>) -> Result<FileContent> {
+    // One byte more than the limit is enough to refuse the file.
+    let most = Source::MAX_BYTES as u64 + 1;
+    let mut bytes = Vec::new();
+    match reader.and_then(|reader| reader.take(most).read_to_end(&mut bytes)) {
+        Ok(_) => Ok(FileContent { name, bytes }),
+        Err(error) => {
+            let is_missing = error.kind() == io::ErrorKind::NotFound;
+            let kind = if is_missing { ErrorKind::NotFound } else { ErrorKind::Io };
+            Err(Error::of_kind(kind, format!("cannot read {name}: {error}")))
+        }
+    }
+}
+
+struct DiskDraft {
+    path: PathBuf,
+    /// `None` for a device or a pipe, which must be written to and not replaced.
+    replacement: Option<Replacement>,
+}
+
+impl Draft for DiskDraft {
+    fn commit(self: Box<Self>, content: &[u8]) -> Result<()> {
+        let result = match self.replacement {
+            Some(replacement) => {
+                replacement.file().write_all(content).and_then(|()| replacement.finish(true))
+            }
+            None => fs::write(&self.path, content),
+        };
+        result.map_err(|error| cannot_write(&self.path, &error))
+    }
+}

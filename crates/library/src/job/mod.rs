@@ -1,0 +1,74 @@
+//! One request while it runs: its clock and seed, the files that it has touched, and its checkpoint.
+
+mod checkpoint;
+mod files;
+
+use std::time::Duration;
+
+use deosil_base::{Budget, Stopwatch};
+
+use crate::context::Context;
+pub(crate) use checkpoint::{Resumption, Saving};
+use files::JobFiles;
+
+pub(crate) struct Job<'a> {
+    pub(crate) context: &'a Context,
+    pub(crate) files: JobFiles<'a>,
+    /// The limit for each problem.
+    pub(crate) time: Option<Duration>,
+    pub(crate) seed: u64,
+    /// Runs from the start of the present problem.
+    clock: Stopwatch,
+    /// Kept from problem to problem, since it holds the threads.
+    untimed_budget: Option<Budget>,
+}
+
+impl<'a> Job<'a> {
+    pub(crate) fn new(context: &'a Context) -> Self {
+        Self {
+            context,
+            files: JobFiles::new(context.host.files()),
+            time: context.time,
+            seed: context.seed_or_drawn(),
+            clock: Stopwatch::start(),
+            untimed_budget: None,
+        }
+    }
+
+    /// Whether the user gave the seed, and so may count on the same output again.
+    pub(crate) fn is_seeded(&self) -> bool {
+        self.context.seed.is_some()
+    }
+
+    /// The budget of the present problem. The first call tells the host that the search begins, so make it after
+    /// reading the input.
+    pub(crate) fn budget(&mut self) -> Budget {
+        let budget = self.untimed_budget.get_or_insert_with(|| {
+            self.context.host.search_begins();
+            self.context.untimed_budget(self.seed)
+        });
+        match self.time {
+            Some(time) => budget.clone().with_time(time.saturating_sub(self.clock.elapsed())),
+            None => budget.clone(),
+        }
+    }
+
+    /// Gives the next problem the whole of the time limit.
+    pub(crate) fn restart_clock(&mut self) {
+        self.clock = Stopwatch::start();
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.context.host.is_cancelled()
+    }
+
+    pub(crate) fn note(&self, note: &str) {
+        self.context.host.note(note);
+    }
+
+    pub(crate) fn note_all(&self, notes: &[String]) {
+        for note in notes {
+            self.note(note);
+        }
+    }
+}

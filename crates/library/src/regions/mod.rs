@@ -1,0 +1,20 @@
+//! Dividing a map into connected parts: `deosil regions`.
+//!
+//! Every request names its map by a [`MapChoice`], which `WxH`, a path or a [`Map`] converts to.
+
+mod check;
+mod count;
+mod map;
+mod measures;
+mod picture;
+mod solve;
+mod wanted;
+
+pub use check::{CheckReport, CheckRequest, PartFault};
+pub use count::{CountReport, CountRequest};
+pub use deosil_regions as engine;
+pub use deosil_regions::{Format, Map, Tolerance};
+pub use map::{MapChoice, MapOrigin};
+pub use measures::{Measures, Part};
+pub use solve::{SolveReport, SolveRequest};
+pub use wanted::{Sizes, Wanted};

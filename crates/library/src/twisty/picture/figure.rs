@@ -1,0 +1,196 @@
+//! A puzzle as a flat figure: two rings, a cube's net, or else a row of slots for each set.
+//!
+//! Lengths are such that a mark is 1 wide.
+
+use std::collections::HashMap;
+
+use deosil_base::{Error, Result, Source};
+use deosil_twisty::{Puzzle, State};
+use serde::{Serialize, Serializer};
+
+use super::palette::{Colour, Palette};
+use super::rings::{self, Circle, MARGIN};
+
+/// The most that the marks of all frames may add up to.
+const MAX_MARKS: usize = 1_000_000;
+const FACE_COLOURS: [(&str, &str); 6] =
+    [("U", "white"), ("D", "yellow"), ("F", "green"), ("B", "blue"), ("R", "red"), ("L", "orange")];
+const GAP_BETWEEN_FACES: f64 = 0.2;
+const SLOTS_A_ROW: usize = 12;
+/// From the middle of one slot to that of the next.
+const SLOT_PITCH: f64 = 1.1;
+/// The room that a set's name takes, and how far below its top that name and the first row stand.
+const HEADING_HEIGHT: f64 = 0.8;
+const HEADING_OFFSET: f64 = 0.5;
+const FIRST_ROW_OFFSET: f64 = 1.2;
+
+/// A state, and the states after each of some moves. Its JSON is what a page needs to draw and turn the puzzle itself.
+#[derive(Clone, Debug, Serialize)]
+pub struct Figure {
+    #[serde(skip)]
+    pub(super) title: String,
+    pub(super) shape: Shape,
+    pub(super) size: [f64; 2],
+    /// The middle of each slot, or of each sticker of a net.
+    pub(super) marks: Vec<[f64; 2]>,
+    /// For [`Shape::Rings`].
+    pub(super) rings: Vec<Circle>,
+    /// For [`Shape::Slots`]: the name of each set, and the height at which it stands.
+    pub(super) headings: Vec<(String, f64)>,
+    pub(super) looks: Vec<Look>,
+    pub(super) frames: Vec<Frame>,
+    #[serde(skip)]
+    end: State,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Shape {
+    Rings,
+    Net,
+    Slots,
+}
+
+/// What a mark shows. Its colour only repeats its text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(super) struct Look {
+    pub(super) text: String,
+    /// The label in full.
+    name: String,
+    #[serde(serialize_with = "css_colour")]
+    pub(super) colour: u32,
+}
+
+fn css_colour<S: Serializer>(rgb: &u32, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&format_args!("#{rgb:06x}"))
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Frame {
+    /// The move that led here.
+    #[serde(rename = "move")]
+    pub(super) turn: String,
+    /// For each slot, the slot of the frame before that its piece came from.
+    pub(super) sources: Vec<usize>,
+    state: String,
+    /// For each mark.
+    pub(super) looks: Vec<usize>,
+}
+
+impl Figure {
+    /// A frame for `start`, and one after each of `moves`.
+    pub(crate) fn new(puzzle: &Puzzle, start: &State, moves: &Source) -> Result<Self> {
+        let mut figure = Self::laid_out(puzzle, start);
+        let steps = steps_within(puzzle, moves, MAX_MARKS / figure.marks.len() - 1)?;
+        let palette = Palette::new(&puzzle.labels(start));
+        let mut look_numbers: HashMap<Look, usize> = HashMap::new();
+        for (turn, sources) in std::iter::once((String::new(), Vec::new())).chain(steps) {
+            // Only the whole sequence can show where a move that a bandage forbids was written.
+            figure.end = puzzle
+                .apply(&figure.end, &Source::new(moves.name(), &turn))
+                .map_err(|error| puzzle.apply(start, moves).err().unwrap_or(error))?;
+            let labels = puzzle.labels(&figure.end);
+            let shown: Vec<Look> = match puzzle.net(&figure.end) {
+                Some(net) => net.into_iter().map(|facelet| face_look(facelet.face)).collect(),
+                None => labels.iter().map(|label| label_look(label, &palette)).collect(),
+            };
+            let mut looks = Vec::new();
+            for look in shown {
+                let number = look_numbers.entry(look).or_insert_with_key(|look| {
+                    figure.looks.push(look.clone());
+                    figure.looks.len() - 1
+                });
+                looks.push(*number);
+            }
+            figure.frames.push(Frame { turn, sources, state: labels.join(" "), looks });
+        }
+        Ok(figure)
+    }
+
+    /// The number of moves that it shows.
+    pub fn length(&self) -> usize {
+        self.frames.len() - 1
+    }
+
+    /// The state of the last frame.
+    pub(crate) fn end(&self) -> &State {
+        &self.end
+    }
+
+    /// With its marks, but no frame yet.
+    fn laid_out(puzzle: &Puzzle, state: &State) -> Self {
+        let mut figure = Self {
+            title: puzzle.name().to_owned(),
+            shape: Shape::Slots,
+            size: [0.0; 2],
+            marks: Vec::new(),
+            rings: Vec::new(),
+            headings: Vec::new(),
+            looks: Vec::new(),
+            frames: Vec::new(),
+            end: state.clone(),
+        };
+        let slots = puzzle.labels(state).len();
+        if let Some(net) = puzzle.net(state) {
+            let side = (net.len() / 6).isqrt();
+            let place = |index: usize| MARGIN + index as f64 + GAP_BETWEEN_FACES * (index / side) as f64;
+            figure.shape = Shape::Net;
+            figure.marks = net.iter().map(|facelet| [place(facelet.column), place(facelet.row)]).collect();
+        } else if let Some(circles) = puzzle.rings().and_then(|rings| rings::circles(&rings)) {
+            figure.lay_out_rings(circles, slots);
+        } else {
+            figure.lay_out_sets(puzzle, slots);
+        }
+        figure.size =
+            [0, 1].map(|axis| figure.marks.iter().map(|mark| mark[axis]).fold(0.0, f64::max) + MARGIN);
+        figure
+    }
+
+    fn lay_out_rings(&mut self, circles: [Circle; 2], slots: usize) {
+        self.shape = Shape::Rings;
+        self.marks = vec![[0.0; 2]; slots];
+        for circle in &circles {
+            for (step, &slot) in circle.slots.iter().enumerate() {
+                self.marks[slot] = circle.point(step as f64);
+            }
+        }
+        self.rings = circles.into();
+    }
+
+    fn lay_out_sets(&mut self, puzzle: &Puzzle, slots: usize) {
+        let columns = SLOTS_A_ROW.max(slots.isqrt());
+        let mut top = 0.0;
+        for (name, slots) in puzzle.sets() {
+            self.headings.push((name.to_owned(), top + HEADING_OFFSET));
+            for at in 0..slots.len() {
+                let x = MARGIN + SLOT_PITCH * (at % columns) as f64;
+                let y = top + FIRST_ROW_OFFSET + SLOT_PITCH * (at / columns) as f64;
+                self.marks.push([x, y]);
+            }
+            top += HEADING_HEIGHT + SLOT_PITCH * slots.len().div_ceil(columns) as f64;
+        }
+    }
+}
+
+/// Each move with the sources of the slots, if there are at most `most` moves.
+fn steps_within(puzzle: &Puzzle, moves: &Source, most: usize) -> Result<Vec<(String, Vec<usize>)>> {
+    // Counting the words first refuses most long sequences before their permutations are made.
+    if moves.text().split_whitespace().count() <= most {
+        let steps = puzzle.steps(moves)?;
+        if steps.len() <= most {
+            return Ok(steps);
+        }
+    }
+    Err(Error::limit(format!("an animation of this puzzle has a limit of {most} moves"))
+        .with_help("`twisty solve` prints longer solutions"))
+}
+
+fn label_look(label: &str, palette: &Palette) -> Look {
+    Look { text: palette.text(label), name: label.to_owned(), colour: palette.rgb(label) }
+}
+
+fn face_look(face: &str) -> Look {
+    let known = FACE_COLOURS.iter().find(|(known, _)| *known == face);
+    let colour = known.and_then(|(_, name)| Colour::named(name)).map_or(0xffffff, |colour| colour.rgb);
+    Look { text: face.to_owned(), name: face.to_owned(), colour }
+}

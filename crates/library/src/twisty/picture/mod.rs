@@ -1,0 +1,11 @@
+//! Pictures of a puzzle: for a terminal, and as a figure that becomes SVG or is drawn by a page.
+
+mod figure;
+mod palette;
+mod ring_text;
+mod rings;
+mod svg;
+mod terminal;
+
+pub use figure::Figure;
+pub(super) use terminal::terminal_picture;

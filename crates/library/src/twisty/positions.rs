@@ -1,0 +1,129 @@
+//! The positions that a request solves or checks.
+
+use std::sync::Arc;
+
+use deosil_base::{Error, Result, Source};
+use deosil_twisty::{Position, Puzzle, Santa, State};
+
+use super::definition::{Definition, Found};
+use crate::input::Input;
+use crate::job::Job;
+
+/// One position, or a batch.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Positions {
+    /// One state a line, a `.scr` or ksolve+ scramble file, a KPuzzle pattern, or Santa's `puzzles.csv`.
+    Read(Input),
+    /// The position that these moves make from the goal.
+    Alg(String),
+    /// One position, as a label for each slot.
+    State(String),
+    /// States of the puzzle that are at hand. They are named by their numbers, from 1.
+    Built(Vec<State>),
+}
+
+/// Positions that share a puzzle.
+pub(super) struct Batch {
+    pub(super) puzzle: Arc<Puzzle>,
+    pub(super) positions: Vec<Position>,
+}
+
+/// Only a Santa file gives more than one batch.
+pub(super) struct Loaded {
+    pub(super) batches: Vec<Batch>,
+    pub(super) is_santa: bool,
+}
+
+impl Positions {
+    /// The position that these moves make from the goal.
+    pub fn alg(moves: impl Into<String>) -> Self {
+        Self::Alg(moves.into())
+    }
+
+    /// One position, as a label for each slot.
+    pub fn state(labels: impl Into<String>) -> Self {
+        Self::State(labels.into())
+    }
+
+    pub(super) fn as_alg(&self) -> Option<&str> {
+        match self {
+            Self::Alg(moves) => Some(moves),
+            _ => None,
+        }
+    }
+
+    /// Whether an answer must say which position it is for.
+    pub(super) fn are_named(&self) -> bool {
+        matches!(self, Self::Read(_) | Self::Built(_))
+    }
+
+    /// `seed` draws the positions that a file asks to have drawn at random.
+    pub(super) fn load(&self, definition: &Definition, seed: u64, job: &mut Job<'_>) -> Result<Loaded> {
+        let found = definition.find(job)?;
+        if let (Found::Santa(puzzles), Self::Read(rows)) = (&found, self) {
+            return Ok(Loaded { batches: santa_batches(definition, puzzles, rows, job)?, is_santa: true });
+        }
+        let puzzle = definition.pick(found, job)?;
+        let positions = match self {
+            Self::Read(input) => {
+                let source = job.files.read(input)?;
+                puzzle.positions(&source, &job.budget().with_seed(seed))?
+            }
+            Self::Alg(moves) => {
+                let state = puzzle.apply(puzzle.goal(), &Source::new("--alg", moves))?;
+                vec![puzzle.position("alg", state)?]
+            }
+            Self::State(labels) => {
+                let state = puzzle.state(&Source::new("--state", labels))?;
+                vec![puzzle.position("state", state)?]
+            }
+            Self::Built(states) => (1usize..)
+                .zip(states)
+                .map(|(number, state)| puzzle.position(&number.to_string(), state.clone()))
+                .collect::<Result<_>>()?,
+        };
+        Ok(Loaded { batches: vec![Batch { puzzle, positions }], is_santa: false })
+    }
+}
+
+fn santa_batches(
+    definition: &Definition,
+    puzzles: &Source,
+    rows: &Input,
+    job: &Job<'_>,
+) -> Result<Vec<Batch>> {
+    if definition.goal.is_some() {
+        return Err(Error::new("--goal does not go with a Santa file, whose rows have their own"));
+    }
+    let santa = Santa::read(puzzles)?;
+    let mut found = santa.positions(&job.files.read(rows)?)?;
+    if let Some(name) = &definition.santa_type {
+        // This refuses a type that the file does not have.
+        santa.puzzle(Some(name))?;
+        found.retain(|(puzzle, _)| puzzle.name() == name);
+    }
+    let mut batches = Vec::new();
+    for (puzzle, positions) in found {
+        batches.push(Batch { puzzle: definition.adjust(Arc::new(puzzle), job)?, positions });
+    }
+    Ok(batches)
+}
+
+impl Loaded {
+    /// Every position, with its puzzle.
+    pub(super) fn each(&self) -> impl Iterator<Item = (&Arc<Puzzle>, &Position)> {
+        self.batches.iter().flat_map(|batch| batch.positions.iter().map(|position| (&batch.puzzle, position)))
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.batches.iter().map(|batch| batch.positions.len()).sum()
+    }
+
+    /// The position, if there is just one.
+    pub(super) fn only(&mut self) -> Option<(&Puzzle, &mut Position)> {
+        let [Batch { puzzle, positions }] = &mut self.batches[..] else { return None };
+        let [position] = &mut positions[..] else { return None };
+        Some((puzzle, position))
+    }
+}

@@ -1,0 +1,58 @@
+//! What a solve shows while it runs.
+
+use std::fmt;
+
+use super::report::{SolveReport, list_row};
+use crate::report::Report;
+use crate::twisty::picture::terminal_picture;
+use crate::twisty::positions::Batch;
+
+/// One piece of the answer to a [`SolveRequest`](super::SolveRequest).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum SolveEvent<'a> {
+    /// What a person wants to see before the answers.
+    Heading(Heading<'a>),
+    /// One solution of a list, shorter ones first. The position's report follows the last.
+    Solution(&'a [String]),
+    /// The end of a position.
+    Report(&'a SolveReport),
+}
+
+impl SolveEvent<'_> {
+    /// What the command prints for it, with the escape codes of a terminal's colours.
+    pub fn styled_text(&self) -> String {
+        match self {
+            Self::Heading(heading) => heading.styled_text(),
+            Self::Solution(moves) => list_row(moves),
+            Self::Report(report) => report.styled_text(),
+        }
+    }
+}
+
+/// The moves of the puzzle, or a picture of a lone position of two rings.
+#[derive(Clone, Copy)]
+pub struct Heading<'a>(&'a Batch);
+
+impl<'a> Heading<'a> {
+    pub(super) fn new(batch: &'a Batch) -> Self {
+        Self(batch)
+    }
+
+    fn styled_text(self) -> String {
+        let Batch { puzzle, positions } = self.0;
+        if puzzle.rings().is_none() {
+            return format!("Moves: {}\n", puzzle.generators().join(" "));
+        }
+        match &positions[..] {
+            [only] => terminal_picture(puzzle, only.state()) + "\n",
+            _ => String::new(),
+        }
+    }
+}
+
+impl fmt::Debug for Heading<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Heading").field(&self.0.puzzle.name()).finish()
+    }
+}

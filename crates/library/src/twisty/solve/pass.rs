@@ -1,0 +1,133 @@
+//! One pass through the positions: each is solved, shown, and tallied for the end.
+
+use std::ops::ControlFlow;
+
+use deosil_base::{Result, Shard, Status, Stop};
+use deosil_twisty::{Answer, Position, Santa, SolveOptions, Solver};
+
+use super::event::{Heading, SolveEvent};
+use super::report::SolveReport;
+use crate::job::{Job, Resumption};
+use crate::shard::{Problem, ShardTag};
+use crate::twisty::positions::Loaded;
+
+type Show<'a> = dyn FnMut(SolveEvent<'_>) -> ControlFlow<()> + Send + 'a;
+
+pub(super) struct Pass<'a> {
+    pub(super) loaded: &'a Loaded,
+    pub(super) options: SolveOptions,
+    pub(super) resumption: &'a Resumption,
+    pub(super) shard: Option<(Shard, Problem)>,
+    pub(super) are_named: bool,
+}
+
+/// What the end of the request needs to know of the positions.
+pub(super) struct Tally {
+    /// What the file of solutions is to hold, if there is one.
+    pub(super) output: Option<String>,
+    pub(super) is_any_impossible: bool,
+    /// Whether the time ran out for one.
+    pub(super) is_any_late: bool,
+}
+
+impl Tally {
+    pub(super) fn new(has_output: bool, is_santa: bool) -> Self {
+        let heading = if is_santa { Santa::SUBMISSION_HEADING } else { "" };
+        Self { output: has_output.then(|| heading.to_owned()), is_any_impossible: false, is_any_late: false }
+    }
+}
+
+impl Pass<'_> {
+    /// The shard, if it takes whole positions and not a part of one search.
+    pub(super) fn batch_shard(&self) -> Option<Shard> {
+        let (shard, _) = self.shard.as_ref()?;
+        self.options.shard.is_none().then_some(*shard)
+    }
+
+    pub(super) fn run(&self, tally: &mut Tally, job: &mut Job<'_>, show: &mut Show<'_>) -> Result<()> {
+        let batch_shard = self.batch_shard();
+        let mut numbers = 0..;
+        for batch in &self.loaded.batches {
+            let mut options = self.options;
+            options.batch = match batch_shard {
+                // Through a cache, a table would serve the other shards' positions too.
+                Some(shard) if job.context.cache.is_none() => batch.positions.len() / shard.count(),
+                _ => batch.positions.len(),
+            };
+            let mut solver = Solver::new(&batch.puzzle, options);
+            if !self.loaded.is_santa && show(SolveEvent::Heading(Heading::new(batch))).is_break() {
+                return Ok(());
+            }
+            for (position, number) in batch.positions.iter().zip(&mut numbers) {
+                if job.is_cancelled() || batch_shard.is_some_and(|shard| !shard.owns(number)) {
+                    continue;
+                }
+                if self.solve(&mut solver, position, number, tally, job, show)?.is_break() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `number` counts through all batches, from 0.
+    fn solve(
+        &self,
+        solver: &mut Solver<'_>,
+        position: &Position,
+        number: usize,
+        tally: &mut Tally,
+        job: &mut Job<'_>,
+        show: &mut Show<'_>,
+    ) -> Result<ControlFlow<()>> {
+        let budget = self.resumption.budget(number, job);
+        let options = solver.options_for(position);
+        let mut flow = ControlFlow::Continue(());
+        let answer = solver.solve_each(position, &budget, |moves| {
+            if options.slack.is_some() {
+                flow = show(SolveEvent::Solution(moves));
+            }
+            flow
+        })?;
+        if flow.is_break() {
+            return Ok(flow);
+        }
+        let is_finished = is_finished(&answer, job);
+        tally.is_any_late |= !is_finished && !job.is_cancelled();
+        tally.is_any_impossible |= answer.status == Status::Impossible;
+
+        let submission_row = self.loaded.is_santa.then(|| match &answer.moves {
+            Some(moves) => Santa::submission_line(position, moves),
+            None => String::new(),
+        });
+        let mut report = SolveReport::new(solver.puzzle(), position, &answer);
+        report.is_named = self.are_named;
+        if let Some((shard, problem)) = &self.shard {
+            let tag = match &answer.share {
+                Some(proof) => ShardTag::of_search(*shard, problem, proof),
+                None => ShardTag::of_batch(*shard, problem, number + 1, self.loaded.count(), is_finished),
+            };
+            report.shard = Some(ShardTag { output: submission_row.clone(), ..tag });
+        }
+        if let Some(output) = &mut tally.output {
+            *output += &submission_row.unwrap_or_else(|| report.output_line());
+        }
+        if let Some(slack) = options.slack {
+            let longest = answer.lower_bound.saturating_add(slack);
+            report.max_length = options.max_length.filter(|&most| most < longest).map(|most| most as u64);
+            report.count = Some(answer.solutions);
+        }
+        job.restart_clock();
+        Ok(show(SolveEvent::Report(&report)))
+    }
+}
+
+/// Whether the position has had all that was asked for. One with a solution that is only found has, since its time is
+/// meant to run out.
+fn is_finished(answer: &Answer, job: &Job<'_>) -> bool {
+    if let Some(proof) = &answer.share {
+        return proof.is_finished;
+    }
+    let is_out_of_time = answer.status == Status::Unknown && answer.stop == Some(Stop::Time);
+    !is_out_of_time && !job.is_cancelled()
+}

@@ -1,0 +1,222 @@
+//! What to solve, and all that comes before and after the pass through the positions.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use deosil_base::wording::{counted, quoted};
+use deosil_base::{Error, Result, Shard, Source};
+use deosil_twisty::{Metric, SolveOptions, Solver};
+
+use super::event::SolveEvent;
+use super::pass::{Pass, Tally};
+use super::report::SolveReport;
+use crate::context::Context;
+use crate::job::{Job, Resumption, Saving};
+use crate::shard::Problem;
+use crate::twisty::definition::{Definition, title};
+use crate::twisty::positions::{Loaded, Positions};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+/// Finds a short solution of each position, and proves it shortest if time allows: 10 s each, unless the context
+/// sets a limit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SolveRequest {
+    /// The puzzle.
+    pub definition: Definition,
+    /// The positions. They share their tables, so a batch is much quicker than a request for each.
+    pub positions: Positions,
+    /// How moves are counted.
+    pub metric: Metric,
+    /// Looks only for a shortest solution, without the default time limit.
+    pub optimal: bool,
+    /// Lists every solution up to so many moves longer than the shortest. With 0, it lists all shortest ones.
+    pub slack: Option<usize>,
+    /// Gives up beyond this length.
+    pub max_length: Option<usize>,
+    /// A solution of the one position. Only a shorter one is looked for.
+    pub known: Option<String>,
+    /// Does only this part of the batch, or of one position's search. [`merge`](crate::merge) combines the parts.
+    pub shard: Option<Shard>,
+    /// Saves progress to this file on disk, and resumes from it if it exists.
+    pub checkpoint: Option<PathBuf>,
+    /// Also writes each position's solution to a file that `check` reads: JSON lines, or Santa's submission.
+    pub output: Option<PathBuf>,
+}
+
+impl SolveRequest {
+    /// Looks for one solution of each position, by turns.
+    pub fn new(definition: impl Into<Definition>, positions: Positions) -> Self {
+        Self {
+            definition: definition.into(),
+            positions,
+            metric: Metric::default(),
+            optimal: false,
+            slack: None,
+            max_length: None,
+            known: None,
+            shard: None,
+            checkpoint: None,
+            output: None,
+        }
+    }
+
+    /// Gives a report for each position, in order. Once the host cancels, the present position is reported as far as it
+    /// got, and the later ones are left out.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Definition::load`], and the same for the positions. `Invalid` if `known` is no solution, or the
+    /// checkpoint is damaged or of another problem. `Io` if a file cannot be written.
+    pub fn run(&self, context: &Context) -> Result<Vec<SolveReport>> {
+        let mut reports = Vec::new();
+        let mut listed = Vec::new();
+        self.run_each(context, |event| {
+            match event {
+                SolveEvent::Heading(_) => {}
+                SolveEvent::Solution(moves) => listed.push(moves.to_vec()),
+                SolveEvent::Report(report) => {
+                    let solutions = report.count.map(|_| std::mem::take(&mut listed));
+                    reports.push(SolveReport { solutions, ..report.clone() });
+                }
+            }
+            ControlFlow::Continue(())
+        })?;
+        Ok(reports)
+    }
+
+    /// As [`SolveRequest::run`], but shows everything as it is found and keeps nothing, since a list of solutions can be
+    /// longer than memory. A solution may be shown on any searching thread. A break ends the request.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`SolveRequest::run`].
+    pub fn run_each(
+        &self,
+        context: &Context,
+        mut show: impl FnMut(SolveEvent<'_>) -> ControlFlow<()> + Send,
+    ) -> Result<()> {
+        let mut job = Job::new(context);
+        let has_default_time = job.time.is_none() && !self.optimal;
+        if has_default_time {
+            job.time = Some(DEFAULT_TIME);
+        }
+        // Every shard, and every resumed run, must draw the same random positions.
+        let must_repeat = self.shard.is_some() || self.checkpoint.is_some();
+        let seed = if must_repeat && !job.is_seeded() { 0 } else { job.seed };
+        let mut loaded = self.positions.load(&self.definition, seed, &mut job)?;
+        self.give_known_solution(&mut loaded)?;
+        let options = self.options(&mut loaded, &job);
+        let problem = || self.problem(&loaded, options);
+        let resumption = Resumption::open(
+            self.checkpoint.as_deref(),
+            || problem().for_shard(self.shard),
+            Saving::WhenDue,
+            &job,
+        )?;
+        let output = job.files.optional_output(self.output.as_deref())?;
+
+        let pass = Pass {
+            loaded: &loaded,
+            options,
+            resumption: &resumption,
+            shard: self.shard.map(|shard| (shard, problem())),
+            are_named: self.positions.are_named(),
+        };
+        let mut tally = Tally::new(output.is_some(), loaded.is_santa);
+        let ending = pass.run(&mut tally, &mut job, &mut show);
+        let batch_shard = pass.batch_shard();
+        resumption.close(&job);
+        if let Some((output, solutions)) = output.zip(tally.output) {
+            output.commit(solutions)?;
+        }
+
+        if let Some(shard) = batch_shard.filter(|shard| shard.index() > loaded.count()) {
+            let cause =
+                if loaded.count() == 1 { "a list is not divided" } else { "the batch is smaller than that" };
+            job.note(&format!("shard {shard} has nothing to do: {cause}"));
+        }
+        if self.positions.as_alg().is_some() && tally.is_any_impossible {
+            job.note(
+                "the sequence uses a move or a rotation that solutions may not; --moves chooses the moves",
+            );
+        }
+        if has_default_time && tally.is_any_late {
+            job.note("the default time limit is 10 s; --time sets another");
+        }
+        ending
+    }
+
+    fn options(&self, loaded: &mut Loaded, job: &Job<'_>) -> SolveOptions {
+        let mut options = SolveOptions::default();
+        options.metric = self.metric;
+        options.slack = self.slack;
+        options.max_length = self.max_length;
+        options.is_anytime = !self.optimal;
+        options.is_repeatable = job.is_seeded();
+        // Shards divide the search of a lone position, unless it is a list.
+        if let Some((puzzle, position)) = loaded.only()
+            && Solver::new(puzzle, options).options_for(position).slack.is_none()
+        {
+            options.shard = self.shard;
+        }
+        options
+    }
+
+    fn give_known_solution(&self, loaded: &mut Loaded) -> Result<()> {
+        let Some((puzzle, position)) = loaded.only() else {
+            return match self.known {
+                Some(_) => Err(Error::new("--known is for one position, and this is a batch")),
+                None => Ok(()),
+            };
+        };
+        if let Some(moves) = &self.known {
+            *position = puzzle.with_known_solution(position, &Source::new("--known", moves))?;
+        } else if self.shard.is_some()
+            && let Some(alg) = self.positions.as_alg()
+        {
+            // Shards need a bound, and undoing the sequence gives one unless it uses other moves.
+            let inverse = Source::new("--alg", format!("({alg})'"));
+            if let Ok(bounded) = puzzle.with_known_solution(position, &inverse) {
+                *position = bounded;
+            }
+        }
+        Ok(())
+    }
+
+    fn problem(&self, loaded: &Loaded, options: SolveOptions) -> Problem {
+        Problem::new(SolveReport::COMMAND, self.title(loaded), |print| {
+            let mut is_any_list = false;
+            for batch in &loaded.batches {
+                print.bytes(batch.puzzle.fingerprint());
+                let solver = Solver::new(&batch.puzzle, options);
+                for position in &batch.positions {
+                    print.bytes(batch.puzzle.position_fingerprint(position));
+                    is_any_list |= solver.options_for(position).slack.is_some();
+                }
+            }
+            print.bytes(self.metric.to_string()).numbers(self.slack);
+            // A limit on the length changes a list, but only bounds any other search.
+            print.numbers(self.max_length.filter(|_| is_any_list));
+        })
+    }
+
+    fn title(&self, loaded: &Loaded) -> String {
+        let mut words = match self.positions.as_alg() {
+            Some(alg) => format!("the position {}", quoted(alg)),
+            None => counted(loaded.count(), "position"),
+        };
+        if let Some(batch) = loaded.batches.first() {
+            words += &format!(" of {}", title(&batch.puzzle, self.metric));
+        }
+        if let Some(slack) = self.slack {
+            words += &format!(", listing with a slack of {slack}");
+            if let Some(most) = self.max_length {
+                words += &format!(" up to {most} moves");
+            }
+        }
+        words
+    }
+}

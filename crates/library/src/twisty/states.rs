@@ -1,0 +1,172 @@
+//! `twisty apply` and `scramble`, which answer with states.
+
+use std::ops::ControlFlow;
+
+use deosil_base::{Result, Status, Stop};
+use deosil_twisty::{Metric, Scrambler};
+use serde::Serialize;
+
+use super::definition::Definition;
+use super::state::{LabelledState, state_after};
+use crate::context::Context;
+use crate::job::Job;
+use crate::report::{Outcome, Report, collect};
+
+/// Makes moves, and gives the state that results.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ApplyRequest {
+    /// The puzzle.
+    pub definition: Definition,
+    /// Moves in cubers' notation: `R`, `R'`, `R2`, `(R U)3`, `[A, B]` and `[A: B]`.
+    pub sequence: String,
+    /// The state to start from, as a label for each slot. By default it is the goal.
+    pub state: Option<String>,
+}
+
+/// The answer to an [`ApplyRequest`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ApplyReport {
+    /// Always `Exact`.
+    pub status: Status,
+    /// The state after the moves.
+    pub state: LabelledState,
+}
+
+impl ApplyRequest {
+    /// Makes `sequence` from the goal.
+    pub fn new(definition: impl Into<Definition>, sequence: impl Into<String>) -> Self {
+        Self { definition: definition.into(), sequence: sequence.into(), state: None }
+    }
+
+    /// Makes the moves.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Definition::load`], and `Invalid` for a fault in the state or the moves.
+    pub fn run(&self, context: &Context) -> Result<ApplyReport> {
+        let puzzle = self.definition.puzzle(&Job::new(context))?;
+        let end = state_after(&puzzle, self.state.as_deref(), "MOVES", &self.sequence)?;
+        Ok(ApplyReport { status: Status::Exact, state: LabelledState::new(&puzzle, end) })
+    }
+}
+
+impl Report for ApplyReport {
+    fn outcome(&self) -> Outcome {
+        self.status.into()
+    }
+
+    fn styled_text(&self) -> String {
+        format!("{}\n\n{}", self.state, self.state.styled_picture())
+    }
+}
+
+/// Draws random states, each reachable one as likely as any other.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ScrambleRequest {
+    /// The puzzle.
+    pub definition: Definition,
+    /// How moves are counted. It matters only under a bandage.
+    pub metric: Metric,
+    /// How many states.
+    pub count: u64,
+}
+
+/// One state of a [`ScrambleRequest`], or why there are no more.
+#[serde_with::skip_serializing_none]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ScrambleReport {
+    /// `Exact` if the state is uniformly drawn, `Found` if nearly so, and `Unknown` if there is none.
+    pub status: Status,
+    /// The state.
+    pub state: Option<LabelledState>,
+    /// The seed that draws the same states again.
+    pub seed: Option<u64>,
+    /// Why there is no state, in words.
+    pub reason: Option<String>,
+    /// The same for programs.
+    #[serde(skip)]
+    pub stop: Option<Stop>,
+}
+
+impl ScrambleRequest {
+    /// Draws one state.
+    pub fn new(definition: impl Into<Definition>) -> Self {
+        Self { definition: definition.into(), metric: Metric::default(), count: 1 }
+    }
+
+    /// Draws the states. Once the host cancels, no more are drawn.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Definition::load`], and `Limit` if the time or memory does not suffice to set up the drawing.
+    pub fn run(&self, context: &Context) -> Result<Vec<ScrambleReport>> {
+        collect(|show| self.run_each(context, show))
+    }
+
+    /// As [`ScrambleRequest::run`], but shows each state as it is drawn.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`ScrambleRequest::run`].
+    pub fn run_each(
+        &self,
+        context: &Context,
+        mut show: impl FnMut(ScrambleReport) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let mut job = Job::new(context);
+        let puzzle = self.definition.puzzle(&job)?;
+        let mut scrambler = Scrambler::new(&puzzle, self.metric, &job.budget())?;
+        let status = if scrambler.is_uniform() { Status::Exact } else { Status::Found };
+        if status == Status::Found {
+            job.note(
+                "this bandaged puzzle is too large to list, so states come from a long random walk and are only \
+                 nearly uniform",
+            );
+        }
+        for _ in 0..self.count {
+            let drawn = scrambler.draw();
+            if job.is_cancelled() {
+                break;
+            }
+            let report = match drawn {
+                Ok(state) => {
+                    let state = Some(LabelledState::new(&puzzle, state));
+                    ScrambleReport { status, state, seed: Some(job.seed), reason: None, stop: None }
+                }
+                Err(stop) => {
+                    let reason = Some(stop.to_string());
+                    ScrambleReport {
+                        status: Status::Unknown,
+                        state: None,
+                        seed: None,
+                        reason,
+                        stop: Some(stop),
+                    }
+                }
+            };
+            let is_last = report.stop.is_some();
+            if show(report).is_break() || is_last {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Report for ScrambleReport {
+    fn outcome(&self) -> Outcome {
+        self.status.into()
+    }
+
+    /// Just the state on a line, which `solve` reads.
+    fn styled_text(&self) -> String {
+        match &self.state {
+            Some(state) => format!("{state}\n"),
+            None => format!("Unknown: {}.\n", self.reason.as_deref().unwrap_or_default()),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! One run of the program: what a command works with, and the exit code that it comes to.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use deosil::{Context, Error, Host, Outcome, Result};
+
+use crate::flags::Flags;
+use crate::terminal::{INTERRUPTED, Interrupt, Printer, Spinner};
+
+const FAILED: u8 = 1;
+pub(crate) const BAD_INPUT: u8 = 2;
+const UNKNOWN: u8 = 3;
+/// Every code that the program ends with.
+pub(crate) const EXIT_CODES: [u8; 5] = [0, FAILED, BAD_INPUT, UNKNOWN, INTERRUPTED];
+
+pub(crate) struct Session {
+    pub(crate) flags: Flags,
+    pub(crate) host: Arc<dyn Host>,
+    pub(crate) context: Context,
+    pub(crate) printer: Printer,
+    pub(crate) interrupt: Arc<Interrupt>,
+}
+
+impl Session {
+    pub(crate) fn new(
+        flags: Flags,
+        host: Arc<dyn Host>,
+        interrupt: Arc<Interrupt>,
+        spinner: Arc<Spinner>,
+    ) -> Self {
+        let context = flags.context(host.clone());
+        Self { printer: Printer::new(flags.json, spinner), flags, host, context, interrupt }
+    }
+
+    pub(crate) fn finish(self, result: Result<()>, show_error: impl FnOnce(&Error)) -> ExitCode {
+        let printed = self.printer.finish();
+        if self.interrupt.is_raised() {
+            return INTERRUPTED.into();
+        }
+        ExitCode::from(match result.and(printed) {
+            Ok(Outcome::Success) => 0,
+            Ok(Outcome::Failure) => FAILED,
+            Ok(Outcome::Unknown) => UNKNOWN,
+            Err(error) => {
+                show_error(&error);
+                BAD_INPUT
+            }
+        })
+    }
+}
