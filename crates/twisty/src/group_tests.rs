@@ -9,8 +9,9 @@ use crate::group::Obstacles;
 use crate::info::info;
 use crate::model::{Metric, Puzzle, State};
 use crate::scramble::Scrambler;
+use crate::search::SolveOptions;
+use crate::solve::Solver;
 use crate::testing::{Walker, for_small_puzzles, read, reassembled};
-use crate::{SolveOptions, Solver};
 
 #[test]
 fn order_states_and_membership_equal_a_plain_search() {
