@@ -9,7 +9,7 @@ use clap::Args;
 use deosil::cache::Folder;
 use deosil::{Context, Host, Shard};
 
-const MAX_THREADS: usize = 1024;
+const MAX_THREADS: usize = Context::MAX_THREADS;
 const DEFAULT_CACHE_SIZE: &str = "16GiB";
 
 #[derive(Args)]

@@ -149,7 +149,7 @@ pub struct GenerateRequest {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct GenerateReport {
-    /// Always `Exact`.
+    /// `Exact`, or `Unknown` if the host cancelled.
     pub status: Status,
     /// The cases written.
     #[serde_as(as = "DisplayFromStr")]
@@ -166,7 +166,7 @@ impl GenerateRequest {
         Self { problem, count: DEFAULT_CASES, output: output.into(), force: false }
     }
 
-    /// Writes them.
+    /// Writes them. Once the host cancels, no more are written.
     ///
     /// # Errors
     ///
@@ -188,12 +188,18 @@ impl GenerateRequest {
                 .with_help("choose another folder, or replace it with --force"));
         }
         job.files.create_folder(&self.output)?;
+        let mut written = 0;
         for ([input_path, output_path], input) in (1..=count).map(paths).zip(self.problem.inputs(job.seed)) {
+            if job.is_cancelled() {
+                break;
+            }
             job.files.replace(&input_path)?.commit(&input)?;
             let output = self.problem.solve(&Source::new("a generated case", input))?;
             job.files.replace(&output_path)?.commit(output)?;
+            written += 1;
         }
-        Ok(GenerateReport { status: Status::Exact, count, seed: job.seed, folder: self.output.clone() })
+        let status = if written == count { Status::Exact } else { Status::Unknown };
+        Ok(GenerateReport { status, count: written, seed: job.seed, folder: self.output.clone() })
     }
 }
 

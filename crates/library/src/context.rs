@@ -39,6 +39,9 @@ impl Default for Context {
 }
 
 impl Context {
+    /// The most threads that a request takes.
+    pub const MAX_THREADS: usize = 1024;
+
     /// The default, but with another host.
     pub fn new(host: Arc<dyn Host>) -> Self {
         Self { host, time: None, seed: None, cache: None, memory: None, threads: None }
@@ -58,10 +61,10 @@ impl Context {
         self
     }
 
-    /// Sets the threads of a request. With 1, all work is done on the caller's.
+    /// Sets the threads of a request, from 1 to [`Context::MAX_THREADS`]. With 1, all work is done on the caller's.
     #[must_use]
     pub fn with_threads(mut self, threads: usize) -> Self {
-        self.threads = Some(threads.max(1));
+        self.threads = Some(threads.clamp(1, Self::MAX_THREADS));
         self
     }
 

@@ -1,6 +1,6 @@
 //! All that the `deosil` command does, for Rust programs.
 //!
-//! Each verb has a *request*, whose fields are its flags, and a *report*, whose fields are those of its JSON. A
+//! Each verb has a *request*, which holds what its flags say, and a *report*, from which its JSON is derived. A
 //! request runs in a [`Context`], which holds the limits and a [`Host`]: the source of files and cancellation, and the
 //! receiver of notes and progress.
 //!

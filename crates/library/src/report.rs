@@ -48,7 +48,7 @@ pub trait Report: Serialize {
         anstream::adapter::strip_str(&self.styled_text()).to_string()
     }
 
-    /// What the command prints with `--json`: one line, here without its line break.
+    /// The object that the command prints with `--json`: one line, here without its line break.
     fn json(&self) -> String {
         serde_json::to_string(self).expect("the keys of a report are strings")
     }

@@ -125,7 +125,8 @@ fn a_streamed_list_is_the_collected_one() {
         "rings-5-5-1-2",
         Positions::Read(Input::text("2 3 4 5 1 6 7 8\n2 1 3 4 5 6 7 8\n3 1 2 4 5 6 7 8\n")),
     );
-    request.slack = Some(9);
+    request.slack = Some(6);
+    request.max_length = Some(8);
     let context = context().with_threads(1);
     let (mut writer, mut streamed) = (JsonWriter::default(), Vec::new());
     let write = |event: SolveEvent<'_>| {

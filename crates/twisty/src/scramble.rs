@@ -38,6 +38,9 @@ pub struct Scrambler {
     rng: Rng,
 }
 
+// The locks inside are taken only while the states are listed, so no panic can leave one half updated.
+impl std::panic::RefUnwindSafe for Scrambler {}
+
 impl Scrambler {
     /// Prepares to draw, with the budget's seed. `metric` matters only with bandages, where a power of a move
     /// can jump over an illegal position.

@@ -46,9 +46,9 @@ pub struct StrategyReport {
 impl StrategyReport {
     pub(crate) const COMMAND: &str = "codes strategy";
 
-    /// The strategy as a file holds it: a line for each secret, with its guesses. It is no part of the JSON.
+    /// The strategy as a file holds it: a line for each secret, with its guesses. Only a shard's JSON has it.
     pub fn tree(&self) -> Option<&str> {
-        self.tree.as_deref()
+        self.tree.as_deref().or_else(|| self.shard.as_ref()?.output.as_deref())
     }
 
     fn aim(&self) -> &str {

@@ -49,6 +49,18 @@ impl From<&str> for MapChoice {
     }
 }
 
+impl From<String> for MapChoice {
+    fn from(size_or_file: String) -> Self {
+        PathBuf::from(size_or_file).into()
+    }
+}
+
+impl From<&Path> for MapChoice {
+    fn from(size_or_file: &Path) -> Self {
+        PathBuf::from(size_or_file).into()
+    }
+}
+
 impl From<PathBuf> for MapChoice {
     fn from(size_or_file: PathBuf) -> Self {
         MapOrigin::SizeOrFile(size_or_file).into()
@@ -61,9 +73,15 @@ impl From<Input> for MapChoice {
     }
 }
 
+impl From<Arc<Map>> for MapChoice {
+    fn from(map: Arc<Map>) -> Self {
+        MapOrigin::Built(map).into()
+    }
+}
+
 impl From<Map> for MapChoice {
     fn from(map: Map) -> Self {
-        MapOrigin::Built(Arc::new(map)).into()
+        Arc::new(map).into()
     }
 }
 

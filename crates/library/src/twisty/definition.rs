@@ -52,6 +52,18 @@ impl From<&str> for Definition {
     }
 }
 
+impl From<String> for Definition {
+    fn from(name_or_file: String) -> Self {
+        PathBuf::from(name_or_file).into()
+    }
+}
+
+impl From<&Path> for Definition {
+    fn from(name_or_file: &Path) -> Self {
+        PathBuf::from(name_or_file).into()
+    }
+}
+
 impl From<PathBuf> for Definition {
     fn from(name_or_file: PathBuf) -> Self {
         PuzzleChoice::NameOrFile(name_or_file).into()
@@ -64,9 +76,15 @@ impl From<Input> for Definition {
     }
 }
 
+impl From<Arc<Puzzle>> for Definition {
+    fn from(puzzle: Arc<Puzzle>) -> Self {
+        PuzzleChoice::Built(puzzle).into()
+    }
+}
+
 impl From<Puzzle> for Definition {
     fn from(puzzle: Puzzle) -> Self {
-        PuzzleChoice::Built(Arc::new(puzzle)).into()
+        Arc::new(puzzle).into()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use deosil_base::{Error, Result, Source};
-use deosil_twisty::{Position, Puzzle, Santa, State};
+use deosil_twisty::{Position, Puzzle, Santa};
 
 use super::definition::{Definition, Found};
 use crate::input::Input;
@@ -19,8 +19,8 @@ pub enum Positions {
     Alg(String),
     /// One position, as a label for each slot.
     State(String),
-    /// States of the puzzle that are at hand. They are named by their numbers, from 1.
-    Built(Vec<State>),
+    /// Positions that are at hand, each as a label for each slot. They are named by their numbers, from 1.
+    Labels(Vec<Vec<String>>),
 }
 
 /// Positions that share a puzzle.
@@ -55,7 +55,7 @@ impl Positions {
 
     /// Whether an answer must say which position it is for.
     pub(super) fn are_named(&self) -> bool {
-        matches!(self, Self::Read(_) | Self::Built(_))
+        matches!(self, Self::Read(_) | Self::Labels(_))
     }
 
     /// `seed` draws the positions that a file asks to have drawn at random.
@@ -78,10 +78,13 @@ impl Positions {
                 let state = puzzle.state(&Source::new("--state", labels))?;
                 vec![puzzle.position("state", state)?]
             }
-            Self::Built(states) => (1usize..)
-                .zip(states)
-                .map(|(number, state)| puzzle.position(&number.to_string(), state.clone()))
-                .collect::<Result<_>>()?,
+            Self::Labels(states) => {
+                let mut positions = Vec::new();
+                for (number, labels) in (1usize..).zip(states) {
+                    positions.push(puzzle.position(&number.to_string(), puzzle.state_from_labels(labels)?)?);
+                }
+                positions
+            }
         };
         Ok(Loaded { batches: vec![Batch { puzzle, positions }], is_santa: false })
     }

@@ -28,8 +28,8 @@ const CHEAP_WHOLE_RATIO: f64 = 50.0;
 /// So many lengths, up to the longest of interest, are taken to be searched by every shard. With more, a shard fills
 /// filters for the others that they may never load. With fewer, all sweep longer than they need.
 const COMMON_LENGTHS: usize = 2;
-/// About how many times as long a state takes if it is tested against open goals, and not looked up in a filter. It
-/// trades as [`SWEEP_WORK`] does.
+/// About how many times as long a state takes if it is tested against open goals, and not looked up in a filter. If it is
+/// too high, an anytime search pauses before lengths that it could afford. If too low, it keeps the race waiting.
 const OPEN_GOAL_SLOWNESS: f64 = 10.0;
 
 /// Why a search ends before it is settled.

@@ -26,7 +26,8 @@ const PATIENCE: f64 = 3.0;
 const POLL: Duration = Duration::from_millis(100);
 
 impl Search<'_> {
-    /// Fails if the request should pause before so many nanoseconds of work on plain states.
+    /// Fails if the request should pause before so many nanoseconds of work on plain states. To the search a
+    /// pause is the end of its time, and the anytime search calls it again later.
     pub(super) fn afford(&self, work: f64, request: &Request<'_>) -> Result<(), Stop> {
         if work * self.problem.space.slowness() > request.work * request.budget.threads() as f64 {
             return Err(Stop::Time);

@@ -1,4 +1,8 @@
-//! Builds the goal's side of every phase, and takes a position up through them.
+//! Builds the goal's pool of every phase, and takes a position up through them.
+//!
+//! Each phase begins from the *matches* of the one below: two entries that look alike on that phase's rung. If `a` and `b`
+//! do, then `a` followed by the inverse of `b` keeps the rung. On the goal's side both are sequences, and the result is a
+//! new sequence to build on. On the start's side `a` is a state, and the result is a state that has reached the rung.
 
 use deosil_base::{Budget, Stop};
 
@@ -15,7 +19,7 @@ use crate::short::words::{Algebra, Word, after};
 const MAX_BITS: f64 = 130.0;
 /// About what an entry takes in the index of its phase.
 const INDEX_BYTES: usize = 20;
-/// Turns often merge where phases meet, so so many more solutions than are wanted are written out and compared. More
+/// Turns often merge where phases meet, so this many solutions beyond those wanted are written out and compared. More
 /// find the luckiest, and take longer.
 const SPARE_SOLUTIONS: usize = 200;
 
