@@ -13,6 +13,7 @@
 //! # Ok::<(), deosil_base::Error>(())
 //! ```
 
+mod allowance;
 mod budget;
 mod clock;
 mod error;
@@ -26,6 +27,7 @@ mod store;
 pub mod testing;
 pub mod wording;
 
+pub use allowance::Allowance;
 pub use budget::{Budget, Cancel};
 pub use clock::Stopwatch;
 pub use error::{Error, ErrorKind, Place, Result};

@@ -29,8 +29,11 @@ impl Source {
     /// Wraps text that is already decoded, such as an argument.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let mut text: String = text.into();
-        if text.contains(['\r', '\u{feff}']) {
-            text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "");
+        if text.contains('\r') {
+            text = with_plain_line_ends(text);
+        }
+        if text.contains('\u{feff}') {
+            text.retain(|c| c != '\u{feff}');
         }
         Self { name: name.into(), text }
     }
@@ -41,6 +44,15 @@ impl Source {
     ///
     /// If the bytes are no text, or more than [`Source::MAX_BYTES`].
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self> {
+        Self::from_bytes(name, bytes[..bytes.len().min(Self::MAX_BYTES + 1)].to_vec())
+    }
+
+    /// As [`Source::decode`], but UTF-8 is not copied.
+    ///
+    /// # Errors
+    ///
+    /// As [`Source::decode`].
+    pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self> {
         let name: String = name.into();
         if bytes.len() > Self::MAX_BYTES {
             return Err(Error::limit(format!(
@@ -128,22 +140,41 @@ impl Source {
     }
 }
 
+/// In place, since a file may take most of the memory that is allowed.
+fn with_plain_line_ends(text: String) -> String {
+    let mut bytes = text.into_bytes();
+    let mut follows_return = false;
+    bytes.retain_mut(|byte| {
+        let is_second_half = follows_return && *byte == b'\n';
+        follows_return = *byte == b'\r';
+        if follows_return {
+            *byte = b'\n';
+        }
+        !is_second_half
+    });
+    String::from_utf8(bytes).expect("only ASCII was changed")
+}
+
 /// `None` for broken UTF-16.
 ///
 /// Released versions read UTF-16 that has no byte-order mark, and Latin-1 lines within UTF-8. No crate makes just
 /// those choices, so they are made here, and the decoding itself is `encoding_rs`'s.
-fn text_of(bytes: &[u8]) -> Option<String> {
-    let utf16 = match bytes {
+fn text_of(bytes: Vec<u8>) -> Option<String> {
+    let utf16 = match bytes[..] {
         [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => UTF_16LE,
         [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => UTF_16BE,
         _ => {
-            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+            let bytes = match String::from_utf8(bytes) {
+                Ok(text) => return Some(text),
+                Err(error) => error.into_bytes(),
+            };
+            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
             let lines = bytes.split_inclusive(|&byte| byte == b'\n');
             let decode = |line| str::from_utf8(line).map_or_else(|_| decode_latin1(line), Cow::Borrowed);
             return Some(lines.map(decode).collect());
         }
     };
-    utf16.decode_without_bom_handling_and_without_replacement(bytes).map(Cow::into_owned)
+    utf16.decode_without_bom_handling_and_without_replacement(&bytes).map(Cow::into_owned)
 }
 
 #[cfg(test)]

@@ -94,7 +94,7 @@ impl Context {
 
     /// All of this as an engine takes it, for calling one directly. Its time runs from now.
     pub fn budget(&self) -> Budget {
-        let budget = self.untimed_budget(self.seed_or_drawn());
+        let budget = self.untimed_budget(self.seed_or_drawn(), self.memory());
         match self.time {
             Some(time) => budget.with_time(time),
             None => budget,
@@ -105,11 +105,11 @@ impl Context {
         self.seed.unwrap_or_else(|| fastrand::u64(..DRAWN_SEEDS))
     }
 
-    pub(crate) fn untimed_budget(&self, seed: u64) -> Budget {
+    pub(crate) fn untimed_budget(&self, seed: u64, memory: usize) -> Budget {
         let canceller = self.host.clone();
         let listener = self.host.clone();
         let budget = Budget::default()
-            .with_memory(self.memory())
+            .with_memory(memory)
             .with_threads(self.threads())
             .with_seed(seed)
             .with_cancel_poll(move || canceller.is_cancelled())

@@ -34,13 +34,17 @@ impl Files for Disk {
     }
 
     fn read(&self, path: &Path) -> Result<FileContent> {
+        self.read_up_to(path, Source::MAX_BYTES)
+    }
+
+    fn read_up_to(&self, path: &Path, most: usize) -> Result<FileContent> {
         if !self.is_standard_input(path) {
-            return read_all(path.display().to_string(), File::open(path));
+            return read_all(path.display().to_string(), File::open(path), most);
         }
         if self.is_standard_input_taken.swap(true, Ordering::Relaxed) {
             return Err(Error::new("`-` is given twice, but standard input can be read only once"));
         }
-        read_all("standard input".to_owned(), Ok(io::stdin()))
+        read_all("standard input".to_owned(), Ok(io::stdin()), most)
     }
 
     fn draft(&self, path: &Path) -> Result<Box<dyn Draft + '_>> {
@@ -70,9 +74,9 @@ impl Files for Disk {
     }
 }
 
-fn read_all(name: String, reader: io::Result<impl Read>) -> Result<FileContent> {
+fn read_all(name: String, reader: io::Result<impl Read>, most: usize) -> Result<FileContent> {
     // One byte more than the limit is enough to refuse the file.
-    let most = Source::MAX_BYTES as u64 + 1;
+    let most = (most as u64).saturating_add(1);
     let mut bytes = Vec::new();
     match reader.and_then(|reader| reader.take(most).read_to_end(&mut bytes)) {
         Ok(_) => Ok(FileContent { name, bytes }),

@@ -34,6 +34,15 @@ pub trait Files: Send + Sync {
     /// `NotFound` or `Io`, with a message that names the file.
     fn read(&self, path: &Path) -> Result<FileContent>;
 
+    /// As [`Files::read`], but the bytes may be cut off anywhere past `most`, since such a file is refused.
+    ///
+    /// # Errors
+    ///
+    /// As [`Files::read`].
+    fn read_up_to(&self, path: &Path, _most: usize) -> Result<FileContent> {
+        self.read(path)
+    }
+
     /// Begins to write a file. Requests do this before they search, so that a bad path costs no work.
     ///
     /// # Errors

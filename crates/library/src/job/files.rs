@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Allowance, Error, Result, Source};
 
 use crate::host::{Draft, FileContent, Files};
 use crate::input::Input;
 
 pub(crate) struct JobFiles<'a> {
     files: &'a dyn Files,
+    allowance: Allowance,
     /// The files on disk that have been read, or that hold a checkpoint.
     inputs: RefCell<Vec<PathBuf>>,
 }
@@ -24,8 +25,8 @@ impl Output<'_> {
 }
 
 impl<'a> JobFiles<'a> {
-    pub(super) fn new(files: &'a dyn Files) -> Self {
-        Self { files, inputs: RefCell::default() }
+    pub(super) fn new(files: &'a dyn Files, allowance: Allowance) -> Self {
+        Self { files, allowance, inputs: RefCell::default() }
     }
 
     pub(crate) fn exists(&self, path: &Path) -> bool {
@@ -41,7 +42,7 @@ impl<'a> JobFiles<'a> {
 
     pub(crate) fn read_file(&self, path: &Path) -> Result<Source> {
         let file = self.read_bytes(path)?;
-        Source::decode(file.name, &file.bytes)
+        Source::from_bytes(file.name, file.bytes)
     }
 
     pub(crate) fn read_bytes(&self, path: &Path) -> Result<FileContent> {
@@ -49,7 +50,9 @@ impl<'a> JobFiles<'a> {
         if let Some(input) = self.files.on_disk(path).filter(|input| input.is_file()) {
             self.inputs.borrow_mut().push(input);
         }
-        self.files.read(path)
+        let file = self.files.read_up_to(path, self.allowance.bytes_left().min(Source::MAX_BYTES))?;
+        self.allowance.afford(&format!("reading {}", file.name), file.bytes.len())?;
+        Ok(file)
     }
 
     /// The place on disk of a checkpoint. No later output may replace it.

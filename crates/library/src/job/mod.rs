@@ -5,7 +5,7 @@ mod files;
 
 use std::time::Duration;
 
-use deosil_base::{Budget, Stopwatch};
+use deosil_base::{Allowance, Budget, Stopwatch};
 
 use crate::context::Context;
 pub(crate) use checkpoint::{Resumption, Saving};
@@ -17,6 +17,10 @@ pub(crate) struct Job<'a> {
     /// The limit for each problem.
     pub(crate) time: Option<Duration>,
     pub(crate) seed: u64,
+    /// The cap on memory, as it was when the request began.
+    memory: usize,
+    /// Counts what the request holds outside the engines' tables.
+    held: Allowance,
     /// Runs from the start of the present problem.
     clock: Stopwatch,
     /// Kept from problem to problem, since it holds the threads.
@@ -25,9 +29,13 @@ pub(crate) struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub(crate) fn new(context: &'a Context) -> Self {
+        let memory = context.memory();
+        let held = Allowance::default().with_memory(memory);
         Self {
             context,
-            files: JobFiles::new(context.host.files()),
+            files: JobFiles::new(context.host.files(), held.clone()),
+            memory,
+            held,
             time: context.time,
             seed: context.seed_or_drawn(),
             clock: Stopwatch::start(),
@@ -45,11 +53,21 @@ impl<'a> Job<'a> {
     pub(crate) fn budget(&mut self) -> Budget {
         let budget = self.untimed_budget.get_or_insert_with(|| {
             self.context.host.search_begins();
-            self.context.untimed_budget(self.seed)
+            self.context.untimed_budget(self.seed, self.memory)
         });
+        let budget = budget.clone().with_memory(self.memory.saturating_sub(self.held.taken_from_tables()));
         match self.time {
-            Some(time) => budget.clone().with_time(time.saturating_sub(self.clock.elapsed())),
-            None => budget.clone(),
+            Some(time) => budget.with_time(time.saturating_sub(self.clock.elapsed())),
+            None => budget,
+        }
+    }
+
+    /// The limits on reading, set-up, checking and writing for the present problem. Only a time limit that the user
+    /// gave holds for them, and not a verb's default.
+    pub(crate) fn allowance(&self) -> Allowance {
+        match self.context.time {
+            Some(time) => self.held.clone().with_time(time.saturating_sub(self.clock.elapsed())),
+            None => self.held.clone(),
         }
     }
 
