@@ -4,7 +4,7 @@ use deosil_base::wording::grouped;
 use deosil_base::{Budget, Status, Stop};
 use num_bigint::BigUint;
 
-use crate::compile::{Aim, Goals, Layout};
+use crate::compile::{Layout, Seeds};
 use crate::group::{Effort, Group, Law, Laws, arrangements, components};
 use crate::model::{Puzzle, State};
 use crate::perm::identity;
@@ -104,11 +104,7 @@ fn remaining_law(orbits: &[Orbit], laws: &[Law], order: &BigUint) -> Option<Stri
 }
 
 fn states(puzzle: &Puzzle, budget: &Budget) -> Result<BigUint, Stop> {
-    let is_open = puzzle.goals.iter().any(State::has_open_slots);
-    let seeds = match Aim::new(puzzle, &puzzle.start, &puzzle.goals) {
-        Aim { goals: Goals::Exact(goals), .. } if !is_open => goals,
-        Aim { start, .. } => vec![start],
-    };
+    let Seeds { seeds, .. } = Seeds::of(puzzle, budget)?;
     let components = components(puzzle, &seeds, Some(&mut Effort::full(budget)))?;
     Ok(components.iter().filter_map(|component| component.group.as_ref()).map(Group::states).sum())
 }

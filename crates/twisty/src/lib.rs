@@ -19,6 +19,8 @@
 
 mod builtin;
 mod census;
+#[cfg(test)]
+mod claim_tests;
 mod compile;
 mod formats;
 mod group;

@@ -87,14 +87,16 @@ impl Scrambler {
 
 /// One for each component. The outer error is the puzzle's fault, and the inner one the budget's.
 fn samplers(puzzle: &Puzzle, metric: Metric, budget: &Budget) -> Result<Result<Vec<Sampler>, Stop>> {
-    let seeds = if puzzle.goals.len() > 1 && !puzzle.goals.iter().any(State::has_open_slots) {
-        &puzzle.goals[..]
-    } else {
-        std::slice::from_ref(&puzzle.start)
-    };
+    let mut seeds = puzzle.filled_goals();
+    // Another way to fill the open slots may be legal, but no state is drawn from an illegal one.
+    seeds.retain(|seed| puzzle.illegal_piece(seed).is_none());
+    if seeds.is_empty() {
+        return Err(Error::new("with the puzzle's own pieces in its open slots, the goal is illegal")
+            .with_help("name the pieces of the slots that `illegal` speaks of"));
+    }
     // With bandages the reachable states are no orbit of a group.
     let mut effort = if puzzle.bandages.any() { None } else { Some(Effort::full(budget)) };
-    let components = match components(puzzle, seeds, effort.as_mut()) {
+    let components = match components(puzzle, &seeds, effort.as_mut()) {
         Ok(components) => components,
         Err(stop) => return Ok(Err(stop)),
     };

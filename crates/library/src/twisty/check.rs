@@ -104,7 +104,7 @@ impl CheckRequest {
         };
         for (number, (puzzle, position)) in loaded.each().enumerate() {
             let replay = match layout.moves(&source, number, position)? {
-                Some(moves) => match puzzle.check(position, &moves, self.metric) {
+                Some(moves) => match puzzle.check_within(position, &moves, self.metric, &job.allowance()) {
                     Ok(replay) => Some(replay),
                     Err(error) => return Err(layout.locate(&source, number, position, error)),
                 },
@@ -113,6 +113,7 @@ impl CheckRequest {
             if show(self.report(puzzle, position, replay)).is_break() {
                 break;
             }
+            job.restart_clock();
         }
         Ok(())
     }

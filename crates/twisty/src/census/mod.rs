@@ -4,6 +4,7 @@ mod checkpoint;
 mod cosets;
 mod layers;
 mod method;
+mod parts;
 mod ranked;
 mod ranking;
 mod rows;
@@ -11,16 +12,17 @@ mod sparse;
 mod splits;
 
 use deosil_base::wording::grouped;
-use deosil_base::{Budget, Error, Result, Status, Stop};
+use deosil_base::{Budget, Result, Status, Stop};
 use num_bigint::BigUint;
 
-use crate::compile::{Aim, Colouring, Goals};
-use crate::group::{Component, Effort, components};
+use crate::compile::Colouring;
+use crate::group::Component;
 use crate::model::{Metric, Puzzle, State};
 use crate::space::Space;
 use crate::tuning::Tuning;
 use checkpoint::{CensusCheckpoint, Tally};
 use layers::{Halt, Layers, MAX_DEPTH};
+use parts::{Unparted, parts};
 
 /// Any symmetry pays in a census, where storing a state costs far more than choosing among its images.
 const LEAST_SYMMETRIES: usize = 2;
@@ -70,7 +72,10 @@ pub fn census(puzzle: &Puzzle, options: CensusOptions, budget: &Budget) -> Resul
 }
 
 fn tuned_census(puzzle: &Puzzle, options: CensusOptions, tuning: Tuning, budget: &Budget) -> Result<Census> {
-    let parts = reachable_components(puzzle, budget)?;
+    let parts = match parts(puzzle, budget)? {
+        Ok(parts) => parts,
+        Err(unparted) => return Ok(Census::before_counting(unparted)),
+    };
     let is_only_part = parts.len() == 1;
     let checkpoint = CensusCheckpoint::open(&parts, budget)?;
     let mut counter = Counter { puzzle, options, tuning, budget, checkpoint };
@@ -98,6 +103,17 @@ fn tuned_census(puzzle: &Puzzle, options: CensusOptions, tuning: Tuning, budget:
 }
 
 impl Census {
+    fn before_counting(Unparted { stop, goals }: Unparted) -> Self {
+        Self {
+            status: Status::Unknown,
+            counts: goals.map(|goals| goals as u64).into_iter().collect(),
+            is_complete: false,
+            farthest: Vec::new(),
+            reason: Some(stop.to_string()),
+            stop: Some(stop),
+        }
+    }
+
     /// Adds the census of a further component.
     fn add(&mut self, part: Self) {
         if part.counts.len() > self.counts.len() {
@@ -112,35 +128,6 @@ impl Census {
         }
         self.is_complete &= part.is_complete;
     }
-}
-
-/// The goals, in sets between which no moves lead.
-fn reachable_components(puzzle: &Puzzle, budget: &Budget) -> Result<Vec<Component>> {
-    let Aim { start, goals: Goals::Exact(mut goals) } = Aim::new(puzzle, &puzzle.start, &puzzle.goals) else {
-        return Err(Error::limit("the goal stands for more positions than the limit for a census")
-            .with_help("leave fewer slots open"));
-    };
-    goals.retain(|goal| puzzle.illegal_piece(goal).is_none());
-    // With bandages, the group does not say which states are reached.
-    let by_group = if puzzle.bandages.any() {
-        None
-    } else {
-        components(puzzle, &goals, Some(&mut Effort::brief(budget))).ok()
-    };
-    let mut parts = by_group.unwrap_or_else(|| components(puzzle, &goals, None).unwrap_or_default());
-    if puzzle.goals.iter().any(State::has_open_slots) {
-        // Open slots can be filled in ways that no moves lead to.
-        parts.retain(|part| may_be_reached(part, &start, budget));
-    }
-    Ok(parts)
-}
-
-fn may_be_reached(part: &Component, start: &State, budget: &Budget) -> bool {
-    if part.layout.mismatch(start).is_some() {
-        return false;
-    }
-    let Some(group) = &part.group else { return true };
-    group.reaches(&part.layout.encode(start), &mut Effort::brief(budget)) != Ok(false)
 }
 
 /// Counts the components of one census, one after another.

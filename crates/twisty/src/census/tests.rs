@@ -7,6 +7,7 @@ use super::ranked::Ranked;
 use super::ranking::Ranking;
 use super::rows::Rows;
 use super::*;
+use crate::group::{Effort, components};
 use crate::testing::{SMALL, Snapshots, budget, for_small_puzzles, read, rng, tunings};
 
 fn layers(distances: &HashMap<State, usize>) -> Vec<BTreeSet<State>> {

@@ -13,7 +13,7 @@ use crate::model::{Label, Position, Puzzle, State};
 
 /// The most slots that the exact goals may add up to. More would give tables to more open goals, at the cost of
 /// the memory and time to list them.
-const MAX_GOAL_SLOTS: usize = 1_000_000;
+pub(super) const MAX_GOAL_SLOTS: usize = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Goals {
@@ -54,8 +54,13 @@ impl Aim {
     pub(crate) fn new(puzzle: &Puzzle, start: &State, patterns: &[State]) -> Self {
         let orbits: Vec<Vec<usize>> = slot_orbits(puzzle).into_iter().map(|orbit| orbit.slots).collect();
         let mut start = start.clone();
+        let mut are_twists_known = true;
         for slots in &orbits {
-            merge(puzzle, &mut start, patterns, slots);
+            are_twists_known &= merge(puzzle, &mut start, patterns, slots);
+        }
+        // Exact goals take pieces of one label to be alike, which they are not if only some have a known twist.
+        if !are_twists_known {
+            return Self { start, goals: Goals::Open { patterns: patterns.to_vec(), wildcards: 0 } };
         }
         let mut goals = Vec::new();
         for pattern in patterns {
@@ -71,8 +76,9 @@ impl Aim {
     }
 }
 
-/// In the orbit `slots` of `start`, drops the labels and the twists that no pattern asks about.
-fn merge(puzzle: &Puzzle, start: &mut State, patterns: &[State], slots: &[usize]) {
+/// In the orbit `slots` of `start`, drops the labels and the twists that no pattern asks about. Says whether every
+/// piece has as much of its twist as a slot could ask of it.
+fn merge(puzzle: &Puzzle, start: &mut State, patterns: &[State], slots: &[usize]) -> bool {
     let mut asked: BTreeMap<Label, u8> = BTreeMap::new();
     for wanted in patterns.iter().flat_map(|pattern| slots.iter().map(|&slot| pattern.0[slot])) {
         let modulus = asked.entry(wanted.label).or_insert(1);
@@ -84,6 +90,7 @@ fn merge(puzzle: &Puzzle, start: &mut State, patterns: &[State], slots: &[usize]
     if open_modulus > 1 {
         spare.extend(patterns.iter().flat_map(|pattern| unplaced(start, pattern, slots)));
     }
+    let mut are_twists_known = true;
     for &slot in slots {
         let piece = &mut start.0[slot];
         let own = asked.get(&piece.label);
@@ -93,11 +100,13 @@ fn merge(puzzle: &Puzzle, start: &mut State, patterns: &[State], slots: &[usize]
         }
         let is_told_apart =
             own.is_some() || !asked.contains_key(&Label::ANY) || puzzle.bandages.mentions(piece.label);
-        *piece = piece.with_modulus(modulus);
+        are_twists_known &= piece.modulus.is_multiple_of(modulus);
+        *piece = piece.with_modulus(modulus.gcd(&piece.modulus));
         if !is_told_apart {
             piece.label = Label::ANY;
         }
     }
+    are_twists_known
 }
 
 /// The labels in `slots` of `start` that `pattern` does not ask for, in rising order.

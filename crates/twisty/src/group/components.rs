@@ -14,6 +14,19 @@ pub(crate) struct Component {
     pub(crate) group: Option<Group>,
 }
 
+impl Component {
+    /// Whether `state` has the component's pieces and, given its group and an `effort`, is connected with its goals.
+    pub(crate) fn may_hold(&self, state: &State, effort: Option<&mut Effort<'_>>) -> Result<bool, Stop> {
+        if self.layout.mismatch(state).is_some() {
+            return Ok(false);
+        }
+        match (&self.group, effort) {
+            (Some(group), Some(effort)) => group.reaches(&self.layout.encode(state), effort),
+            _ => Ok(true),
+        }
+    }
+}
+
 /// Works out the groups only if given an `effort`.
 pub(crate) fn components(
     puzzle: &Puzzle,
@@ -22,14 +35,9 @@ pub(crate) fn components(
 ) -> Result<Vec<Component>, Stop> {
     let mut components: Vec<Component> = Vec::new();
     'goals: for goal in goals {
-        for component in components.iter_mut().filter(|component| component.layout.mismatch(goal).is_none()) {
-            let colouring = component.layout.encode(goal);
-            let is_connected = match (&component.group, &mut effort) {
-                (Some(group), Some(effort)) => group.reaches(&colouring, effort)?,
-                _ => true,
-            };
-            if is_connected {
-                component.goals.push(colouring);
+        for component in &mut components {
+            if component.may_hold(goal, effort.as_deref_mut())? {
+                component.goals.push(component.layout.encode(goal));
                 continue 'goals;
             }
         }

@@ -10,8 +10,8 @@ use crate::compile::Layout;
 use crate::model::{Label, Puzzle, State};
 use crate::perm::{Perm, restricted};
 
-/// For how many goals the group is worked out. With more, deciding each could take longer than the search. With
-/// fewer, more impossible positions are left to a search that cannot end.
+/// For how many goals the group is kept from one position to the next. The others share one that has the start in mind.
+/// More take more memory and longer to work out. With fewer, more positions of a batch need a group of their own.
 const MOST_GROUPS: usize = 64;
 
 /// Judges starts that have the same layout.
@@ -39,6 +39,7 @@ impl<P: Clone + Deref<Target = Puzzle>> Obstacles<P> {
         let mut effort = Effort::brief(budget);
         let mut reason = None;
         let mut candidates = 0;
+        let mut group_of_start = None;
         for goal in goals {
             if let Some(orbit) = layout.mismatch(goal) {
                 if reason.is_none() {
@@ -47,16 +48,30 @@ impl<P: Clone + Deref<Target = Puzzle>> Obstacles<P> {
                 continue;
             }
             if candidates == self.groups.len() && candidates < MOST_GROUPS {
-                self.groups.push(Group::new(&layout.generators, &layout.encode(goal), &mut effort).ok());
+                let group = Group::new(&layout.generators, &layout.encode(goal), &mut effort);
+                // If it was the budget that ended, the next position may have the time for this group.
+                if group.is_err() && budget.check().is_err() {
+                    return None;
+                }
+                self.groups.push(group.ok());
             }
-            let group = self.groups.get(candidates).and_then(Option::as_ref);
+            if candidates == MOST_GROUPS {
+                group_of_start = Group::new(&layout.generators, &layout.encode(start), &mut effort).ok();
+            }
+            let (group, other_end) = match self.groups.get(candidates) {
+                Some(group) => (group.as_ref(), start),
+                None => (group_of_start.as_ref(), goal),
+            };
             candidates += 1;
             let own = match self.laws.broken(start, goal) {
                 Some(law) => law,
                 None => {
-                    let is_reached = group?.reaches(&layout.encode(start), &mut effort).ok()?;
+                    let is_reached = group?.reaches(&layout.encode(other_end), &mut effort).ok()?;
                     if is_reached {
                         return None;
+                    }
+                    if candidates > 1 {
+                        continue;
                     }
                     self.unreachable(layout, start, goal, &mut effort)
                 }
@@ -98,10 +113,14 @@ impl<P: Clone + Deref<Target = Puzzle>> Obstacles<P> {
     /// In words, why the group does not connect `start` with `goal`, though no law forbids it.
     fn unreachable(&self, layout: &Layout, start: &State, goal: &State, effort: &mut Effort<'_>) -> String {
         match self.unsolvable_orbit(layout, &layout.encode(start), &layout.encode(goal), effort) {
-  Ok(Some(reason)) => reason,
-  Ok(None) => "each orbit of slots could be solved alone, but the moves tie them together so that all cannot be".to_owned(),
-  Err(_) => "no product of the moves makes this position".to_owned(),
- }
+            Ok(Some(reason)) => reason,
+            Ok(None) => {
+                "each orbit of slots could be solved alone, but the moves tie them together so that all \
+                         cannot be"
+                    .to_owned()
+            }
+            Err(_) => "no product of the moves makes this position".to_owned(),
+        }
     }
 
     /// In words, an orbit that could not be solved even if nothing else mattered.

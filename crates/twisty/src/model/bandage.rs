@@ -3,7 +3,7 @@
 use deosil_base::wording::quoted;
 use deosil_base::{Error, Result};
 
-use super::{Label, Move, Puzzle, State};
+use super::{Label, Move, Puzzle, State, Transform};
 
 /// The most labels that all blocks and illegal places may name together.
 const MAX_RULES: usize = 4096;
@@ -43,7 +43,34 @@ impl Puzzle {
     pub(crate) fn illegal_piece(&self, state: &State) -> Option<String> {
         let &(slot, label) =
             self.bandages.illegal.iter().find(|&&(slot, label)| state.0[slot].label == label)?;
-        Some(format!("{} may never hold {}", self.slots_in_words(&[slot]), quoted(&self.labels.text(label))))
+        Some(self.rule_in_words(slot, label))
+    }
+
+    /// The same for the states that `step` makes from `state`, if it is taken up to `steps` times.
+    pub(crate) fn illegal_piece_on_the_way(
+        &self,
+        state: &State,
+        step: &Transform,
+        steps: usize,
+    ) -> Option<String> {
+        for &(slot, label) in &self.bandages.illegal {
+            // The pieces of the slot's cycle come by one after another.
+            let mut source = slot;
+            for _ in 0..steps {
+                source = step.source(source);
+                if state.0[source].label == label {
+                    return Some(self.rule_in_words(slot, label));
+                }
+                if source == slot {
+                    break;
+                }
+            }
+        }
+        None
+    }
+
+    fn rule_in_words(&self, slot: usize, label: Label) -> String {
+        format!("{} may never hold {}", self.slots_in_words(&[slot]), quoted(&self.labels.text(label)))
     }
 
     pub(crate) fn check_bandages(&self) -> Result<()> {

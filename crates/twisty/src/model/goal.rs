@@ -9,7 +9,7 @@ use num_integer::Integer;
 use super::{Label, Piece, Puzzle, Set, State};
 
 /// How many pieces of each label a set has.
-fn tally(state: &State, set: &Set) -> BTreeMap<Label, usize> {
+pub(super) fn tally(state: &State, set: &Set) -> BTreeMap<Label, usize> {
     let mut tally = BTreeMap::new();
     for piece in &state.0[set.slots.clone()] {
         *tally.entry(piece.label).or_default() += 1;
@@ -32,6 +32,39 @@ fn asked_of(label: Label, moduli_by_goal: &[BTreeMap<Label, u8>]) -> impl Iterat
     moduli_by_goal.iter().flat_map(move |goal| [goal.get(&label), goal.get(&Label::ANY)]).flatten().copied()
 }
 
+/// Gives each open slot a piece of `home` that `state` lacks: the slot's own, where that is free.
+pub(super) fn fill_open_slots(state: &mut State, set: &Set, home: &State) {
+    let mut spare = tally(home, set);
+    for (label, used) in tally(state, set) {
+        if let Some(count) = spare.get_mut(&label) {
+            *count = count.saturating_sub(used);
+        }
+    }
+    // The piece lies as the slot asks, or else as the slot's own piece does.
+    let fill = |piece: &mut Piece, label: Label, slot: usize| {
+        let twisted = if piece.modulus == 1 { home.0[slot] } else { *piece };
+        *piece = Piece { label, ..twisted };
+    };
+    for slot in set.slots.clone() {
+        let own = home.0[slot].label;
+        if state.0[slot].label == Label::ANY
+            && let Some(count) = spare.get_mut(&own)
+            && *count > 0
+        {
+            *count -= 1;
+            fill(&mut state.0[slot], own, slot);
+        }
+    }
+    for slot in set.slots.clone() {
+        if state.0[slot].label == Label::ANY
+            && let Some((&label, count)) = spare.iter_mut().find(|(_, count)| **count > 0)
+        {
+            *count -= 1;
+            fill(&mut state.0[slot], label, slot);
+        }
+    }
+}
+
 /// A label that a goal needs more often than a state has it.
 struct Shortage<'a> {
     set: &'a Set,
@@ -41,25 +74,24 @@ struct Shortage<'a> {
 }
 
 impl Puzzle {
-    /// Makes `goals` the goals. The first either has the puzzle's pieces, with slots left open or not, or
-    /// gives some of them one label to make them alike.
+    /// Makes `goals` the goals. The first may leave slots open, and may give some pieces one label to make them
+    /// alike.
     pub(crate) fn aim_at(&mut self, goals: Vec<State>) -> Result<()> {
         let first = &goals[0];
         let mut start = first.clone();
         let has_own_pieces = self.shortage(&self.home, first).is_none();
-        if !has_own_pieces && (self.bandages.any() || first.has_open_slots()) {
+        if !has_own_pieces && self.bandages.any() {
             self.check_has_pieces(&self.home, first, "the puzzle")?;
         }
         for set in &self.sets {
-            if has_own_pieces {
-                self.fill_open_slots(&mut start, set);
-            }
+            fill_open_slots(&mut start, set, &self.home);
             // A piece keeps as much of its twist as any slot could ask of it.
             let asked: Vec<BTreeMap<Label, u8>> = goals.iter().map(|goal| moduli(goal, set)).collect();
             let own = moduli(&self.home, set);
             for piece in &mut start.0[set.slots.clone()] {
                 piece.modulus = asked_of(piece.label, &asked).fold(1, |all, modulus| all.lcm(&modulus));
-                if has_own_pieces && let Some(kept) = own.get(&piece.label) {
+                let is_own = has_own_pieces || !asked[0].contains_key(&piece.label);
+                if is_own && let Some(kept) = own.get(&piece.label) {
                     piece.modulus = piece.modulus.lcm(kept);
                 }
             }
@@ -72,37 +104,21 @@ impl Puzzle {
         self.check_bandages()
     }
 
-    /// Gives each open slot a piece that `state` lacks: the slot's own, where that is free.
-    pub(crate) fn fill_open_slots(&self, state: &mut State, set: &Set) {
-        let mut spare = tally(&self.home, set);
-        for (label, used) in tally(state, set) {
-            if let Some(count) = spare.get_mut(&label) {
-                *count = count.saturating_sub(used);
+    /// Each goal as a real state: with the puzzle's pieces in its open slots, and with as much of their twists as they keep.
+    pub(crate) fn filled_goals(&self) -> Vec<State> {
+        let own = if self.shortage(&self.home, &self.start).is_none() { &self.home } else { &self.start };
+        let mut filled = self.goals.clone();
+        for set in &self.sets {
+            let kept = moduli(&self.start, set);
+            for goal in &mut filled {
+                fill_open_slots(goal, set, own);
+                for piece in &mut goal.0[set.slots.clone()] {
+                    *piece = piece.with_modulus(kept[&piece.label]);
+                }
             }
         }
-        // The piece lies as the slot asks, or else as the slot's own piece does.
-        let fill = |piece: &mut Piece, label: Label, slot: usize| {
-            let twisted = if piece.modulus == 1 { self.home.0[slot] } else { *piece };
-            *piece = Piece { label, ..twisted };
-        };
-        for slot in set.slots.clone() {
-            let own = self.home.0[slot].label;
-            if state.0[slot].label == Label::ANY
-                && let Some(count) = spare.get_mut(&own)
-                && *count > 0
-            {
-                *count -= 1;
-                fill(&mut state.0[slot], own, slot);
-            }
-        }
-        for slot in set.slots.clone() {
-            if state.0[slot].label == Label::ANY
-                && let Some((&label, count)) = spare.iter_mut().find(|(_, count)| **count > 0)
-            {
-                *count -= 1;
-                fill(&mut state.0[slot], label, slot);
-            }
-        }
+        filled[0] = self.start.clone();
+        filled
     }
 
     /// Drops the twists that the puzzle's pieces do not have.

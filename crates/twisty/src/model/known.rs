@@ -1,12 +1,10 @@
 //! Solutions that come from outside the search, such as the user's or another shard's.
 
 use deosil_base::wording::quoted;
-use deosil_base::{Error, Result, Source};
-use num_bigint::BigInt;
+use deosil_base::{Allowance, Error, Result, Source};
 
-use super::notation::Token;
-use super::replay::steps_between;
-use super::{Generator, Metric, Position, Puzzle};
+use super::replay::Router;
+use super::{Metric, Position, Puzzle};
 
 const MAX_MOVES: usize = 1_000_000;
 
@@ -28,10 +26,14 @@ impl Puzzle {
         source: &Source,
         metric: Metric,
     ) -> Result<Vec<String>> {
-        let orders: Vec<BigInt> = self.moves.iter().map(|known| known.transform.order().into()).collect();
+        let allowance = Allowance::default();
+        let mut router = Router::new(self);
         let mut moves = Vec::new();
-        for token in self.tokens_of(source, source.text())? {
-            let Some((generator, steps)) = self.fewest_steps(&token, &orders[token.base]) else {
+        self.sequence(source, source.text(), &allowance)?.each_token(|token| {
+            let routes = router.routes(&token);
+            let fewest =
+                routes.first().and_then(|route| Some((route.generator, i32::try_from(&route.steps).ok()?)));
+            let Some((generator, steps)) = fewest else {
                 let message = format!("{} is not among the chosen moves", quoted(token.written));
                 return Err(source.error(token.written, message));
             };
@@ -44,20 +46,11 @@ impl Puzzle {
                 return Err(source.locate(token.written, error));
             }
             moves.extend(std::iter::repeat_n(self.spell(generator, power), times));
-        }
+            Ok(())
+        })??;
         match self.check(position, &Source::new(source.name(), moves.join(" ")), metric)?.fault {
             Some(fault) => Err(Error::new(format!("{} is no solution: {fault}", source.name()))),
             None => Ok(moves),
         }
-    }
-
-    /// The generator that makes `token`, a power of a move of this `order`, in the fewest steps, and those steps.
-    fn fewest_steps(&self, token: &Token<'_>, order: &BigInt) -> Option<(Generator, i32)> {
-        let way = |&generator: &Generator| {
-            let steps = steps_between(generator.power, &token.power, order)?;
-            Some((generator, i32::try_from(steps).ok()?))
-        };
-        let generators = self.generators.iter().filter(|generator| generator.base == token.base);
-        generators.filter_map(way).min_by_key(|(_, steps)| steps.unsigned_abs())
     }
 }

@@ -10,7 +10,7 @@ use deosil_base::{Error, Result};
 pub(crate) struct Label(u32);
 
 impl Label {
-    /// In a goal: any piece will do.
+    /// In a goal: any piece will do. In a position: a piece that no slot asks for.
     pub(crate) const ANY: Self = Self(u32::MAX);
     pub(crate) const MAX_NUMBER: usize = 999_999;
     const FIRST_WORD: usize = Self::MAX_NUMBER + 1;

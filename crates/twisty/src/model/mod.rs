@@ -12,9 +12,11 @@ mod notation;
 mod position;
 mod puzzle;
 mod replay;
+mod sequence;
 mod state;
 mod state_text;
 mod transform;
+mod unknown;
 
 pub(crate) use bandage::Bandages;
 pub(crate) use draft::{Draft, MAX_STICKERS, MAX_TWISTS};

@@ -1,11 +1,14 @@
 //! Applies sequences, and checks solutions with nothing from the search.
 
+use std::collections::HashMap;
+
 use deosil_base::wording::quoted;
-use deosil_base::{Error, Result, Source};
-use num_bigint::BigInt;
+use deosil_base::{Allowance, Error, Result, Source};
+use num_bigint::{BigInt, Sign};
 use num_integer::Integer;
 
 use super::notation::Token;
+use super::sequence::Sequence;
 use super::{Generator, Metric, Position, Puzzle, State};
 
 /// The most slots that the moves of [`Puzzle::steps`] may add up to.
@@ -25,6 +28,72 @@ pub struct Replay {
     pub state: State,
 }
 
+/// A way to make a power of a move: so many steps of a generator, forwards or backwards.
+pub(super) struct Route {
+    pub(super) generator: Generator,
+    pub(super) steps: BigInt,
+}
+
+/// Finds routes. It keeps the orders of the moves that it has met, since those of a large puzzle are slow to work out.
+pub(super) struct Router<'a> {
+    puzzle: &'a Puzzle,
+    orders: HashMap<usize, BigInt>,
+}
+
+impl<'a> Router<'a> {
+    pub(super) fn new(puzzle: &'a Puzzle) -> Self {
+        Self { puzzle, orders: HashMap::new() }
+    }
+
+    /// For each generator that can make `token`, the shorter way round and the way that is written. Fewer steps come first.
+    pub(super) fn routes(&mut self, token: &Token<'_>) -> Vec<Route> {
+        let generators = self.puzzle.generators.iter().filter(|generator| generator.base == token.base);
+        let mut routes: Vec<Route> = Vec::new();
+        for &generator in generators {
+            routes.extend(self.routes_by(generator, token));
+        }
+        routes.sort_by(|a, b| a.steps.magnitude().cmp(b.steps.magnitude()));
+        routes
+    }
+
+    fn routes_by(&mut self, generator: Generator, token: &Token<'_>) -> Vec<Route> {
+        let order_of = || self.puzzle.moves[token.base].transform.order().into();
+        let order = &*self.orders.entry(token.base).or_insert_with(order_of);
+        let solved = BigInt::from(generator.power).extended_gcd(order);
+        let (quotient, remainder) = token.power.div_rem(&solved.gcd);
+        if remainder != BigInt::ZERO {
+            return Vec::new();
+        }
+        let period = order / &solved.gcd;
+        let forward = (quotient * solved.x).mod_floor(&period);
+        let backward = if forward == BigInt::ZERO { BigInt::ZERO } else { &forward - period };
+        let is_written_forward = (token.power.sign() == Sign::Minus) == (generator.power < 0);
+        let (written, other) = if is_written_forward { (forward, backward) } else { (backward, forward) };
+        let steps =
+            if other.magnitude() < written.magnitude() { vec![other, written] } else { vec![written] };
+        steps.into_iter().map(|steps| Route { generator, steps }).collect()
+    }
+
+    /// The routes that a checked solution may take. Unless the user chose the moves, one that is no generator counts
+    /// like any other.
+    fn allowed_routes(&mut self, token: &Token<'_>) -> Vec<Route> {
+        let routes = self.routes(token);
+        if routes.is_empty() && !self.puzzle.restricted {
+            return self.routes_by(Generator { base: token.base, power: 1 }, token);
+        }
+        routes
+    }
+}
+
+impl Route {
+    fn cost(&self, metric: Metric) -> u64 {
+        match metric {
+            Metric::Turn => 1,
+            Metric::Step => self.steps.magnitude().try_into().unwrap_or(u64::MAX),
+        }
+    }
+}
+
 impl Puzzle {
     /// The state that `moves` make from `state`.
     ///
@@ -32,7 +101,27 @@ impl Puzzle {
     ///
     /// If `moves` are malformed, name an unknown move or are beyond a limit, or if a bandage forbids one of them.
     pub fn apply(&self, state: &State, moves: &Source) -> Result<State> {
-        self.apply_part(state, moves, moves.text())
+        self.apply_within(state, moves, &Allowance::default())
+    }
+
+    /// As [`Puzzle::apply`], within limits of time and memory.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Puzzle::apply`], and `Limit` if the allowance does not suffice.
+    pub fn apply_within(&self, state: &State, moves: &Source, allowance: &Allowance) -> Result<State> {
+        let sequence = self.sequence(moves, moves.text(), allowance)?;
+        if !self.bandages.any() {
+            return Ok(sequence.transform()?.apply(state));
+        }
+        let mut state = state.clone();
+        sequence.each_token(|token| {
+            state = self.turn(&state, &token).map_err(|why| {
+                moves.error(token.written, format!("{} cannot be made here: {why}", quoted(token.written)))
+            })?;
+            Ok(())
+        })??;
+        Ok(state)
     }
 
     /// Spells out `moves`. Each comes with the slot from which it refills each slot.
@@ -41,23 +130,25 @@ impl Puzzle {
     ///
     /// If `moves` are malformed or name an unknown move, or if they are too many to write out.
     pub fn steps(&self, moves: &Source) -> Result<Vec<(String, Vec<usize>)>> {
-        let tokens = self.tokens_of(moves, moves.text())?;
+        let allowance = Allowance::default();
+        let sequence = self.sequence(moves, moves.text(), &allowance)?;
         let most = MAX_STEP_SLOTS / self.slots();
-        if tokens.len() > most {
+        if sequence.length() > most as u64 {
             let end = moves.text().trim_end().len();
             let error = Error::limit(format!("the sequence is beyond the limit of {most} moves"));
             return Err(moves.locate(&moves.text()[end..end], error));
         }
-        let mut steps = Vec::with_capacity(tokens.len());
-        for token in tokens {
+        let mut steps = Vec::new();
+        sequence.each_token(|token| {
             let Ok(power) = i32::try_from(&token.power) else {
                 let error = Error::limit(format!("this power is beyond the limit of {}", i32::MAX));
                 return Err(moves.locate(token.written, error));
             };
-            let transform = self.moves[token.base].transform.power(&token.power);
+            let transform = token.transform(self);
             let sources = (0..self.slots()).map(|slot| transform.source(slot)).collect();
             steps.push((self.spell(Generator { base: token.base, power: 1 }, power), sources));
-        }
+            Ok(())
+        })??;
         Ok(steps)
     }
 
@@ -68,87 +159,114 @@ impl Puzzle {
     /// If `moves` are malformed or name an unknown move, or if they are too many to write out. Moves that are no
     /// solution are no error: see [`Replay::fault`].
     pub fn check(&self, position: &Position, moves: &Source, metric: Metric) -> Result<Replay> {
-        let orders: Vec<BigInt> = self.moves.iter().map(|known| known.transform.order().into()).collect();
+        self.check_within(position, moves, metric, &Allowance::default())
+    }
+
+    /// As [`Puzzle::check`], within limits of time and memory.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Puzzle::check`], and `Limit` if the allowance does not suffice.
+    pub fn check_within(
+        &self,
+        position: &Position,
+        moves: &Source,
+        metric: Metric,
+        allowance: &Allowance,
+    ) -> Result<Replay> {
+        let sequence = self.sequence(moves, moves.text(), allowance)?;
+        sequence.check_length()?;
         let metric = position.metric.unwrap_or(metric);
         let mut replay = Replay { fault: None, length: 0, metric, state: position.state.clone() };
-        for (at, token) in self.tokens_of(moves, moves.text())?.iter().enumerate() {
-            let cannot =
-                |why: &str| format!("move {}, {}, cannot be made: {why}", at + 1, quoted(token.written));
-            let Some(cost) = self.cost(token, &orders[token.base], metric) else {
-                replay.fault = Some(cannot("it is not among the chosen moves"));
-                return Ok(replay);
-            };
-            match self.turn(&replay.state, token) {
-                Ok(state) => replay.state = state,
-                Err(why) => {
-                    replay.fault = Some(cannot(&why));
-                    return Ok(replay);
-                }
-            }
-            replay.length = replay.length.saturating_add(cost);
+        if let Some(why) = self.illegal_piece(&replay.state) {
+            replay.fault = Some(format!("the position itself is illegal: {why}"));
+        } else if !self.replay_at_once(&sequence, &mut replay)? {
+            self.replay_one_by_one(&sequence, &mut replay)?;
         }
-        let wrong = |goal: &State| -> Vec<usize> {
-            (0..self.slots()).filter(|&slot| !replay.state.0[slot].satisfies(goal.0[slot])).collect()
-        };
-        let nearest = self.goals_of(position).iter().map(wrong).min_by_key(Vec::len).unwrap_or_default();
-        if nearest.len() > position.wildcards {
-            replay.fault =
-                Some(format!("the end differs from the goal in {}", self.slots_in_words(&nearest)));
+        if replay.fault.is_none() {
+            replay.fault = self.difference_from_goal(position, &replay.state);
         }
         Ok(replay)
     }
 
-    pub(crate) fn apply_part(&self, state: &State, source: &Source, text: &str) -> Result<State> {
-        if !self.bandages.any() {
-            return Ok(self.transform_of(source, text)?.apply(state));
+    /// Takes repeats by squaring, if there are any and no move can be at fault. Says whether it did.
+    pub(super) fn replay_at_once(&self, sequence: &Sequence<'_>, replay: &mut Replay) -> Result<bool> {
+        if self.bandages.any() || !sequence.has_brackets() {
+            return Ok(false);
         }
-        let mut state = state.clone();
-        for token in self.tokens_of(source, text)? {
-            state = self.turn(&state, &token).map_err(|why| {
-                source.error(token.written, format!("{} cannot be made here: {why}", quoted(token.written)))
-            })?;
+        let mut router = Router::new(self);
+        let mut cost = |token: &Token<'_>| Some(router.allowed_routes(token).first()?.cost(replay.metric));
+        let Some(length) = sequence.total(&mut cost) else { return Ok(false) };
+        replay.length = length;
+        replay.state = sequence.transform()?.apply(&replay.state);
+        Ok(true)
+    }
+
+    pub(super) fn replay_one_by_one(&self, sequence: &Sequence<'_>, replay: &mut Replay) -> Result<()> {
+        let mut router = Router::new(self);
+        let mut number = 0;
+        let ending = sequence.each_token(|token| {
+            number += 1;
+            let cannot =
+                |why: String| format!("move {number}, {}, cannot be made: {why}", quoted(token.written));
+            let routes = router.allowed_routes(&token);
+            if routes.is_empty() {
+                return Err(cannot("it is not among the chosen moves".to_owned()));
+            }
+            let after = self.turn(&replay.state, &token).map_err(cannot)?;
+            let route = self.open_route(&routes, &replay.state, replay.metric).map_err(cannot)?;
+            replay.length = replay.length.saturating_add(route.cost(replay.metric));
+            replay.state = after;
+            Ok(())
+        })?;
+        replay.fault = ending.err();
+        Ok(())
+    }
+
+    /// The first of `routes` that passes no illegal state, or else why the last does. A turn jumps over them.
+    fn open_route<'r>(
+        &self,
+        routes: &'r [Route],
+        state: &State,
+        metric: Metric,
+    ) -> Result<&'r Route, String> {
+        let mut why = String::new();
+        for route in routes {
+            if metric == Metric::Turn || self.bandages.illegal.is_empty() {
+                return Ok(route);
+            }
+            let power = if route.steps.sign() == Sign::Minus {
+                -route.generator.power
+            } else {
+                route.generator.power
+            };
+            let step = self.moves[route.generator.base].transform.power(&power.into());
+            let steps = usize::try_from(route.steps.magnitude()).unwrap_or(usize::MAX);
+            match self.illegal_piece_on_the_way(state, &step, steps) {
+                Some(fault) => why = format!("step by step it passes an illegal position, since {fault}"),
+                None => return Ok(route),
+            }
         }
-        Ok(state)
+        Err(why)
+    }
+
+    fn difference_from_goal(&self, position: &Position, state: &State) -> Option<String> {
+        let wrong = |goal: &State| -> Vec<usize> {
+            (0..self.slots()).filter(|&slot| !state.0[slot].satisfies(goal.0[slot])).collect()
+        };
+        let nearest = self.goals_of(position).iter().map(wrong).min_by_key(Vec::len).unwrap_or_default();
+        (nearest.len() > position.wildcards)
+            .then(|| format!("the end differs from the goal in {}", self.slots_in_words(&nearest)))
     }
 
     fn turn(&self, state: &State, token: &Token<'_>) -> Result<State, String> {
-        let turned = &self.moves[token.base];
-        if self.is_blocked(state, turned) {
+        if self.is_blocked(state, &self.moves[token.base]) {
             return Err("it would part pieces that are glued together".to_owned());
         }
-        let after = turned.transform.power(&token.power).apply(state);
+        let after = token.transform(self).apply(state);
         match self.illegal_piece(&after) {
             Some(why) => Err(why),
             None => Ok(after),
         }
     }
-
-    /// How many moves `token` counts for, or `None` if it is no power of a chosen move.
-    fn cost(&self, token: &Token<'_>, order: &BigInt, metric: Metric) -> Option<u64> {
-        let powers = self
-            .generators
-            .iter()
-            .filter(|generator| generator.base == token.base)
-            .map(|generator| generator.power);
-        let steps = |power: i32| Some(steps_between(power, &token.power, order)?.magnitude().clone());
-        let least = match powers.filter_map(steps).min() {
-            Some(least) => least,
-            None if self.restricted => return None,
-            // Unless the user chose the moves, one that is no generator counts like any other.
-            None => steps(1)?,
-        };
-        Some(if metric == Metric::Turn { 1 } else { least.try_into().unwrap_or(u64::MAX) })
-    }
-}
-
-/// The fewest steps of `power`, either way, that make the power `wanted` of a move of this `order`.
-pub(super) fn steps_between(power: i32, wanted: &BigInt, order: &BigInt) -> Option<BigInt> {
-    let solved = BigInt::from(power).extended_gcd(order);
-    let (quotient, remainder) = wanted.div_rem(&solved.gcd);
-    if remainder != BigInt::ZERO {
-        return None;
-    }
-    let period = order / &solved.gcd;
-    let forward = (quotient * solved.x).mod_floor(&period);
-    Some(if &forward * 2 > period { forward - period } else { forward })
 }

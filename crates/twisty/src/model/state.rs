@@ -25,9 +25,10 @@ impl Piece {
         Self::new(self.label, self.twist.into(), modulus.into())
     }
 
-    /// Whether this piece is what a slot of a goal asks for.
+    /// Whether this piece is what a slot of a goal asks for. An unknown label or twist is no wanted one.
     pub(crate) fn satisfies(self, wanted: Self) -> bool {
         (wanted.label == Label::ANY || wanted.label == self.label)
+            && self.modulus.is_multiple_of(wanted.modulus)
             && self.twist % wanted.modulus == wanted.twist
     }
 }

@@ -82,6 +82,38 @@ fn a_check_counts_moves_and_names_the_fault() {
     );
 }
 
+fn random_sequence(rng: &mut fastrand::Rng, depth: usize) -> String {
+    let item = |rng: &mut fastrand::Rng| {
+        let amount = ["", "'", "2", "3'", "0"][rng.usize(..5)];
+        match rng.usize(..if depth == 0 { 1 } else { 5 }) {
+            0 | 1 => format!("{}{amount}", ["R", "U", "M", "x"][rng.usize(..4)]),
+            2 => format!("({}){amount}", random_sequence(rng, depth - 1)),
+            kind => {
+                let (a, b) = (random_sequence(rng, depth - 1), random_sequence(rng, depth - 1));
+                format!("[{a}{} {b}]{amount}", if kind == 3 { ',' } else { ':' })
+            }
+        }
+    };
+    (0..rng.usize(1..=3)).map(|_| item(rng)).collect::<Vec<String>>().join(" ")
+}
+
+#[test]
+fn repeats_by_squaring_equal_the_moves_one_by_one() {
+    let cube = Puzzle::builtin("3x3x3").unwrap();
+    let mut rng = crate::testing::rng();
+    let allowance = deosil_base::Allowance::default();
+    for _ in 0..300 {
+        let source = Source::new("moves", format!("(R {})2", random_sequence(&mut rng, 3)));
+        let sequence = cube.sequence(&source, source.text(), &allowance).unwrap();
+        let metric = crate::testing::random_metric(&mut rng);
+        let mut quick = Replay { fault: None, length: 0, metric, state: cube.goal().clone() };
+        let mut plain = quick.clone();
+        assert!(cube.replay_at_once(&sequence, &mut quick).unwrap());
+        cube.replay_one_by_one(&sequence, &mut plain).unwrap();
+        assert_eq!((quick.length, quick.state), (plain.length, plain.state), "{}", source.text());
+    }
+}
+
 #[test]
 fn bandages_forbid_moves() {
     let puzzle = read("blocks = [{ pieces = '1 2' }]\n[moves]\nA = '(1 2 3)'\nB = '(3 4)'");

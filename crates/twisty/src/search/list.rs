@@ -61,7 +61,7 @@ impl Search<'_> {
         let longest = shortest.saturating_add(slack).min(request.options.max_length.unwrap_or(usize::MAX));
         let reached = recorder.progress().list.reached;
         let earlier = recorder.progress().list.solutions.clone();
-        for turns in &earlier {
+        for turns in earlier.iter().filter(|turns| !space.turns.has_repeat(turns)) {
             if collect(recorder.checked(space, turns)).is_break() {
                 return Err(Stop::Cancelled.into());
             }
@@ -104,7 +104,7 @@ impl Search<'_> {
             Ok(())
         };
         let ending = meeting.find_all(&prefixes, first, &watch, |prefix, turns| {
-            if reported.contains(turns) {
+            if reported.contains(turns) || self.problem.space.turns.has_repeat(turns) {
                 return Ok(());
             }
             backlog.push(prefix, turns);

@@ -32,6 +32,9 @@ const MOST_NEW_IN_A_LAYER: f64 = 0.97;
 /// Any layer is stored if less than this part of the whole sweep would be new. The higher it is, the more the search
 /// becomes breadth-first, with fewer repeats but a higher cost for each state.
 const MOST_NEW_IN_A_SWEEP: f64 = 0.3;
+/// No sweep is longer than this. Only sequences that hardly multiply would allow it, and then the stored layers are
+/// small, and are what shows that there are no more states. With a higher limit, that proof comes later.
+const LONGEST_SWEEP: usize = 32;
 /// The growth of a layer with no more keys than this says too little about the next. With a higher limit, more filters
 /// are sized for all their repeats.
 const UNTELLING_ROOTS: usize = 1000;
@@ -175,7 +178,10 @@ impl Tree {
     }
 
     fn is_worth_deepening(&self, space: &Space, distance: usize) -> bool {
-        if self.roots() < LEAST_ROOTS || self.shard.is_some() {
+        if self.roots() < LEAST_ROOTS
+            || self.shard.is_some()
+            || distance > self.sphere.depth() + LONGEST_SWEEP
+        {
             return true;
         }
         let states = self.sweep_states(space, distance);

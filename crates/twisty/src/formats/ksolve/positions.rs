@@ -99,8 +99,8 @@ impl<'a> Reader<'a> {
         if digits.next().is_some() { Err(fault()) } else { Ok(State(pieces)) }
     }
 
-    /// Turns ksolve+'s `?` into open slots of the goal, and into real pieces in the state.
-    fn position(&self, name: &str, mut state: State, block: &[Rows<'_, '_>]) -> Result<Position> {
+    /// Turns ksolve+'s `?` into open slots of the goal. Where no value follows it, the state's own is unknown.
+    fn position(&self, name: &str, state: State, block: &[Rows<'_, '_>]) -> Result<Position> {
         let puzzle = self.puzzle;
         let mut goals = puzzle.goals.clone();
         for rows in block {
@@ -113,19 +113,17 @@ impl<'a> Reader<'a> {
                      and with bandages it must name the piece, as in `?4`",
                 ));
             }
-            puzzle.fill_open_slots(&mut state, rows.set);
             if self.is_scr {
                 continue;
             }
+            let guessed = puzzle.with_guesses(&state, rows.set);
             for (at, slot) in rows.set.slots.clone().enumerate() {
-                let piece = &mut state.0[slot];
                 let never_matters = || {
                     puzzle.start.0[rows.set.slots.clone()]
                         .iter()
-                        .any(|own| own.label == piece.label && own.modulus == 1)
+                        .any(|own| own.label == guessed.0[slot].label && own.modulus == 1)
                 };
                 let opens_twist = rows.opens_twist(at) && !never_matters();
-                piece.modulus = rows.set.twists as u8;
                 for goal in &mut goals {
                     let wanted = &mut goal.0[slot];
                     if opens_twist {
@@ -137,8 +135,10 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        let own_goals = (goals != puzzle.goals).then_some(goals);
-        puzzle.position_towards(name, state, own_goals)
+        if self.is_scr {
+            return puzzle.position(name, state);
+        }
+        puzzle.partly_known_position(name, &state, goals)
     }
 
     fn unknown(&self, keyword: &str) -> Error {

@@ -1,0 +1,326 @@
+//! Reads cubers' notation: `R`, `R2'`, `(R U)3`, the commutator `[A, B]` and the conjugate `[A: B]`.
+//!
+//! A sequence keeps its brackets, so it takes no more memory than its text does, and `(R U)999999999` costs little.
+
+use deosil_base::{Allowance, Error, Result, Source};
+use num_bigint::{BigInt, Sign};
+
+use super::notation::{Token, amount, is_delimiter};
+use super::{Puzzle, Transform};
+
+const MAX_NESTING: usize = 100;
+/// How long a sequence may be when it has to be made move by move.
+const MAX_WRITTEN_OUT: u64 = 1_000_000;
+/// About so many slots are moved between looks at the clock.
+const SLOTS_BETWEEN_LOOKS: usize = 1 << 20;
+
+/// Moves of one puzzle, which are known to be well formed.
+pub(crate) struct Sequence<'a> {
+    puzzle: &'a Puzzle,
+    source: &'a Source,
+    text: &'a str,
+    items: Vec<Item<'a>>,
+    allowance: &'a Allowance,
+}
+
+enum Item<'a> {
+    /// A power of one move, as it is written.
+    Move(&'a str),
+    Bracket(Box<Bracket<'a>>),
+}
+
+struct Bracket<'a> {
+    shape: Shape,
+    first: Vec<Item<'a>>,
+    second: Vec<Item<'a>>,
+    exponent: BigInt,
+    /// The moves of the whole, written out. It saturates.
+    length: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Shape {
+    Repeat,
+    Conjugate,
+    Commutator,
+}
+
+/// Items that are made forwards, or undone.
+type Part<'s, 'a> = (&'s [Item<'a>], bool);
+
+impl<'a> Bracket<'a> {
+    /// What one lap is made of: `[A: B]` is `A B A'`, and `[A, B]` is `A B A' B'`.
+    fn parts(&self) -> Vec<Part<'_, 'a>> {
+        let (a, b) = (&self.first[..], &self.second[..]);
+        match self.shape {
+            Shape::Repeat => vec![(a, false)],
+            Shape::Conjugate => vec![(a, false), (b, false), (a, true)],
+            Shape::Commutator => vec![(a, false), (b, false), (a, true), (b, true)],
+        }
+    }
+
+    fn laps(&self) -> u64 {
+        self.exponent.magnitude().try_into().unwrap_or(u64::MAX)
+    }
+}
+
+fn length_of(items: &[Item<'_>]) -> u64 {
+    let own = |item: &Item<'_>| match item {
+        Item::Move(_) => 1,
+        Item::Bracket(bracket) => bracket.length,
+    };
+    items.iter().map(own).fold(0, u64::saturating_add)
+}
+
+impl Puzzle {
+    /// Reads `text`, which is a part of `source`. `allowance` also covers the work on the sequence.
+    pub(crate) fn sequence<'a>(
+        &'a self,
+        source: &'a Source,
+        text: &'a str,
+        allowance: &'a Allowance,
+    ) -> Result<Sequence<'a>> {
+        let mut parser = Parser { puzzle: self, source, rest: text, allowance, bytes: source.text().len() };
+        let items = parser.items(0)?;
+        if let Some(stray) = parser.rest.get(..1) {
+            let error = source.error(stray, format!("`{stray}` stands outside any bracket"));
+            return Err(error.with_help("separate moves by spaces"));
+        }
+        Ok(Sequence { puzzle: self, source, text, items, allowance })
+    }
+
+    /// The whole effect of `text`, which is a part of `source`.
+    pub(crate) fn transform_of(&self, source: &Source, text: &str) -> Result<Transform> {
+        self.sequence(source, text, &Allowance::default())?.transform()
+    }
+}
+
+impl<'a> Sequence<'a> {
+    /// The moves, written out. It saturates.
+    pub(crate) fn length(&self) -> u64 {
+        length_of(&self.items)
+    }
+
+    pub(crate) fn has_brackets(&self) -> bool {
+        self.items.iter().any(|item| matches!(item, Item::Bracket(_)))
+    }
+
+    /// The whole effect. Powers are taken by squaring.
+    pub(crate) fn transform(&self) -> Result<Transform> {
+        self.transform_of(&self.items, &mut 0)
+    }
+
+    fn transform_of(&self, items: &[Item<'a>], slots_moved: &mut usize) -> Result<Transform> {
+        let mut whole = Transform::identity(&self.puzzle.sets);
+        for item in items {
+            self.watch_clock(slots_moved)?;
+            let next = match item {
+                Item::Move(written) => self.token(written, false).transform(self.puzzle),
+                Item::Bracket(bracket) => {
+                    let a = self.transform_of(&bracket.first, slots_moved)?;
+                    let b = self.transform_of(&bracket.second, slots_moved)?;
+                    let lap = match bracket.shape {
+                        Shape::Repeat => a,
+                        Shape::Conjugate => a.then(&b).then(&a.inverse()),
+                        Shape::Commutator => a.then(&b).then(&a.inverse()).then(&b.inverse()),
+                    };
+                    *slots_moved += self.puzzle.slots() * bracket.exponent.bits() as usize;
+                    lap.power(&bracket.exponent)
+                }
+            };
+            whole = whole.then(&next);
+        }
+        Ok(whole)
+    }
+
+    /// The sum of what each move costs, written out, or `None` if one has no cost. A move must cost as much as its inverse.
+    pub(crate) fn total(&self, cost: &mut impl FnMut(&Token<'a>) -> Option<u64>) -> Option<u64> {
+        self.total_of(&self.items, cost)
+    }
+
+    fn total_of(&self, items: &[Item<'a>], cost: &mut impl FnMut(&Token<'a>) -> Option<u64>) -> Option<u64> {
+        let mut total = 0u64;
+        for item in items {
+            let own = match item {
+                Item::Move(written) => cost(&self.token(written, false))?,
+                Item::Bracket(bracket) => {
+                    let a = self.total_of(&bracket.first, cost)?;
+                    let b = self.total_of(&bracket.second, cost)?;
+                    let lap = match bracket.shape {
+                        Shape::Repeat => a,
+                        Shape::Conjugate => a.saturating_mul(2).saturating_add(b),
+                        Shape::Commutator => a.saturating_add(b).saturating_mul(2),
+                    };
+                    lap.saturating_mul(bracket.laps())
+                }
+            };
+            total = total.saturating_add(own);
+        }
+        Some(total)
+    }
+
+    /// Fails if the moves are too many to be made one by one.
+    pub(crate) fn check_length(&self) -> Result<()> {
+        if self.length() > MAX_WRITTEN_OUT {
+            let message = format!("written out, the sequence is beyond the limit of {MAX_WRITTEN_OUT} moves");
+            return Err(self.source.locate(self.text.trim(), Error::limit(message)));
+        }
+        Ok(())
+    }
+
+    /// Calls `visit` with each move in turn, until that gives an inner error. The outer one is a limit.
+    pub(crate) fn each_token<E>(
+        &self,
+        mut visit: impl FnMut(Token<'a>) -> Result<(), E>,
+    ) -> Result<Result<(), E>> {
+        self.check_length()?;
+        let mut slots_moved = 0;
+        let mut visit = |token| {
+            self.watch_clock(&mut slots_moved).map_err(Halt::Limit)?;
+            visit(token).map_err(Halt::Visitor)
+        };
+        match self.walk((&self.items, false), &mut visit) {
+            Ok(()) => Ok(Ok(())),
+            Err(Halt::Visitor(error)) => Ok(Err(error)),
+            Err(Halt::Limit(error)) => Err(error),
+        }
+    }
+
+    fn walk<E>(
+        &self,
+        (items, is_undone): Part<'_, 'a>,
+        visit: &mut impl FnMut(Token<'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for at in 0..items.len() {
+            match &items[if is_undone { items.len() - 1 - at } else { at }] {
+                Item::Move(written) => visit(self.token(written, is_undone))?,
+                Item::Bracket(bracket) => {
+                    let is_lap_undone = is_undone != (bracket.exponent.sign() == Sign::Minus);
+                    let mut parts = bracket.parts();
+                    if is_lap_undone {
+                        parts.reverse();
+                    }
+                    for _ in 0..bracket.laps() {
+                        for &(part, is_part_undone) in &parts {
+                            self.walk((part, is_part_undone != is_lap_undone), visit)?;
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn token(&self, written: &'a str, is_undone: bool) -> Token<'a> {
+        let (base, power) = self.puzzle.split_move(written).expect("the parser has read each move");
+        Token { base, power: if is_undone { -power } else { power }, written }
+    }
+
+    /// Counts one move of all slots.
+    fn watch_clock(&self, slots_moved: &mut usize) -> Result<()> {
+        *slots_moved += self.puzzle.slots();
+        if *slots_moved < SLOTS_BETWEEN_LOOKS {
+            return Ok(());
+        }
+        *slots_moved = 0;
+        self.allowance.check_time(&format!("making the moves of {}", self.source.name()))
+    }
+}
+
+enum Halt<E> {
+    Limit(Error),
+    Visitor(E),
+}
+
+struct Parser<'a> {
+    puzzle: &'a Puzzle,
+    source: &'a Source,
+    rest: &'a str,
+    allowance: &'a Allowance,
+    /// What the text and the items so far take.
+    bytes: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn take(&mut self, bytes: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(bytes);
+        self.rest = rest;
+        taken
+    }
+
+    fn word(&mut self) -> &'a str {
+        self.take(self.rest.find(is_delimiter).unwrap_or(self.rest.len()))
+    }
+
+    /// Reads up to the end, or to punctuation that belongs to an enclosing bracket.
+    fn items(&mut self, depth: usize) -> Result<Vec<Item<'a>>> {
+        let mut items = Vec::new();
+        loop {
+            self.rest = self.rest.trim_start();
+            match self.rest.chars().next() {
+                None | Some(')' | ']' | ',' | ':') => return Ok(items),
+                Some('(' | '[') => {
+                    let bracket = self.bracket(depth + 1)?;
+                    // Without its empty brackets, a walk of a sequence is no longer than its moves.
+                    if bracket.length > 0 {
+                        self.count_bytes(2 * size_of::<Bracket<'_>>())?;
+                        items.push(Item::Bracket(Box::new(bracket)));
+                    }
+                }
+                Some(_) => {
+                    let written = self.word();
+                    self.puzzle.read_move(self.source, written)?;
+                    self.count_bytes(size_of::<Item<'_>>())?;
+                    items.push(Item::Move(written));
+                }
+            }
+        }
+    }
+
+    fn count_bytes(&mut self, bytes: usize) -> Result<()> {
+        self.bytes += bytes;
+        if self.bytes > self.allowance.bytes_left() {
+            self.allowance.afford(&format!("reading the moves of {}", self.source.name()), self.bytes)?;
+        }
+        Ok(())
+    }
+
+    fn bracket(&mut self, depth: usize) -> Result<Bracket<'a>> {
+        let open = self.take(1);
+        if depth > MAX_NESTING {
+            let error = Error::limit(format!("brackets are nested beyond the limit of {MAX_NESTING}"));
+            return Err(self.source.locate(open, error));
+        }
+        let first = self.items(depth)?;
+        let (mut shape, mut second) = (Shape::Repeat, Vec::new());
+        if open == "[" {
+            let is_commutator = self.punctuation(open, &[',', ':'])? == ",";
+            shape = if is_commutator { Shape::Commutator } else { Shape::Conjugate };
+            second = self.items(depth)?;
+        }
+        self.punctuation(open, if open == "[" { &[']'] } else { &[')'] })?;
+        let before = self.rest;
+        let exponent = amount(self.word()).unwrap_or_else(|| {
+            // A move may follow a bracket directly, as in `(R U)F`.
+            self.rest = before;
+            BigInt::from(1)
+        });
+        let mut bracket = Bracket { shape, first, second, exponent, length: 0 };
+        let lap = bracket.parts().iter().map(|(part, _)| length_of(part)).fold(0, u64::saturating_add);
+        bracket.length = lap.saturating_mul(bracket.laps());
+        Ok(bracket)
+    }
+
+    fn punctuation(&mut self, open: &str, wanted: &[char]) -> Result<&'a str> {
+        if self.rest.starts_with(wanted) {
+            return Ok(self.take(1));
+        }
+        let wanted: Vec<String> = wanted.iter().map(|c| format!("`{c}`")).collect();
+        Err(match self.rest.get(..1) {
+            Some(found) => {
+                self.source.error(found, format!("expected {}, found `{found}`", wanted.join(" or ")))
+            }
+            None => self.source.error(open, format!("this `{open}` lacks its {}", wanted.join(" or "))),
+        })
+    }
+}
