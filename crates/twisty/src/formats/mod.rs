@@ -3,13 +3,15 @@
 mod export;
 mod kpuzzle;
 mod ksolve;
+mod names;
 mod native;
 mod permutations;
 mod santa;
+mod translation;
 
 use std::path::Path;
 
-use deosil_base::{Budget, Error, Result, Source};
+use deosil_base::{Allowance, Budget, Error, Result, Source};
 
 pub use export::{Export, Format};
 pub use santa::Santa;
@@ -57,14 +59,6 @@ fn file_stem(source: &Source) -> String {
     Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// Whether the name of a move marks it as turning the whole puzzle, as in twsearch and KPuzzle files.
-fn is_rotation(name: &str) -> bool {
-    let axis = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '\'');
-    let face = name.strip_suffix('v').unwrap_or_default();
-    matches!(axis, "x" | "y" | "z")
-        || (!face.is_empty() && face.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_'))
-}
-
 impl Puzzle {
     /// Reads a definition: native TOML, twsearch `.tws`, ksolve+ `.def`, KPuzzle JSON, or a Santa file of one type.
     ///
@@ -73,15 +67,33 @@ impl Puzzle {
     /// If the text is malformed, contradicts itself, uses a feature that is not supported, or is beyond a limit.
     /// A Santa file of several types needs [`Santa::puzzle`].
     pub fn read(source: &Source) -> Result<Self> {
+        Self::read_within(source, &Allowance::default())
+    }
+
+    /// As [`Puzzle::read`], within the memory and time of `allowance`. The text counts towards that memory.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Puzzle::read`], and `Limit` if the allowance does not suffice.
+    pub fn read_within(source: &Source, allowance: &Allowance) -> Result<Self> {
         match content_lines(source).next() {
             None => Err(source.error_at_end("the definition is empty")),
-            Some(_) if is_json(source) => kpuzzle::read_definition(source),
-            Some(_) if Santa::is_definition(source) => Santa::read(source)?.puzzle(None),
+            Some(_) if is_json(source) => kpuzzle::read_definition(source, allowance),
+            Some(_) if Santa::is_definition(source) => Santa::read(source)?.within(allowance).puzzle(None),
             Some(line) if line.starts_with('[') || line.contains('=') && !ksolve::starts_definition(line) => {
-                native::read(source)
+                native::read(source, allowance)
             }
-            Some(_) if has_ending(source, "toml") => native::read(source),
-            Some(_) => ksolve::read_definition(source),
+            Some(_) if has_ending(source, "toml") => native::read(source, allowance),
+            Some(_) => ksolve::read_definition(source, allowance),
+        }
+    }
+
+    /// Remarks on the parts of a file of positions or goals that reading it passes over.
+    pub fn notes_on(&self, source: &Source) -> Vec<String> {
+        if is_json(source) {
+            kpuzzle::note_on_pattern(self, source).into_iter().collect()
+        } else {
+            Vec::new()
         }
     }
 
@@ -164,5 +176,9 @@ fn repeated_source(sources: &[usize]) -> Option<usize> {
     None
 }
 
+#[cfg(test)]
+mod limit_tests;
+#[cfg(test)]
+mod peer_tests;
 #[cfg(test)]
 mod tests;

@@ -98,7 +98,11 @@ fn round_trips_keep_the_puzzle() {
                 .into_iter()
                 .enumerate()
         {
-            let Ok(Export { text, .. }) = puzzle.write(format) else { continue };
+            let Ok(Export { text, notes }) = puzzle.write(format) else { continue };
+            if !notes.is_empty() {
+                assert!(format == Format::Tws && puzzle.bandages.any(), "{notes:?}");
+                continue;
+            }
             let copy = read(name, &text).unwrap();
             assert_eq!(
                 (&copy.sets, &copy.moves, &copy.goals, &copy.bandages),

@@ -6,7 +6,7 @@ use deosil_base::{Error, Result};
 use super::{Label, Move, Puzzle, State, Transform};
 
 /// The most labels that all blocks and illegal places may name together.
-const MAX_RULES: usize = 4096;
+pub(super) const MAX_RULES: usize = 4096;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Bandages {

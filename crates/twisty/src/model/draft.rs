@@ -1,13 +1,15 @@
 //! A definition while it is being read. Every format builds its puzzle through here, so the limits and
 //! the rules for names stand once.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
 
 use deosil_base::wording::quoted;
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Allowance, Error, Result, Source};
 
+use super::bandage::MAX_RULES;
 use super::notation::{is_delimiter, words_of};
-use super::{Bandages, Generator, Labels, Move, Puzzle, Set, State, Transform};
+use super::{Bandages, Generator, Label, Labels, Move, Piece, Puzzle, Set, State, Transform};
 
 /// A sticker is a slot with one of its twists. They are numbered in 16 bits.
 pub(crate) const MAX_STICKERS: usize = 65_535;
@@ -18,9 +20,45 @@ const MAX_MOVES: usize = 1000;
 const MAX_MOVES_TIMES_SLOTS: usize = 8_000_000;
 const MAX_GOALS_TIMES_SLOTS: usize = 1_000_000;
 const MAX_NAME: usize = 100;
+/// For the name of the puzzle or of a set.
+const MAX_TITLE: usize = 1000;
+const BYTES_A_PUZZLE: usize = 2000;
+/// What a move or a goal takes beside its slots, and what a slot takes for its label and its place in the net.
+const BYTES_A_MOVE: usize = 320;
+const BYTES_A_GOAL: usize = 64;
+const BYTES_A_LABEL: usize = 160;
 
 pub(crate) struct Draft {
     pub(crate) puzzle: Puzzle,
+    allowance: Allowance,
+    /// The reading, in words.
+    work: String,
+    /// What the file and its reader take beside the puzzle.
+    reader_bytes: usize,
+    /// How many labels the bandages name.
+    rules: usize,
+}
+
+/// A move that is defined by other moves.
+pub(crate) struct Sequence<'a> {
+    /// Its place in [`Puzzle::moves`].
+    pub(crate) index: usize,
+    /// The part of the file.
+    pub(crate) written: &'a str,
+    /// The same in cubers' notation.
+    pub(crate) text: Cow<'a, str>,
+}
+
+impl Puzzle {
+    /// About how many bytes of memory the puzzle takes.
+    pub fn bytes(&self) -> usize {
+        let slots = self.sets.last().map_or(0, |set| set.slots.end);
+        let names_and_carried: usize =
+            self.moves.iter().map(|known| 2 * known.name.len() + size_of_val(&known.carried[..])).sum();
+        let moves = self.moves.len() * (BYTES_A_MOVE + slots * size_of::<u32>());
+        let goals = (self.goals.len() + 2) * (BYTES_A_GOAL + slots * size_of::<Piece>());
+        BYTES_A_PUZZLE + names_and_carried + moves + goals + slots * BYTES_A_LABEL
+    }
 }
 
 impl Draft {
@@ -40,7 +78,30 @@ impl Draft {
             notes: Vec::new(),
             net: None,
         };
-        Self { puzzle }
+        Self { puzzle, allowance: Allowance::default(), work: String::new(), reader_bytes: 0, rules: 0 }
+    }
+
+    /// Holds the reading of `source` to `allowance`. Its text and its reader take `reader_bytes` together.
+    pub(crate) fn within(self, source: &Source, reader_bytes: usize, allowance: &Allowance) -> Result<Self> {
+        let work = format!("reading {}", source.name());
+        allowance.afford(&work, reader_bytes)?;
+        Ok(Self { allowance: allowance.clone(), work, reader_bytes, ..self })
+    }
+
+    pub(crate) fn check_time(&self) -> Result<()> {
+        self.allowance.check_time(&self.work)
+    }
+
+    fn check_allowance(&self) -> Result<()> {
+        self.check_time()?;
+        self.allowance.afford(&self.work, self.reader_bytes + self.puzzle.bytes())
+    }
+
+    /// Remarks on the file, unless that has been said.
+    pub(crate) fn note(&mut self, note: String) {
+        if !self.puzzle.notes.iter().any(|known| known.eq_ignore_ascii_case(&note)) {
+            self.puzzle.notes.push(note);
+        }
     }
 
     pub(crate) fn slots(&self) -> usize {
@@ -59,11 +120,11 @@ impl Draft {
         if !self.puzzle.moves.is_empty() || !self.puzzle.goals.is_empty() {
             return Err(Error::new(fault("must come before the goal and the moves")));
         }
-        if name.is_empty()
-            || name.starts_with(|c: char| c.is_ascii_digit() || "?#".contains(c))
-            || name.contains(is_blank)
-        {
-            return Err(Error::new(fault("needs a name of one word that starts with a letter")));
+        if name.is_empty() || name.contains(char::is_control) {
+            return Err(Error::new(fault("needs a name, without control characters")));
+        }
+        if name.len() > MAX_TITLE {
+            return Err(Error::limit(fault(&format!("has a name beyond the limit of {MAX_TITLE} bytes"))));
         }
         if sets.iter().any(|set| set.name == name) {
             return Err(Error::new(fault("is defined twice")));
@@ -109,6 +170,7 @@ impl Draft {
         }
         self.puzzle.move_by_name.insert(name.to_owned(), index);
         self.puzzle.moves.push(Move { name: name.to_owned(), transform, carried: Vec::new() });
+        self.check_allowance()?;
         Ok(index)
     }
 
@@ -130,49 +192,81 @@ impl Draft {
             self.puzzle.check_same_pieces(&goal)?;
         }
         self.puzzle.goals.push(goal);
+        self.check_allowance()
+    }
+
+    /// Begins a block of glued pieces.
+    pub(crate) fn add_block(&mut self) -> Result<()> {
+        if self.puzzle.bandages.blocks.len() == MAX_RULES {
+            return Err(Error::limit(format!("the bandages go beyond the limit of {MAX_RULES} blocks")));
+        }
+        self.puzzle.bandages.blocks.push(Vec::new());
         Ok(())
+    }
+
+    /// Adds the pieces of `set` with `label` to the last block.
+    pub(crate) fn glue(&mut self, set: usize, label: Label) -> Result<()> {
+        self.count_rule()?;
+        self.puzzle.bandages.blocks.last_mut().expect("a block is begun").push((set, label));
+        Ok(())
+    }
+
+    pub(crate) fn add_illegal(&mut self, slot: usize, label: Label) -> Result<()> {
+        self.count_rule()?;
+        self.puzzle.bandages.illegal.push((slot, label));
+        Ok(())
+    }
+
+    fn count_rule(&mut self) -> Result<()> {
+        self.rules += 1;
+        if self.rules > MAX_RULES {
+            return Err(Error::limit(format!("the bandages go beyond the limit of {MAX_RULES} labels")));
+        }
+        self.check_time()
     }
 
     /// Gives moves that were added as placeholders the effect of their sequences, which may name each other
     /// in any order.
-    pub(crate) fn derive(&mut self, source: &Source, sequences: &[(usize, &str)]) -> Result<()> {
-        struct Waiting<'a> {
-            index: usize,
-            text: &'a str,
-            needs: Vec<usize>,
-        }
-        let needs = |text: &str| -> Vec<usize> {
-            let mut moves: Vec<usize> = words_of(text)
-                .filter_map(|word| self.puzzle.split_move(word))
-                .map(|(base, _)| base)
-                .collect();
-            moves.sort_unstable();
-            moves.dedup();
-            moves
-        };
-        let mut waiting: Vec<Waiting<'_>> =
-            sequences.iter().map(|&(index, text)| Waiting { index, text, needs: needs(text) }).collect();
+    pub(crate) fn derive(&mut self, source: &Source, sequences: &[Sequence<'_>]) -> Result<()> {
         let mut defined = vec![true; self.puzzle.moves.len()];
-        for &(index, _) in sequences {
-            defined[index] = false;
+        let mut waiting = Vec::new();
+        for sequence in sequences {
+            defined[sequence.index] = false;
+            waiting.push((sequence, self.moves_in(&sequence.text)?));
         }
-        while let Some(first) = waiting.first() {
-            let is_ready = |sequence: &Waiting<'_>| sequence.needs.iter().all(|&base| defined[base]);
-            let Some(ready) = waiting.iter().position(is_ready) else {
+        while let Some((first, _)) = waiting.first() {
+            let Some(ready) = waiting.iter().position(|(_, needs)| needs.iter().all(|&base| defined[base]))
+            else {
                 let name = quoted(&self.puzzle.moves[first.index].name);
                 let message = format!("the sequence of {name} rests on moves that define each other");
-                return Err(source.error(first.text, message));
+                return Err(source.error(first.written, message));
             };
-            let Waiting { index, text, .. } = waiting.remove(ready);
-            self.puzzle.moves[index].transform = self.puzzle.transform_of(source, text)?;
-            defined[index] = true;
+            let (Sequence { index, written, text }, _) = waiting.remove(ready);
+            let transform = self.puzzle.transform_within(source, text, &self.allowance);
+            // An error finds its own place only in a slice of the file.
+            self.puzzle.moves[*index].transform = transform.map_err(|error| {
+                if matches!(text, Cow::Borrowed(_)) { error } else { source.locate(written, error) }
+            })?;
+            defined[*index] = true;
         }
         Ok(())
+    }
+
+    fn moves_in(&self, text: &str) -> Result<Vec<usize>> {
+        let mut moves = BTreeSet::new();
+        for word in words_of(text) {
+            self.check_time()?;
+            moves.extend(self.puzzle.split_move(word).map(|(base, _)| base));
+        }
+        Ok(moves.into_iter().collect())
     }
 
     pub(crate) fn finish(mut self) -> Result<Puzzle> {
         if self.puzzle.sets.is_empty() || self.puzzle.moves.is_empty() {
             return Err(Error::new("the definition has no moves, or no slots for them to move"));
+        }
+        if self.puzzle.name.len() > MAX_TITLE {
+            return Err(Error::limit(format!("the puzzle's name is beyond the limit of {MAX_TITLE} bytes")));
         }
         if self.puzzle.goals.is_empty() {
             self.add_goal(State::numbered(&self.puzzle.sets))?;

@@ -1,14 +1,19 @@
 //! JSON values, kept as raw slices of the text until they are needed, so that each error has its line.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
-use deosil_base::wording::{counted, listed, quoted};
+use deosil_base::wording::{counted, quoted};
 use deosil_base::{Error, Result, Source};
 use serde::Deserialize;
+use serde::Deserializer as _;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::formats::SETS_SHOWN;
 use crate::model::Set;
+
+/// The most fields of an object, and the most orbits. It is far beyond the most sets and moves.
+const MAX_ENTRIES: usize = 10_000;
 
 /// A value that has not been parsed yet.
 #[derive(Clone, Copy)]
@@ -23,7 +28,7 @@ pub(super) struct Object<'a> {
     pub(super) fields: Vec<(String, Json<'a>)>,
 }
 
-/// Keeps repeated keys, which a map would silently drop.
+/// Keeps repeated keys, which a map would silently drop, but no more than one field beyond [`MAX_ENTRIES`].
 struct Fields<'a>(Vec<(String, &'a RawValue)>);
 
 impl<'de> Deserialize<'de> for Fields<'de> {
@@ -39,7 +44,9 @@ impl<'de> Deserialize<'de> for Fields<'de> {
             fn visit_map<A: serde::de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
                 let mut fields = Vec::new();
                 while let Some(field) = map.next_entry()? {
-                    fields.push(field);
+                    if fields.len() <= MAX_ENTRIES {
+                        fields.push(field);
+                    }
                 }
                 Ok(Fields(fields))
             }
@@ -48,9 +55,40 @@ impl<'de> Deserialize<'de> for Fields<'de> {
     }
 }
 
+/// Reads a list as its first items, up to this many, and the number of all.
+struct FirstItems(usize);
+
+impl<'de> serde::de::Visitor<'de> for FirstItems {
+    type Value = (Vec<&'de RawValue>, usize);
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: serde::de::SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut items = Vec::new();
+        while items.len() < self.0 {
+            let Some(item) = list.next_element()? else {
+                let count = items.len();
+                return Ok((items, count));
+            };
+            items.push(item);
+        }
+        let mut count = items.len();
+        while list.next_element::<IgnoredAny>()?.is_some() {
+            count += 1;
+        }
+        Ok((items, count))
+    }
+}
+
 impl<'a> Json<'a> {
     pub(super) fn parse<T: Deserialize<'a>>(self) -> Result<T> {
-        serde_json::from_str(self.text).map_err(|error| {
+        self.located(serde_json::from_str(self.text))
+    }
+
+    fn located<T>(self, parsed: serde_json::Result<T>) -> Result<T> {
+        parsed.map_err(|error| {
             let line = self.text.lines().nth(error.line().saturating_sub(1)).unwrap_or(self.text);
             let at = line.get(error.column().saturating_sub(1)..).unwrap_or(line);
             let message = error.to_string();
@@ -71,6 +109,7 @@ impl<'a> Json<'a> {
     pub(super) fn object(self) -> Result<Object<'a>> {
         let fields: Vec<(String, Self)> =
             self.parse::<Fields<'a>>()?.0.into_iter().map(|(key, value)| (key, self.child(value))).collect();
+        self.check_entries(fields.len())?;
         let mut seen = HashSet::new();
         match fields.iter().find(|(key, _)| !seen.insert(key)) {
             Some((key, value)) => {
@@ -80,39 +119,54 @@ impl<'a> Json<'a> {
         }
     }
 
-    pub(super) fn list(self) -> Result<Vec<Self>> {
-        Ok(self.parse::<Vec<&RawValue>>()?.into_iter().map(|value| self.child(value)).collect())
+    fn check_entries(self, count: usize) -> Result<()> {
+        if count > MAX_ENTRIES {
+            return Err(
+                self.locate(Error::limit(format!("this goes beyond the limit of {MAX_ENTRIES} entries")))
+            );
+        }
+        Ok(())
     }
 
-    /// A number up to `most` for each slot of `set`.
-    pub(super) fn row(self, set: &Set, what: &str, most: usize) -> Result<Vec<usize>> {
-        let row = self.list()?;
-        if row.len() != set.slots.len() {
-            let message = format!(
-                "a list for {} needs {}, but this one has {}",
-                quoted(&set.name),
-                counted(set.slots.len(), "number"),
-                row.len()
-            );
+    fn first_items(self, most: usize) -> Result<(Vec<Self>, usize)> {
+        let (items, count) =
+            self.located(serde_json::Deserializer::from_str(self.text).deserialize_seq(FirstItems(most)))?;
+        Ok((items.into_iter().map(|value| self.child(value)).collect(), count))
+    }
+
+    pub(super) fn list(self) -> Result<Vec<Self>> {
+        let (items, count) = self.first_items(MAX_ENTRIES)?;
+        self.check_entries(count)?;
+        Ok(items)
+    }
+
+    pub(super) fn is_empty_list(self) -> bool {
+        self.text.strip_prefix('[').is_some_and(|rest| rest.trim_start() == "]")
+    }
+
+    /// An item for each slot of `set`.
+    pub(super) fn row(self, set: &Set) -> Result<Vec<Self>> {
+        let (row, count) = self.first_items(set.slots.len())?;
+        if count != set.slots.len() {
+            let needed = counted(set.slots.len(), "number");
+            let message =
+                format!("a list for {} needs {needed}, but this one has {count}", quoted(&set.name));
             return Err(self.source.error(self.text, message));
         }
-        row.iter().map(|entry| self.source.number(entry.text, what, 0..=most)).collect()
+        Ok(row)
     }
 
-    /// The object that this one has for each set.
-    pub(super) fn by_set(self, sets: &[Set]) -> Result<Vec<Object<'a>>> {
-        let object = self.object()?;
-        if let Some((key, value)) =
-            object.fields.iter().find(|(key, _)| sets.iter().all(|set| set.name != *key))
-        {
-            let help =
-                format!("the orbits are {}", listed(sets.iter().take(SETS_SHOWN).map(|set| &set.name)));
-            return Err(self
-                .source
-                .error(value.text, format!("the puzzle has no orbit {}", quoted(key)))
-                .with_help(help));
+    /// A whole number. To JavaScript, `2.0` is one.
+    pub(super) fn number(self, what: &str, range: RangeInclusive<usize>) -> Result<usize> {
+        self.source.number(self.text.strip_suffix(".0").unwrap_or(self.text), what, range)
+    }
+
+    /// A twist of at most `most` either way, as one below `twists`.
+    pub(super) fn twist(self, what: &str, most: usize, twists: usize) -> Result<usize> {
+        match self.text.strip_prefix('-') {
+            Some(text) => Ok((twists - Self { text, ..self }.number(what, 0..=most)? % twists) % twists),
+            None => Ok(self.number(what, 0..=most)? % twists),
         }
-        sets.iter().map(|set| object.need(&set.name)?.object()).collect()
     }
 }
 

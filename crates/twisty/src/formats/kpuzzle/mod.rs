@@ -1,129 +1,158 @@
-//! Reads KPuzzle JSON definitions and patterns. Everything in them counts from 0.
+//! Reads KPuzzle JSON definitions and patterns, as cubing.js and twips do. Everything in them counts from 0.
 
+mod alg;
 mod json;
+mod orbits;
 mod writer;
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use deosil_base::{Result, Source};
+use deosil_base::wording::{listed, quoted};
+use deosil_base::{Allowance, Result, Source};
 use json::Json;
+use orbits::Orbits;
 pub(super) use writer::write;
 
-use super::{file_stem, is_rotation, repeated_source};
-use crate::model::{Draft, Label, MAX_STICKERS, Move, Piece, Puzzle, Set, State, Transform};
+use super::file_stem;
+use super::names::{is_kpuzzle_rotation, is_quantum_move, is_tws_rotation, split_amount};
+use crate::model::{Draft, MAX_STICKERS, Move, Puzzle, Sequence, State, Transform};
 
-pub(super) fn read_definition(source: &Source) -> Result<Puzzle> {
+/// The text of a derived move is copied, and grows when `/` is spelled `_SLASH_`.
+const COPIES_OF_A_SEQUENCE: usize = 5;
+
+pub(super) fn read_definition(source: &Source, allowance: &Allowance) -> Result<Puzzle> {
+    // Keys and names are copied.
+    let reader_bytes = 2 * source.text().len();
+    let mut draft = Draft::new(&file_stem(source)).within(source, reader_bytes, allowance)?;
     let root = Json { source, text: source.text() }.object()?;
-    let orbits = root
+    let declared = root
         .need("orbits")
         .map_err(|error| error.with_help("a KPuzzle definition has `orbits`; a pattern is given after it"))?;
-    let name = match root.get("name") {
-        Some(name) => name.parse()?,
-        None => file_stem(source),
-    };
-    let mut draft = Draft::new(&name);
-    for orbit in orbits.list()? {
+    if let Some(name) = root.get("name") {
+        draft.puzzle.name = name.parse()?;
+    }
+    for orbit in declared.list()? {
         let fields = orbit.object()?;
-        let number = |key: &str| source.number(fields.need(key)?.text, key, 1..=MAX_STICKERS);
         let name: String = fields.need("orbitName")?.parse()?;
-        draft
-            .add_set(&name, number("numPieces")?, number("numOrientations")?)
-            .map_err(|error| orbit.locate(error))?;
+        let slots = fields.need("numPieces")?.number("numPieces", 0..=MAX_STICKERS)?;
+        let twists = fields.need("numOrientations")?.number("numOrientations", 1..=MAX_STICKERS)?;
+        if slots > 0 {
+            draft.add_set(&name, slots, twists).map_err(|error| orbit.locate(error))?;
+        }
     }
+    let sets = draft.puzzle.sets.clone();
+    let mut orbits = Orbits::new(&sets);
     let goal = root.need("defaultPattern")?;
-    draft.add_goal(pattern(&draft.puzzle.sets, goal)?).map_err(|error| goal.locate(error))?;
+    draft.add_goal(orbits.pattern(goal)?).map_err(|error| goal.locate(error))?;
     for (name, value) in root.need("moves")?.object()?.fields {
-        draft.add_move(&name, transform(&draft.puzzle.sets, value)?).map_err(|error| value.locate(error))?;
+        draft.add_move(&name, orbits.transform(value)?).map_err(|error| value.locate(error))?;
     }
+    draft.puzzle.notes.extend(orbits.note());
     if let Some(moves) = root.get("derivedMoves") {
+        draft = draft.within(source, reader_bytes + COPIES_OF_A_SEQUENCE * moves.text.len(), allowance)?;
         add_derived_moves(&mut draft, moves)?;
     }
+    note_shadowed_moves(&mut draft);
     choose_generators(&mut draft);
     draft.finish().map_err(|error| root.whole.locate(error))
 }
 
 fn add_derived_moves(draft: &mut Draft, moves: Json<'_>) -> Result<()> {
-    let mut texts: Vec<(usize, Cow<'_, str>)> = Vec::new();
+    let mut derived = Vec::new();
+    let mut overruled = Vec::new();
     for (name, value) in moves.object()?.fields {
-        let index = draft.add_move(&name, draft.identity()).map_err(|error| value.locate(error))?;
+        if draft.puzzle.move_by_name.contains_key(&name) {
+            overruled.push(quoted(&name));
+        } else {
+            derived
+                .push((draft.add_move(&name, draft.identity()).map_err(|error| value.locate(error))?, value));
+        }
+    }
+    if !overruled.is_empty() {
+        draft.note(format!("`derivedMoves` is passed over for what `moves` defines: {}", listed(overruled)));
+    }
+    let mut sequences = Vec::new();
+    for (index, value) in derived {
         let unescaped: String = value.parse()?;
         // A sequence without escapes stays a slice of the file, so that an error in it has its place.
-        let text =
-            if value.text.contains('\\') { unescaped.into() } else { value.text.trim_matches('"').into() };
-        texts.push((index, text));
+        let written = value.text.trim_matches('"');
+        let text: Cow<'_, str> = if written == unescaped { written.into() } else { unescaped.into() };
+        sequences.push(Sequence { index, written, text: alg::in_cubers_notation(draft, text)? });
     }
-    let sequences: Vec<(usize, &str)> = texts.iter().map(|(index, text)| (*index, text.as_ref())).collect();
     draft.derive(moves.source, &sequences)
+}
+
+/// Beside a move `U`, cubing.js never looks up a move named `U2`.
+fn note_shadowed_moves(draft: &mut Draft) {
+    let puzzle = &draft.puzzle;
+    let is_shadowed = |known: &&Move| {
+        let (stem, amount) = split_amount(&known.name);
+        if amount.is_empty() || !is_quantum_move(stem) || !puzzle.move_by_name.contains_key(stem) {
+            return false;
+        }
+        let power = Source::new("", format!("({stem}){amount}"));
+        puzzle.transform_of(&power, power.text()).is_ok_and(|transform| transform != known.transform)
+    };
+    let shadowed: Vec<String> =
+        puzzle.moves.iter().filter(is_shadowed).map(|known| quoted(&known.name)).collect();
+    if !shadowed.is_empty() {
+        draft.note(format!(
+            "read as moves of their own, though cubing.js takes them for powers: {}",
+            listed(shadowed)
+        ));
+    }
 }
 
 /// The format marks no generators, so they are all moves but rotations and duplicates.
 fn choose_generators(draft: &mut Draft) {
-    let mut seen: HashSet<Transform> = HashSet::new();
     let moves = &draft.puzzle.moves;
     let mut indices: Vec<usize> = (0..moves.len()).collect();
     // Rotations go first, so that one under another name is a duplicate.
-    indices.sort_by_key(|&index| !is_rotation(&moves[index].name));
+    indices.sort_by_key(|&index| !is_kpuzzle_rotation(&moves[index].name));
+    let mut first_names: HashMap<&Transform, &str> = HashMap::new();
+    let mut generators = Vec::new();
+    let mut unusual_rotations = Vec::new();
     for index in indices {
-        let Move { name, transform, .. } = &draft.puzzle.moves[index];
-        let is_first = seen.insert(transform.clone());
-        seen.insert(transform.inverse());
-        if is_first && !is_rotation(name) {
-            draft.make_generator(index);
+        let Move { name, transform, .. } = &moves[index];
+        let twin = first_names.get(transform).or_else(|| first_names.get(&transform.inverse())).copied();
+        if is_kpuzzle_rotation(name) || twin.is_some_and(is_kpuzzle_rotation) {
+            if !is_tws_rotation(name) {
+                unusual_rotations.push(quoted(name));
+            }
+        } else if twin.is_none() {
+            generators.push(index);
         }
+        if twin.is_none() {
+            first_names.insert(transform, name);
+        }
+    }
+    for index in generators {
+        draft.make_generator(index);
+    }
+    if !unusual_rotations.is_empty() {
+        let names = listed(unusual_rotations);
+        draft.note(format!(
+            "taken for rotations, and so left out of solutions unless --moves lists them: {names}"
+        ));
     }
 }
 
 pub(super) fn read_pattern(puzzle: &Puzzle, source: &Source) -> Result<State> {
-    let root = Json { source, text: source.text() };
-    if root.object()?.get("orbits").is_some() {
+    Orbits::new(&puzzle.sets).pattern(pattern_in(source)?)
+}
+
+pub(super) fn note_on_pattern(puzzle: &Puzzle, source: &Source) -> Option<String> {
+    let mut orbits = Orbits::new(&puzzle.sets);
+    orbits.pattern(pattern_in(source).ok()?).ok()?;
+    orbits.note()
+}
+
+fn pattern_in(source: &Source) -> Result<Json<'_>> {
+    let root = Json { source, text: source.text() }.object()?;
+    if root.get("orbits").is_some_and(|orbits| orbits.text.starts_with('[')) {
         return Err(source.error("\"orbits\"", "this is a definition, where a pattern is needed"));
     }
-    pattern(&puzzle.sets, root)
-}
-
-fn pattern(sets: &[Set], json: Json<'_>) -> Result<State> {
-    let mut pieces = Vec::new();
-    for (set, orbit) in sets.iter().zip(json.by_set(sets)?) {
-        let labels = orbit.need("pieces")?.row(set, "a piece", Label::MAX_NUMBER - 1)?;
-        let twists = orbit.need("orientation")?.row(set, "an orientation", set.twists - 1)?;
-        let moduli = match orbit.get("orientationMod") {
-            Some(row) => row.row(set, "an orientationMod", set.twists)?,
-            None => vec![0; labels.len()],
-        };
-        for ((label, twist), modulus) in labels.into_iter().zip(twists).zip(moduli) {
-            if modulus > 0 && !set.twists.is_multiple_of(modulus) {
-                let message = format!(
-                    "the orientationMod {modulus} does not divide the orbit's {} orientations",
-                    set.twists
-                );
-                return Err(json.source.error(orbit.need("orientationMod")?.text, message));
-            }
-            pieces.push(Piece::new(
-                Label::numbered(label + 1),
-                twist,
-                if modulus == 0 { set.twists } else { modulus },
-            ));
-        }
-    }
-    Ok(State(pieces))
-}
-
-fn transform(sets: &[Set], json: Json<'_>) -> Result<Transform> {
-    let mut transform = Transform::identity(sets);
-    for (set, orbit) in sets.iter().zip(json.by_set(sets)?) {
-        let permutation = orbit.need("permutation")?;
-        let sources = permutation.row(set, "a slot", set.slots.len() - 1)?;
-        if let Some(at) = repeated_source(&sources) {
-            return Err(json.source.error(
-                permutation.list()?[at].text,
-                format!("the permutation holds {} twice", sources[at]),
-            ));
-        }
-        let twists = orbit.need("orientationDelta")?.row(set, "an orientationDelta", MAX_STICKERS)?;
-        for (at, slot) in set.slots.clone().enumerate() {
-            transform.set(slot, set.slots.start + sources[at], twists[at]);
-        }
-    }
-    Ok(transform)
+    // cubing.js wraps a pattern when it turns one into JSON.
+    Ok(root.get("patternData").unwrap_or(root.whole))
 }

@@ -1,48 +1,53 @@
-//! Writes KPuzzle JSON.
+//! Writes KPuzzle JSON. One orbit a line reads better than the one number a line of a pretty printer.
 
-use std::collections::BTreeMap;
+use deosil_base::Result;
+use serde_json::{Value, json};
 
-use serde_json::json;
+use crate::formats::export::Sink;
+use crate::formats::translation::Translation;
+use crate::model::{Puzzle, Set};
 
-use crate::model::{Label, Move, Puzzle, Set};
-
-/// `numbers` gives the number of each label of each set.
-pub(crate) fn write(puzzle: &Puzzle, moves: &[Move], numbers: &[BTreeMap<Label, usize>]) -> String {
-    // One orbit a line reads better than the one number a line of a pretty printer.
-    let object = |indent: &str, entries: Vec<(&str, String)>| {
-        let entries: Vec<String> =
-            entries.iter().map(|(key, value)| format!("{indent}  {}: {value}", json!(key))).collect();
-        format!("{{\n{}\n{indent}}}", entries.join(",\n"))
-    };
-    let row =
-        |set: &Set, entry: &dyn Fn(usize) -> usize| set.slots.clone().map(entry).collect::<Vec<usize>>();
-    let goal = &puzzle.goals[0].0;
-    let pattern = puzzle.sets.iter().zip(numbers).map(|(set, numbers)| {
-        let pieces = row(set, &|slot| numbers[&goal[slot].label] - 1);
-        let twists = row(set, &|slot| goal[slot].twist.into());
-        let mut orbit = json!({"pieces": pieces, "orientation": twists});
-        let moduli = row(set, &|slot| usize::from(goal[slot].modulus) % set.twists);
-        if moduli.iter().any(|&modulus| modulus > 0) {
-            orbit["orientationMod"] = json!(moduli);
-        }
-        (set.name.as_str(), orbit.to_string())
-    });
-    let moves = moves.iter().map(|Move { name, transform, .. }| {
-        let orbits = puzzle.sets.iter().map(|set| {
-            let sources = row(set, &|slot| transform.source(slot) - set.slots.start);
-            let twists = row(set, &|slot| transform.twist(slot));
-            (set.name.as_str(), json!({"permutation": sources, "orientationDelta": twists}).to_string())
-        });
-        (name.as_str(), object("    ", orbits.collect()))
-    });
+pub(crate) fn write(puzzle: &Puzzle, translation: &Translation, sink: &mut Sink<'_>) -> Result<()> {
     let orbits = puzzle.sets.iter().map(
         |set| json!({"orbitName": set.name, "numPieces": set.slots.len(), "numOrientations": set.twists}),
     );
-    let entries = vec![
-        ("name", json!(puzzle.name).to_string()),
-        ("orbits", serde_json::Value::from_iter(orbits).to_string()),
-        ("defaultPattern", object("  ", pattern.collect())),
-        ("moves", object("  ", moves.collect())),
-    ];
-    object("", entries) + "\n"
+    sink(&format!(
+        "{{\n  \"name\": {},\n  \"orbits\": {},\n",
+        json!(translation.name),
+        Value::from_iter(orbits)
+    ))?;
+
+    let goal = &puzzle.goals[0].0;
+    let pattern = puzzle.sets.iter().zip(&translation.numbers).map(|(set, numbers)| {
+        let pieces = row(set, |slot| numbers[&goal[slot].label] - 1);
+        let twists = row(set, |slot| goal[slot].twist.into());
+        let modulus = |slot: usize| usize::from(goal[slot].modulus) % set.twists;
+        let moduli = if set.slots.clone().any(|slot| modulus(slot) > 0) {
+            format!(",\"orientationMod\":{}", row(set, modulus))
+        } else {
+            String::new()
+        };
+        format!("    {}: {{\"pieces\":{pieces},\"orientation\":{twists}{moduli}}}", json!(set.name))
+    });
+    sink(&format!("  \"defaultPattern\": {{\n{}\n  }},\n  \"moves\": {{", lines(pattern)))?;
+
+    for (at, listed) in translation.moves.iter().enumerate() {
+        let transform = listed.transform(puzzle);
+        let orbits = puzzle.sets.iter().map(|set| {
+            let sources = row(set, |slot| transform.source(slot) - set.slots.start);
+            let twists = row(set, |slot| transform.twist(slot));
+            format!("      {}: {{\"permutation\":{sources},\"orientationDelta\":{twists}}}", json!(set.name))
+        });
+        let comma = if at > 0 { "," } else { "" };
+        sink(&format!("{comma}\n    {}: {{\n{}\n    }}", json!(listed.name), lines(orbits)))?;
+    }
+    sink("\n  }\n}\n")
+}
+
+fn row(set: &Set, entry: impl Fn(usize) -> usize) -> String {
+    serde_json::to_string(&set.slots.clone().map(entry).collect::<Vec<usize>>()).expect("numbers are JSON")
+}
+
+fn lines(entries: impl Iterator<Item = String>) -> String {
+    entries.collect::<Vec<String>>().join(",\n")
 }

@@ -1,13 +1,27 @@
 //! Reads `.tws` and `.def` definitions.
 
-use deosil_base::wording::quoted;
-use deosil_base::{Result, Source};
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use deosil_base::wording::{listed, quoted};
+use deosil_base::{Allowance, ErrorKind, Result, Source};
 
 use super::scanner::{Rows, Scanner};
-use crate::formats::{
-    content_lines, file_stem, has_ending, is_rotation, locate_if_unplaced, repeated_source,
-};
-use crate::model::{Draft, MAX_STICKERS, MAX_TWISTS, Puzzle, Set, State};
+use crate::formats::names::is_tws_rotation;
+use crate::formats::{content_lines, file_stem, has_ending, locate_if_unplaced, repeated_source};
+use crate::model::{Draft, Label, MAX_STICKERS, MAX_TWISTS, Puzzle, Sequence, Set, State};
+
+/// The directives that only one of the two programs knows.
+const KSOLVE_ONLY: [&str; 7] =
+    ["Block", "Ignore", "ForbiddenPairs", "ForbiddenGroups", "ParallelMoves", "Multiplicators", "MoveLimits"];
+const TWSEARCH_ONLY: [&str; 5] = ["StartState", "MoveTransformation", "MoveSequence", "MoveAlias", "Illegal"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dialect {
+    Twsearch,
+    /// It reads words and not lines, and no name marks a rotation.
+    Ksolve,
+}
 
 pub(crate) fn starts_definition(line: &str) -> bool {
     let mut words = line.split_whitespace();
@@ -18,28 +32,113 @@ pub(crate) fn starts_definition(line: &str) -> bool {
 struct Reader<'a> {
     scanner: Scanner<'a>,
     draft: Draft,
-    /// In a ksolve+ file no name marks a rotation.
-    is_ksolve: bool,
-    sequences: Vec<(usize, &'a str)>,
+    dialect: Dialect,
+    sequences: Vec<Sequence<'a>>,
 }
 
-pub(crate) fn read_definition(source: &Source) -> Result<Puzzle> {
-    let is_ksolve = has_ending(source, "def")
-        || !has_ending(source, "tws") && content_lines(source).any(|line| matches!(line, "Block" | "Ignore"));
+pub(crate) fn read_definition(source: &Source, allowance: &Allowance) -> Result<Puzzle> {
+    if let Some(dialect) = evident_dialect(source) {
+        return read(source, dialect, allowance);
+    }
+    let mut puzzle = match read(source, Dialect::Twsearch, allowance) {
+        Ok(puzzle) => puzzle,
+        Err(error) if error.kind() != ErrorKind::Invalid => return Err(error),
+        Err(error) => {
+            let mut puzzle = read(source, Dialect::Ksolve, allowance).map_err(|_| error)?;
+            puzzle.notes.push(format!(
+                "{} is read as a ksolve+ definition, since its rows do not each fill one line",
+                source.name()
+            ));
+            return Ok(puzzle);
+        }
+    };
+    let rotations: Vec<String> = puzzle
+        .moves
+        .iter()
+        .filter(|known| is_tws_rotation(&known.name))
+        .map(|known| quoted(&known.name))
+        .collect();
+    if !rotations.is_empty() {
+        puzzle.notes.push(format!(
+            "taken for rotations as in twsearch, and so left out of solutions: {}. If {} is for ksolve+, end its name \
+             in .def, or list the moves with --moves",
+            listed(rotations),
+            source.name()
+        ));
+    }
+    Ok(puzzle)
+}
+
+/// The dialect that the ending of the file's name shows, or else its directives.
+fn evident_dialect(source: &Source) -> Option<Dialect> {
+    if has_ending(source, "def") {
+        return Some(Dialect::Ksolve);
+    }
+    if has_ending(source, "tws") {
+        return Some(Dialect::Twsearch);
+    }
+    let mut dialect = None;
+    for word in content_lines(source).filter_map(|line| line.split_whitespace().next()) {
+        if KSOLVE_ONLY.contains(&word) {
+            return Some(Dialect::Ksolve);
+        }
+        if TWSEARCH_ONLY.contains(&word) {
+            dialect = Some(Dialect::Twsearch);
+        }
+    }
+    dialect
+}
+
+fn read(source: &Source, dialect: Dialect, allowance: &Allowance) -> Result<Puzzle> {
     let mut reader = Reader {
-        scanner: Scanner::new(source, !is_ksolve),
-        draft: Draft::new(&file_stem(source)),
-        is_ksolve,
+        scanner: Scanner::new(source, dialect == Dialect::Twsearch),
+        // A name or a sequence may be copied.
+        draft: Draft::new(&file_stem(source)).within(source, 2 * source.text().len(), allowance)?,
+        dialect,
         sequences: Vec::new(),
     };
     while let Some(keyword) = reader.scanner.word() {
+        reader.draft.check_time()?;
         reader.directive(keyword).map_err(|error| locate_if_unplaced(source, keyword, error))?;
     }
     reader.draft.derive(source, &reader.sequences)?;
-    reader
-        .draft
-        .finish()
-        .map_err(|error| source.locate(&source.text()[source.text().trim_end().len()..], error))
+    let end = &source.text()[source.text().trim_end().len()..];
+    let mut puzzle = reader.draft.finish().map_err(|error| source.locate(end, error))?;
+    if has_illegal_beyond_a_gap(&puzzle) {
+        puzzle.notes.push(
+            "`Illegal` is read as naming labels. twsearch differs where the labels of a set skip a number: it takes their ranks"
+                .to_owned(),
+        );
+    }
+    Ok(puzzle)
+}
+
+fn has_illegal_beyond_a_gap(puzzle: &Puzzle) -> bool {
+    puzzle.sets.iter().any(|set| {
+        let labels: BTreeSet<Label> =
+            puzzle.home.0[set.slots.clone()].iter().map(|piece| piece.label).collect();
+        let rules = puzzle.bandages.illegal.iter().filter(|(slot, _)| set.slots.contains(slot));
+        let highest = rules.map(|&(_, label)| label).max();
+        highest.is_some_and(|label| label.number() != Some(labels.range(..=label).count()))
+    })
+}
+
+/// twsearch takes a comma between moves for a space. Within square brackets it stays that of a commutator.
+fn without_separating_commas(moves: &str) -> Cow<'_, str> {
+    if !moves.contains(',') {
+        return moves.into();
+    }
+    let mut depth = 0usize;
+    let replace = |c: char| {
+        match c {
+            '[' => depth += 1,
+            ']' => depth = depth.saturating_sub(1),
+            ',' if depth == 0 => return ' ',
+            _ => {}
+        }
+        c
+    };
+    moves.chars().map(replace).collect()
 }
 
 impl<'a> Reader<'a> {
@@ -49,6 +148,10 @@ impl<'a> Reader<'a> {
             "name" => self.draft.puzzle.name = self.scanner.rest_of_line().to_owned(),
             "set" => {
                 let name = self.scanner.argument(keyword, "a name")?;
+                if name.starts_with(|c: char| c.is_ascii_digit() || c == '?') {
+                    let message = format!("the set {} needs a name that starts with a letter", quoted(name));
+                    return Err(source.error(name, message));
+                }
                 let slots = self.scanner.number(keyword, "the number of slots", 1..=MAX_STICKERS)?;
                 let twists = self.scanner.number(keyword, "the number of twists", 1..=MAX_TWISTS)?;
                 self.draft.add_set(name, slots, twists)?;
@@ -66,14 +169,11 @@ impl<'a> Reader<'a> {
                 self.block(keyword, &self.draft.puzzle.sets.clone())?;
             }
             "parallelmoves" | "multiplicators" | "movelimits" => {
-                self.scanner.until_end(keyword)?;
-                self.draft
-                    .puzzle
-                    .notes
-                    .push(format!("{} has no effect in a definition, as in ksolve+", quoted(keyword)));
+                while self.scanner.word_before_end(keyword)?.is_some() {}
+                self.draft.note(format!("{} has no effect in a definition, as in ksolve+", quoted(keyword)));
             }
             "forbiddenpairs" | "forbiddengroups" => {
-                if !self.scanner.until_end(keyword)?.is_empty() {
+                if self.scanner.word_before_end(keyword)?.is_some() {
                     return Err(self.scanner.unsupported(keyword).with_help(
                         "remove it to allow every order of moves; redundant orders are skipped anyway",
                     ));
@@ -92,7 +192,7 @@ impl<'a> Reader<'a> {
     fn block<'s>(&mut self, keyword: &str, sets: &'s [Set]) -> Result<Vec<Rows<'a, 's>>> {
         let block = self.scanner.block(keyword, sets)?;
         if block.is_unclosed {
-            self.draft.puzzle.notes.push(format!(
+            self.draft.note(format!(
                 "the file ends without the `End` of its last {}: see that it is whole",
                 quoted(keyword)
             ));
@@ -151,10 +251,14 @@ impl<'a> Reader<'a> {
         carried.sort_unstable();
         let index = self.draft.add_move(name, transform)?;
         self.draft.puzzle.moves[index].carried = carried;
-        if self.is_ksolve || !is_rotation(name) {
+        if !self.is_rotation(name) {
             self.draft.make_generator(index);
         }
         Ok(())
+    }
+
+    fn is_rotation(&self, name: &str) -> bool {
+        self.dialect == Dialect::Twsearch && is_tws_rotation(name)
     }
 
     fn sequence(&mut self, keyword: &str, is_generator: bool) -> Result<()> {
@@ -164,8 +268,8 @@ impl<'a> Reader<'a> {
             return Err(self.scanner.source.error(name, format!("{} lacks its moves", quoted(keyword))));
         }
         let index = self.draft.add_move(name, self.draft.identity())?;
-        self.sequences.push((index, moves));
-        if is_generator && !is_rotation(name) {
+        self.sequences.push(Sequence { index, written: moves, text: without_separating_commas(moves) });
+        if is_generator && !self.is_rotation(name) {
             self.draft.make_generator(index);
         }
         Ok(())
@@ -177,23 +281,23 @@ impl<'a> Reader<'a> {
         let slot = slots.start + self.scanner.number(keyword, "a slot", 1..=slots.len())? - 1;
         let first = self.scanner.argument(keyword, "a label")?;
         for word in std::iter::once(first).chain(self.scanner.rest_of_line().split_whitespace()) {
-            self.draft.puzzle.bandages.illegal.push((slot, self.scanner.label(word, 1)?));
+            self.draft.add_illegal(slot, self.scanner.label(word, 1)?)?;
         }
         Ok(())
     }
 
     fn glued_block(&mut self, keyword: &str) -> Result<()> {
-        let mut block = Vec::new();
+        self.draft.add_block()?;
         let mut set = None;
-        for word in self.scanner.until_end(keyword)? {
+        while let Some(word) = self.scanner.word_before_end(keyword)? {
+            self.draft.check_time()?;
             match set {
                 Some(set) if word.starts_with(|c: char| c.is_ascii_digit()) => {
-                    block.push((set, self.scanner.label(word, 1)?))
+                    self.draft.glue(set, self.scanner.label(word, 1)?)?;
                 }
                 _ => set = Some(self.scanner.set(&self.draft.puzzle.sets, word)?),
             }
         }
-        self.draft.puzzle.bandages.blocks.push(block);
         Ok(())
     }
 }

@@ -92,17 +92,14 @@ impl<'a> Scanner<'a> {
 
     /// The words up to the `End` that closes `keyword`.
     pub(super) fn until_end(&mut self, keyword: &str) -> Result<Vec<&'a str>> {
-        let mut words = Vec::new();
-        loop {
-            match self.word() {
-                Some(word) if word.eq_ignore_ascii_case("End") => return Ok(words),
-                Some(word) => words.push(word),
-                None => {
-                    return Err(self
-                        .source
-                        .error(keyword, format!("this {} lacks its `End`", quoted(keyword))));
-                }
-            }
+        std::iter::from_fn(|| self.word_before_end(keyword).transpose()).collect()
+    }
+
+    /// The next word, or `None` for the `End` that closes `keyword`.
+    pub(super) fn word_before_end(&mut self, keyword: &str) -> Result<Option<&'a str>> {
+        match self.word() {
+            Some(word) => Ok(Some(word).filter(|word| !word.eq_ignore_ascii_case("End"))),
+            None => Err(self.source.error(keyword, format!("this {} lacks its `End`", quoted(keyword)))),
         }
     }
 
@@ -158,6 +155,7 @@ impl<'a> Scanner<'a> {
 
     fn row(&mut self, name: &'a str, set: &Set) -> Result<Vec<&'a str>> {
         let mut row = Vec::new();
+        let mut surplus = 0;
         loop {
             let ended = if self.rows_are_lines {
                 !row.is_empty() && self.rest.is_empty()
@@ -167,16 +165,21 @@ impl<'a> Scanner<'a> {
             if ended || !self.peek().is_some_and(is_entry) {
                 break;
             }
-            row.extend(self.word());
+            let word = self.word();
+            if row.len() < set.slots.len() {
+                row.extend(word);
+            } else {
+                surplus += 1;
+            }
         }
-        if row.len() == set.slots.len() {
+        if row.len() + surplus == set.slots.len() {
             return Ok(row);
         }
         let message = format!(
             "a row of {} needs {}, but this one has {}",
             quoted(name),
             counted(set.slots.len(), "number"),
-            row.len()
+            row.len() + surplus
         );
         Err(match self.rest.split_whitespace().next() {
             Some(stray) => self.source.error(stray, format!("{message} before {}", quoted(stray))),

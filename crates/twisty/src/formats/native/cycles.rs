@@ -13,10 +13,12 @@ pub(super) struct Visit<'a> {
     written: &'a str,
 }
 
+/// It stops after more slots than a puzzle can have, since [`effect`] refuses those.
 pub(super) fn parse<'a>(source: &Source, text: &'a str) -> Result<Vec<Vec<Visit<'a>>>> {
     let mut cycles = Vec::new();
     let mut rest = text.trim();
-    while !rest.is_empty() {
+    let mut room = MAX_STICKERS + 1;
+    while !rest.is_empty() && room > 0 {
         let Some((inside, after)) = rest.strip_prefix('(').and_then(|rest| rest.split_once(')')) else {
             return Err(source
                 .error(rest, format!("expected a cycle of slots in brackets, found {}", quoted(rest)))
@@ -28,7 +30,11 @@ pub(super) fn parse<'a>(source: &Source, text: &'a str) -> Result<Vec<Vec<Visit<
             Ok(Visit { slot, twist: source.number(twist, "a twist", 0..=MAX_STICKERS)?, written })
         };
         let words = inside.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
-        cycles.push(words.map(visit).collect::<Result<_>>()?);
+        let cycle: Vec<Visit<'a>> = words.take(room).map(visit).collect::<Result<_>>()?;
+        room -= cycle.len();
+        if !cycle.is_empty() {
+            cycles.push(cycle);
+        }
         rest = after.trim_start();
     }
     Ok(cycles)

@@ -2,6 +2,7 @@
 
 mod cycles;
 mod reader;
+mod size;
 mod writer;
 
 pub(super) use reader::read;

@@ -1,13 +1,13 @@
 //! Reads the native format.
 
 use deosil_base::wording::{listed, quoted};
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Allowance, Error, Result, Source};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{VERSION, cycles};
+use super::{VERSION, cycles, size};
 use crate::formats::{ONLY_SET, file_stem, locate_if_unplaced};
-use crate::model::{Draft, Label, MAX_STICKERS, Puzzle, State};
+use crate::model::{Draft, Label, MAX_STICKERS, Puzzle, Sequence, State};
 
 /// A TOML value, and the text that it was written as.
 #[derive(Clone, Copy)]
@@ -79,7 +79,7 @@ impl<'a> Value<'a> {
 }
 
 enum Effect<'a> {
-    Cycles(Vec<Vec<cycles::Visit<'a>>>),
+    Cycles(&'a str),
     Sequence(&'a str),
 }
 
@@ -90,7 +90,9 @@ struct Entry<'a> {
     value: Value<'a>,
 }
 
-pub(crate) fn read(source: &Source) -> Result<Puzzle> {
+pub(crate) fn read(source: &Source, allowance: &Allowance) -> Result<Puzzle> {
+    let mut draft =
+        Draft::new(&file_stem(source)).within(source, size::bytes_to_parse(source)?, allowance)?;
     let table = DeTable::parse(source.text()).map_err(|error| syntax_error(source, &error))?;
     let root = DeValue::Table(table.into_inner());
     let root = Value { source, value: &root, written: source.text().trim() };
@@ -101,10 +103,9 @@ pub(crate) fn read(source: &Source) -> Result<Puzzle> {
     }
     let [_, name, goal, sets, moves, extra_moves, blocks, illegal] =
         root.fields(["format", "name", "goal", "sets", "moves", "extra-moves", "blocks", "illegal"])?;
-    let mut draft = match name {
-        Some(name) => Draft::new(name.text()?),
-        None => Draft::new(&file_stem(source)),
-    };
+    if let Some(name) = name {
+        draft.puzzle.name = name.text()?.to_owned();
+    }
     let mut entries = move_entries(root.need(moves, "[moves]")?, true)?;
     if let Some(extra_moves) = extra_moves {
         entries.extend(move_entries(extra_moves, false)?);
@@ -122,7 +123,7 @@ pub(crate) fn read(source: &Source) -> Result<Puzzle> {
     } else {
         let slots = match goals.first() {
             Some(goal) => State::words(goal.text()?).count(),
-            None => highest_slot(&entries),
+            None => highest_slot(source, &draft, &entries)?,
         };
         let blamed = goals.first().or(entries.first().map(|entry| &entry.value)).unwrap_or(&root);
         draft.add_set(ONLY_SET, slots, 1).map_err(|error| blamed.locate(error))?;
@@ -157,18 +158,26 @@ fn move_entries(table: Value<'_>, is_generator: bool) -> Result<Vec<Entry<'_>>> 
             let [sequence] = value.fields(["sequence"])?;
             Effect::Sequence(value.need(sequence, "sequence")?.text()?)
         } else {
-            Effect::Cycles(cycles::parse(value.source, value.text()?)?)
+            Effect::Cycles(value.text()?)
         };
         entries.push(Entry { name, effect, is_generator, value });
     }
     Ok(entries)
 }
 
-fn highest_slot(entries: &[Entry<'_>]) -> usize {
-    let cycles = entries
-        .iter()
-        .filter_map(|entry| if let Effect::Cycles(cycles) = &entry.effect { Some(cycles) } else { None });
-    cycles.flatten().flatten().map(|visit| visit.slot + 1).max().unwrap_or(1)
+fn highest_slot(source: &Source, draft: &Draft, entries: &[Entry<'_>]) -> Result<usize> {
+    let mut highest = 1;
+    for entry in entries {
+        draft.check_time()?;
+        if let Effect::Cycles(text) = entry.effect {
+            highest = cycles::parse(source, text)?
+                .iter()
+                .flatten()
+                .map(|visit| visit.slot + 1)
+                .fold(highest, usize::max);
+        }
+    }
+    Ok(highest)
 }
 
 fn add_set(draft: &mut Draft, set: Value<'_>) -> Result<()> {
@@ -191,11 +200,12 @@ fn add_moves(source: &Source, draft: &mut Draft, entries: &[Entry<'_>]) -> Resul
     for entry in entries {
         let index =
             draft.add_move(entry.name, draft.identity()).map_err(|error| entry.value.locate(error))?;
-        match &entry.effect {
-            Effect::Sequence(text) => sequences.push((index, *text)),
-            Effect::Cycles(cycles) => {
+        match entry.effect {
+            Effect::Sequence(text) => sequences.push(Sequence { index, written: text, text: text.into() }),
+            Effect::Cycles(text) => {
+                let cycles = cycles::parse(source, text)?;
                 let added = &mut draft.puzzle.moves[index];
-                (added.transform, added.carried) = cycles::effect(source, &draft.puzzle.sets, cycles)?;
+                (added.transform, added.carried) = cycles::effect(source, &draft.puzzle.sets, &cycles)?;
             }
         }
         if entry.is_generator {
@@ -205,32 +215,33 @@ fn add_moves(source: &Source, draft: &mut Draft, entries: &[Entry<'_>]) -> Resul
     draft.derive(source, &sequences)
 }
 
-fn labels(draft: &Draft, list: Value<'_>) -> Result<Vec<Label>> {
-    let find = |word| {
-        draft
-            .puzzle
-            .labels
-            .find(word)
-            .ok_or_else(|| list.source.error(word, format!("no piece has the label {}", quoted(word))))
-    };
-    State::words(list.text()?).map(find).collect()
+/// Gives each label of `list` to `add`.
+fn add_labels(
+    draft: &mut Draft,
+    list: Value<'_>,
+    add: impl Fn(&mut Draft, Label) -> Result<()>,
+) -> Result<()> {
+    for word in State::words(list.text()?) {
+        let Some(label) = draft.puzzle.labels.find(word) else {
+            return Err(list.source.error(word, format!("no piece has the label {}", quoted(word))));
+        };
+        add(draft, label).map_err(|error| list.source.locate(word, error))?;
+    }
+    Ok(())
 }
 
 fn add_block(draft: &mut Draft, block: Value<'_>) -> Result<()> {
-    let mut glued = Vec::new();
+    draft.add_block().map_err(|error| block.locate(error))?;
     for (name, list) in block.entries()? {
         let set = draft.puzzle.sets.iter().position(|set| set.name == name);
         let set = set.ok_or_else(|| block.source.error(name, format!("there is no set {}", quoted(name))))?;
-        glued.extend(labels(draft, list)?.into_iter().map(|label| (set, label)));
+        add_labels(draft, list, |draft, label| draft.glue(set, label))?;
     }
-    draft.puzzle.bandages.blocks.push(glued);
     Ok(())
 }
 
 fn add_illegal(draft: &mut Draft, rule: Value<'_>) -> Result<()> {
     let [slot, list] = rule.fields(["slot", "labels"])?;
     let slot = rule.need(slot, "slot")?.number("a slot", draft.slots())? - 1;
-    let labels = labels(draft, rule.need(list, "labels")?)?;
-    draft.puzzle.bandages.illegal.extend(labels.into_iter().map(|label| (slot, label)));
-    Ok(())
+    add_labels(draft, rule.need(list, "labels")?, |draft, label| draft.add_illegal(slot, label))
 }

@@ -1,8 +1,11 @@
 //! Writes the native format.
 
+use deosil_base::Result;
+
 use super::{VERSION, cycles};
 use crate::formats::ONLY_SET;
-use crate::model::{Move, Puzzle, Set, State};
+use crate::formats::export::{Listed, Sink};
+use crate::model::{Puzzle, Set, State};
 
 fn string(text: &str) -> String {
     toml::Value::from(text).to_string()
@@ -14,33 +17,33 @@ fn key(name: &str) -> String {
 }
 
 /// `moves` are the generators, and `extra_moves` the rest.
-pub(crate) fn write(puzzle: &Puzzle, moves: &[Move], extra_moves: &[Move]) -> String {
-    let mut lines = vec![format!("format = {VERSION}"), format!("name = {}", string(&puzzle.name))];
+pub(crate) fn write(
+    puzzle: &Puzzle,
+    moves: &[Listed],
+    extra_moves: &[Listed],
+    sink: &mut Sink<'_>,
+) -> Result<()> {
+    sink(&format!("format = {VERSION}\nname = {}\n", string(&puzzle.name)))?;
     let goal = |goal: &State| {
         let labels = puzzle.labels(goal);
         let sets: Vec<String> = puzzle.sets.iter().map(|set| labels[set.slots.clone()].join(" ")).collect();
         string(&sets.join(" | "))
     };
-    match &puzzle.goals[..] {
-        [only] => lines.push(format!("goal = {}", goal(only))),
-        goals => lines.push(format!(
-            "goal = [\n{}]",
-            goals.iter().map(|each| format!("  {},\n", goal(each))).collect::<String>()
-        )),
+    if let [only] = &puzzle.goals[..] {
+        sink(&format!("goal = {}\n", goal(only)))?;
+    } else {
+        write_list("goal", puzzle.goals.iter().map(goal), sink)?;
     }
-    let mut list = |name: &str, items: Vec<String>| {
-        if !items.is_empty() {
-            lines.push(format!(
-                "{name} = [\n{}]",
-                items.iter().map(|item| format!("  {{ {item} }},\n")).collect::<String>()
-            ));
-        }
-    };
     if !matches!(&puzzle.sets[..], [set] if set.name == ONLY_SET && set.twists == 1) {
         let sets = puzzle.sets.iter().map(|set| {
-            format!("name = {}, slots = {}, twists = {}", string(&set.name), set.slots.len(), set.twists)
+            format!(
+                "{{ name = {}, slots = {}, twists = {} }}",
+                string(&set.name),
+                set.slots.len(),
+                set.twists
+            )
         });
-        list("sets", sets.collect());
+        write_list("sets", sets, sink)?;
     }
     let blocks = puzzle.bandages.blocks.iter().map(|block| {
         let of_set = |(index, set): (usize, &Set)| {
@@ -51,23 +54,37 @@ pub(crate) fn write(puzzle: &Puzzle, moves: &[Move], extra_moves: &[Move]) -> St
                 .collect();
             (!labels.is_empty()).then(|| format!("{} = {}", key(&set.name), string(&labels.join(" "))))
         };
-        puzzle.sets.iter().enumerate().filter_map(of_set).collect::<Vec<String>>().join(", ")
+        let sets: Vec<String> = puzzle.sets.iter().enumerate().filter_map(of_set).collect();
+        format!("{{ {} }}", sets.join(", "))
     });
-    list("blocks", blocks.collect());
+    write_list("blocks", blocks, sink)?;
     let illegal = puzzle.bandages.illegal.iter().map(|&(slot, label)| {
-        format!("slot = {}, labels = {}", slot + 1, string(&puzzle.labels.text(label)))
+        format!("{{ slot = {}, labels = {} }}", slot + 1, string(&puzzle.labels.text(label)))
     });
-    list("illegal", illegal.collect());
-    push_moves(&mut lines, "moves", moves);
+    write_list("illegal", illegal, sink)?;
+    write_moves(puzzle, "moves", moves, sink)?;
     if !extra_moves.is_empty() {
-        push_moves(&mut lines, "extra-moves", extra_moves);
+        write_moves(puzzle, "extra-moves", extra_moves, sink)?;
     }
-    lines.join("\n") + "\n"
+    Ok(())
 }
 
-fn push_moves(lines: &mut Vec<String>, table: &str, moves: &[Move]) {
-    lines.push(format!("\n[{table}]"));
-    for turned in moves {
-        lines.push(format!("{} = {}", key(&turned.name), string(&cycles::text(turned))));
+/// An empty list is left out.
+fn write_list(name: &str, items: impl ExactSizeIterator<Item = String>, sink: &mut Sink<'_>) -> Result<()> {
+    if items.len() == 0 {
+        return Ok(());
     }
+    sink(&format!("{name} = [\n"))?;
+    for item in items {
+        sink(&format!("  {item},\n"))?;
+    }
+    sink("]\n")
+}
+
+fn write_moves(puzzle: &Puzzle, table: &str, moves: &[Listed], sink: &mut Sink<'_>) -> Result<()> {
+    sink(&format!("\n[{table}]\n"))?;
+    for listed in moves {
+        sink(&format!("{} = {}\n", key(&listed.name), string(&cycles::text(&listed.to_move(puzzle)))))?;
+    }
+    Ok(())
 }

@@ -1,19 +1,23 @@
 //! Kaggle's Santa 2023: `puzzle_info.csv` has the moves of each type of puzzle, `puzzles.csv` has positions with
 //! their own goals, and a submission has the moves for each id.
 
+mod submission;
 mod table;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use deosil_base::wording::{counted, listed, quoted};
-use deosil_base::{Error, Result, Source};
-use table::rows;
+use deosil_base::{Allowance, Error, Result, Source};
+use table::{has_column, rows};
 
 use super::{locate_if_unplaced, push_position, repeated_source};
 use crate::model::{Draft, Label, MAX_STICKERS, Metric, Piece, Position, Puzzle, State, Transform};
 
 /// How many types the help of an error lists.
 const TYPES_SHOWN: usize = 40;
+const MAX_TYPES: usize = 10_000;
+/// What a position takes beside its slots, with its name and its place among the ids.
+const BYTES_A_POSITION: usize = 400;
 
 /// The types of puzzle in a `puzzle_info.csv`.
 #[derive(Clone, Debug)]
@@ -21,6 +25,7 @@ pub struct Santa<'a> {
     source: &'a Source,
     /// Each type's name, and its moves as written.
     types: Vec<(&'a str, &'a str)>,
+    allowance: Allowance,
 }
 
 /// A row of a `puzzles.csv`, as written.
@@ -39,7 +44,7 @@ impl Row<'_> {
         source: &Source,
         text: &str,
         slots: usize,
-        mut label: impl FnMut(&str) -> Option<Label>,
+        mut label: impl FnMut(&str) -> Result<Option<Label>>,
     ) -> Result<State> {
         let count = text.split(';').count();
         if count != slots {
@@ -49,7 +54,7 @@ impl Row<'_> {
         }
         let mut pieces = Vec::with_capacity(slots);
         for word in text.split(';') {
-            let Some(label) = label(word.trim()) else {
+            let Some(label) = label(word.trim())? else {
                 return Err(source.error(word, format!("the goal has no label {}", quoted(word))));
             };
             pieces.push(Piece::new(label, 0, 1));
@@ -61,9 +66,7 @@ impl Row<'_> {
 impl<'a> Santa<'a> {
     /// Whether `source` has the heading of a `puzzle_info.csv`.
     pub fn is_definition(source: &Source) -> bool {
-        let heading = source.text().trim_start().lines().next().unwrap_or_default();
-        let mut columns = heading.split([',', ';', '\t']).map(|column| column.trim_matches([' ', '"']));
-        !heading.starts_with('#') && columns.any(|column| column.eq_ignore_ascii_case("allowed_moves"))
+        has_column(source, "allowed_moves")
     }
 
     /// Reads a `puzzle_info.csv`. A type's moves are read only when it is used.
@@ -72,13 +75,26 @@ impl<'a> Santa<'a> {
     ///
     /// If the heading lacks a column, a row has the wrong number of fields, or a type is defined twice.
     pub fn read(source: &'a Source) -> Result<Self> {
-        let types: Vec<(&str, &str)> =
-            rows(source, ["puzzle_type", "allowed_moves"])?.into_iter().map(<_>::from).collect();
+        let mut types = Vec::new();
         let mut seen = HashSet::new();
-        match types.iter().find(|(name, _)| !seen.insert(name)) {
-            Some((name, _)) => Err(source.error(name, format!("the type {} is defined twice", quoted(name)))),
-            None => Ok(Self { source, types }),
+        for row in rows(source, ["puzzle_type", "allowed_moves"])? {
+            let [name, moves] = row?;
+            if !seen.insert(name) {
+                return Err(source.error(name, format!("the type {} is defined twice", quoted(name))));
+            }
+            if types.len() == MAX_TYPES {
+                let error = Error::limit(format!("the file goes beyond the limit of {MAX_TYPES} types"));
+                return Err(source.locate(name, error));
+            }
+            types.push((name, moves));
         }
+        Ok(Self { source, types, allowance: Allowance::default() })
+    }
+
+    /// Holds all further reading to the memory and time of `allowance`, and counts positions as held in it.
+    #[must_use]
+    pub fn within(self, allowance: &Allowance) -> Self {
+        Self { allowance: allowance.clone(), ..self }
     }
 
     /// The puzzle of one type, with every piece told apart. If there is only one type, it needs no name.
@@ -116,7 +132,7 @@ impl<'a> Santa<'a> {
             .strip_prefix('{')
             .and_then(|text| text.strip_suffix('}')?.trim().strip_suffix(']'))
             .ok_or_else(|| malformed(text))?;
-        let mut draft = Draft::new(name);
+        let mut draft = Draft::new(name).within(source, source.text().len(), &self.allowance)?;
         for entry in body.split(']') {
             let (key, list) = entry
                 .split_once('[')
@@ -136,39 +152,46 @@ impl<'a> Santa<'a> {
     /// If the table is malformed or has no rows or too many, if an id is used twice, if a type is unknown or
     /// malformed, or if a state does not have its goal's pieces.
     pub fn positions(&self, source: &Source) -> Result<Vec<(Puzzle, Vec<Position>)>> {
-        let table = rows(source, ["id", "puzzle_type", "solution_state", "initial_state", "num_wildcards"])?;
-        let row = |[id, puzzle_type, goal, start, wildcards]: [_; 5]| Row {
-            id,
-            puzzle_type,
-            goal,
-            start,
-            wildcards,
-        };
-        let rows: Vec<Row<'_>> = table.into_iter().map(row).collect();
-        if rows.is_empty() {
+        let work = format!("reading {}", source.name());
+        let texts = self.source.text().len() + source.text().len();
+        let mut runs: Vec<(Puzzle, Vec<Position>)> = Vec::new();
+        let mut kind_of_run = None;
+        let mut ids = HashSet::new();
+        for row in rows(source, ["id", "puzzle_type", "solution_state", "initial_state", "num_wildcards"])? {
+            let [id, puzzle_type, goal, start, wildcards] = row?;
+            let row = Row { id, puzzle_type, goal, start, wildcards };
+            if kind_of_run.replace((puzzle_type, goal)) != Some((puzzle_type, goal)) {
+                // Each label of the goal is stored twice.
+                self.allowance.afford(&work, texts + 2 * goal.len())?;
+                let puzzle = self.puzzle_of(source, &row)?;
+                self.allowance.hold(&work, puzzle.bytes() + 2 * goal.len())?;
+                runs.push((puzzle, Vec::new()));
+            }
+            let (puzzle, positions) = runs.last_mut().expect("the first row begins a run");
+            if !ids.insert(source.number(id, "the id", 0..=usize::MAX)?) {
+                return Err(source.error(id, format!("the id {id} is used twice")));
+            }
+            self.allowance.hold(&work, BYTES_A_POSITION + puzzle.slots() * size_of::<Piece>())?;
+            self.allowance.afford(&work, texts)?;
+            let position = self.position(source, &row, puzzle, &work)?;
+            push_position(positions, position).map_err(|error| source.locate(start, error))?;
+        }
+        if runs.is_empty() {
             return Err(source.error_at_end("there is no position in the file"));
         }
-        let mut runs = Vec::new();
-        let mut ids = HashSet::new();
-        for run in rows.chunk_by(|a, b| a.puzzle_type == b.puzzle_type && a.goal == b.goal) {
-            let puzzle = self.puzzle_of(source, &run[0])?;
-            let mut positions = Vec::new();
-            for row in run {
-                source.number(row.id, "the id", 0..=usize::MAX)?;
-                if !ids.insert(row.id) {
-                    return Err(source.error(row.id, format!("the id {} is used twice", row.id)));
-                }
-                let wildcards = source.number(row.wildcards, "the number of wildcards", 0..=MAX_STICKERS)?;
-                let start = row.state(source, row.start, puzzle.slots(), |word| puzzle.labels.find(word))?;
-                let locate = |error| source.locate(row.start, error);
-                let mut position = puzzle.position(row.id, start).map_err(locate)?;
-                position.metric = Some(Metric::Step);
-                position.wildcards = wildcards;
-                push_position(&mut positions, position).map_err(locate)?;
-            }
-            runs.push((puzzle, positions));
-        }
         Ok(runs)
+    }
+
+    fn position(&self, source: &Source, row: &Row<'_>, puzzle: &Puzzle, work: &str) -> Result<Position> {
+        let wildcards = source.number(row.wildcards, "the number of wildcards", 0..=MAX_STICKERS)?;
+        let start = row.state(source, row.start, puzzle.slots(), |word| {
+            self.allowance.check_time(work)?;
+            Ok(puzzle.labels.find(word))
+        })?;
+        let mut position = puzzle.position(row.id, start).map_err(|error| source.locate(row.start, error))?;
+        position.metric = Some(Metric::Step);
+        position.wildcards = wildcards;
+        Ok(position)
     }
 
     /// The puzzle with the type and the goal of `row`, which is a part of `source`.
@@ -177,56 +200,28 @@ impl<'a> Santa<'a> {
             .draft(row.puzzle_type)
             .map_err(|error| locate_if_unplaced(source, row.puzzle_type, error))?;
         let goal =
-            row.state(source, row.goal, draft.slots(), |word| Some(draft.puzzle.labels.intern(word)))?;
+            row.state(source, row.goal, draft.slots(), |word| Ok(Some(draft.puzzle.labels.intern(word))))?;
         draft.add_goal(goal)?;
         draft.finish()
-    }
-
-    /// The first line of a submission.
-    pub const SUBMISSION_HEADING: &'static str = "id,moves\n";
-
-    /// The line of a submission for a position and its solution.
-    pub fn submission_line(position: &Position, moves: &[String]) -> String {
-        let steps = moves
-            .iter()
-            .map(|step| step.strip_suffix('\'').map_or_else(|| step.clone(), |name| format!("-{name}")));
-        format!("{},{}\n", position.name(), steps.collect::<Vec<String>>().join("."))
-    }
-
-    /// Reads a submission: for each id, its moves in cubers' notation.
-    ///
-    /// # Errors
-    ///
-    /// If the heading lacks a column, a row has the wrong number of fields, or an id is used twice.
-    pub fn submission(source: &Source) -> Result<HashMap<String, String>> {
-        let mut solutions = HashMap::new();
-        for [id, moves] in rows(source, ["id", "moves"])? {
-            let steps = moves.split('.').map(|step| {
-                step.strip_prefix('-').map_or_else(|| step.to_owned(), |name| format!("{name}'"))
-            });
-            if solutions.insert(id.to_owned(), steps.collect::<Vec<String>>().join(" ")).is_some() {
-                return Err(source.error(id, format!("the id {} is used twice", quoted(id))));
-            }
-        }
-        Ok(solutions)
     }
 }
 
 /// Adds the move whose slots are `list`, such as `1, 2, 0`. The first move decides the number of slots.
 fn add_generator(source: &Source, draft: &mut Draft, name: &str, list: &str) -> Result<()> {
     let locate = |error| source.locate(name, error);
-    let words: Vec<&str> = list.split(',').map(str::trim).collect();
+    let count = list.split(',').count();
     if draft.slots() == 0 {
-        draft.add_set("SLOTS", words.len(), 1).map_err(locate)?;
+        draft.add_set("SLOTS", count, 1).map_err(locate)?;
     }
     let slots = draft.slots();
-    if words.len() != slots {
-        let found = counted(words.len(), "slot");
+    if count != slots {
+        let found = counted(count, "slot");
         return Err(
             source.error(name, format!("the move {} has {found}, but the first has {slots}", quoted(name)))
         );
     }
-    if name.starts_with('-') || name.contains('.') {
+    let words: Vec<&str> = list.split(',').map(str::trim).collect();
+    if name.starts_with('-') || name.contains(['.', '"']) {
         return Err(source.error(name, format!("a submission could not name the move {}", quoted(name))));
     }
     let slot = |word: &&str| source.number(word, "a slot", 0..=slots - 1);
