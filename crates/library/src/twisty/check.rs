@@ -99,7 +99,10 @@ impl CheckRequest {
         };
         let layout = match &self.solutions {
             Solutions::Moves(_) => Layout::SameForAll,
-            Solutions::Read(_) if loaded.is_santa => Layout::Submission(Santa::submission(&source)?),
+            Solutions::Read(_) if loaded.is_santa => {
+                let positions = loaded.each().map(|(puzzle, position)| (&**puzzle, position));
+                Layout::Submission(Santa::submission_for(&source, positions)?)
+            }
             Solutions::Read(_) => Layout::Lines(solution_lines(&source, &loaded)?),
         };
         for (number, (puzzle, position)) in loaded.each().enumerate() {

@@ -113,7 +113,7 @@ impl Definition {
     pub(super) fn find(&self, job: &Job<'_>) -> Result<Found> {
         let found = match &self.puzzle {
             PuzzleChoice::NameOrFile(path) => Found::by_name(path, job)?,
-            PuzzleChoice::Read(input) => Found::in_text(job.files.read(input)?)?,
+            PuzzleChoice::Read(input) => Found::in_text(job.files.read(input)?, job)?,
             PuzzleChoice::Built(puzzle) => Found::Puzzle(puzzle.clone()),
         };
         if self.santa_type.is_some() && matches!(found, Found::Puzzle(_)) {
@@ -126,8 +126,11 @@ impl Definition {
     pub(super) fn pick(&self, found: Found, job: &Job<'_>) -> Result<Arc<Puzzle>> {
         let puzzle = match found {
             Found::Puzzle(puzzle) => puzzle,
-            Found::Santa(source) => Arc::new(Santa::read(&source)?.puzzle(self.santa_type.as_deref())?),
+            Found::Santa(source) => {
+                Arc::new(Santa::read(&source)?.within(&job.allowance()).puzzle(self.santa_type.as_deref())?)
+            }
         };
+        job.allowance().hold("the puzzle", puzzle.bytes())?;
         self.adjust(puzzle, job)
     }
 
@@ -140,6 +143,7 @@ impl Definition {
             let path = Path::new(goal);
             let goal =
                 if is_file(path, job) { job.files.read_file(path)? } else { Source::new("--goal", goal) };
+            job.note_all(&puzzle.notes_on(&goal));
             puzzle = Arc::new(Arc::unwrap_or_clone(puzzle).with_goal(&goal)?);
         }
         Ok(puzzle)
@@ -151,7 +155,7 @@ impl Found {
         let name = path.to_string_lossy();
         match Puzzle::builtin(&name) {
             Ok(puzzle) => Ok(Self::Puzzle(Arc::new(puzzle))),
-            Err(_) if is_file(path, job) => Self::in_text(job.files.read_file(path)?),
+            Err(_) if is_file(path, job) => Self::in_text(job.files.read_file(path)?, job),
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 let message = format!("{} is neither a built-in puzzle nor a file", quoted(&name));
                 Err(Error::of_kind(ErrorKind::NotFound, message)
@@ -161,11 +165,11 @@ impl Found {
         }
     }
 
-    fn in_text(source: Source) -> Result<Self> {
+    fn in_text(source: Source, job: &Job<'_>) -> Result<Self> {
         if Santa::is_definition(&source) {
             return Ok(Self::Santa(source));
         }
-        Ok(Self::Puzzle(Arc::new(Puzzle::read(&source)?)))
+        Ok(Self::Puzzle(Arc::new(Puzzle::read_within(&source, &job.allowance())?)))
     }
 }
 

@@ -68,6 +68,7 @@ impl Positions {
         let positions = match self {
             Self::Read(input) => {
                 let source = job.files.read(input)?;
+                job.note_all(&puzzle.notes_on(&source));
                 puzzle.positions(&source, &job.budget().with_seed(seed))?
             }
             Self::Alg(moves) => {
@@ -99,7 +100,7 @@ fn santa_batches(
     if definition.goal.is_some() {
         return Err(Error::new("--goal does not go with a Santa file, whose rows have their own"));
     }
-    let santa = Santa::read(puzzles)?;
+    let santa = Santa::read(puzzles)?.within(&job.allowance());
     let mut found = santa.positions(&job.files.read(rows)?)?;
     if let Some(name) = &definition.santa_type {
         // This refuses a type that the file does not have.

@@ -97,9 +97,16 @@ impl Pass<'_> {
         tally.is_any_impossible |= answer.status == Status::Impossible;
 
         let submission_row = self.loaded.is_santa.then(|| match &answer.moves {
-            Some(moves) => Santa::submission_line(position, moves),
+            Some(moves) => Santa::accepted_line(solver.puzzle(), position, moves),
             None => String::new(),
         });
+        if self.loaded.is_santa && tally.output.is_some() && answer.moves.as_ref().is_some_and(Vec::is_empty)
+        {
+            job.note(&format!(
+                "{} is solved already, but gets moves that keep it so: Kaggle takes no empty row",
+                position.name()
+            ));
+        }
         let mut report = SolveReport::new(solver.puzzle(), position, &answer);
         report.is_named = self.are_named;
         if let Some((shard, problem)) = &self.shard {
