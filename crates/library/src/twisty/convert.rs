@@ -11,6 +11,10 @@ use crate::context::Context;
 use crate::job::Job;
 use crate::report::{Outcome, Report};
 
+const WORK: &str = "writing the definition";
+/// The text of a report is copied when it is shown.
+const COPIES_OF_A_REPORT: usize = 2;
+
 /// Writes a puzzle as native TOML, `.tws` or KPuzzle JSON.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -46,8 +50,8 @@ impl ConvertRequest {
     ///
     /// # Errors
     ///
-    /// Those of [`Definition::load`], `Invalid` if the format is not known or cannot describe the puzzle, and `Io` if
-    /// the file cannot be written.
+    /// Those of [`Definition::load`], `Invalid` if the format is not known or cannot describe the puzzle, `Limit` if
+    /// the text does not fit the memory or time, and `Io` if the file cannot be written.
     pub fn run(&self, context: &Context) -> Result<ConvertReport> {
         let job = Job::new(context);
         let output = self.output.as_deref().filter(|path| path.as_os_str() != "-");
@@ -56,12 +60,21 @@ impl ConvertRequest {
             (None, Some(path)) => format_of(path)?,
             (None, None) => Format::Toml,
         };
-        let export = self.definition.puzzle(&job)?.write(format)?;
-        job.note_all(&export.notes);
+        let puzzle = self.definition.puzzle(&job)?;
+        let allowance = job.allowance();
+        let copies = if output.is_some() { 1 } else { COPIES_OF_A_REPORT };
+        let mut text = String::new();
+        let notes = puzzle.write_in_parts(format, |part| {
+            allowance.check_time(WORK)?;
+            allowance.afford(WORK, copies * (text.len() + part.len()))?;
+            text += part;
+            Ok(())
+        })?;
+        job.note_all(&notes);
         let Some(path) = output else {
-            return Ok(ConvertReport { status: Status::Exact, text: Some(export.text), file: None });
+            return Ok(ConvertReport { status: Status::Exact, text: Some(text), file: None });
         };
-        job.files.replace(path)?.commit(&export.text)?;
+        job.files.replace(path)?.commit(&text)?;
         Ok(ConvertReport { status: Status::Exact, text: None, file: Some(path.display().to_string()) })
     }
 }

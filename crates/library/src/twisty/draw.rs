@@ -123,10 +123,12 @@ impl DrawRequest {
                 let Some(solution) = answer.moves else {
                     return Ok(DrawReport { reason: answer.reason, ..report });
                 };
+                // The search for a short solution is meant to use up its time.
+                job.restart_clock();
                 solution.join(" ")
             }
         };
-        let figure = Figure::new(&puzzle, &start, &Source::new("--solution", moves))?;
+        let figure = Figure::new(&puzzle, &start, &Source::new("--solution", moves), &job.allowance())?;
         if let Some(output) = output {
             output.commit(figure.svg())?;
         }

@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Allowance, Error, Result, Source};
 use deosil_twisty::{Puzzle, State};
 use serde::{Serialize, Serializer};
 
@@ -13,6 +13,12 @@ use super::rings::{self, Circle, MARGIN};
 
 /// The most that the marks of all frames may add up to.
 const MAX_MARKS: usize = 1_000_000;
+const WORK: &str = "drawing the picture";
+/// What a frame takes, and what each of its marks does beside its label: in the figure, and as SVG or JSON.
+const BYTES_A_FRAME: usize = 1000;
+const BYTES_A_MARK: usize = 260;
+/// A label is in the frame's state, and in the SVG, where a character may be an entity.
+const COPIES_OF_A_LABEL: usize = 7;
 const FACE_COLOURS: [(&str, &str); 6] =
     [("U", "white"), ("D", "yellow"), ("F", "green"), ("B", "blue"), ("R", "red"), ("L", "orange")];
 const GAP_BETWEEN_FACES: f64 = 0.2;
@@ -79,12 +85,23 @@ pub(super) struct Frame {
 
 impl Figure {
     /// A frame for `start`, and one after each of `moves`.
-    pub(crate) fn new(puzzle: &Puzzle, start: &State, moves: &Source) -> Result<Self> {
+    pub(crate) fn new(puzzle: &Puzzle, start: &State, moves: &Source, allowance: &Allowance) -> Result<Self> {
         let mut figure = Self::laid_out(puzzle, start);
-        let steps = steps_within(puzzle, moves, MAX_MARKS / figure.marks.len() - 1)?;
-        let palette = Palette::new(&puzzle.labels(start));
+        let labels = puzzle.labels(start);
+        let length = puzzle.count_steps(moves)?;
+        let most = MAX_MARKS / figure.marks.len() - 1;
+        if length > most {
+            return Err(Error::limit(format!("an animation of this puzzle has a limit of {most} moves"))
+                .with_help("`twisty solve` prints longer solutions"));
+        }
+        let label_bytes: usize = labels.iter().map(String::len).sum();
+        let frame_bytes = BYTES_A_FRAME + figure.marks.len() * BYTES_A_MARK + COPIES_OF_A_LABEL * label_bytes;
+        allowance.afford(WORK, frame_bytes.saturating_mul(length + 1))?;
+        let steps = puzzle.steps(moves)?;
+        let palette = Palette::new(&labels);
         let mut look_numbers: HashMap<Look, usize> = HashMap::new();
         for (turn, sources) in std::iter::once((String::new(), Vec::new())).chain(steps) {
+            allowance.check_time(WORK)?;
             // Only the whole sequence can show where a move that a bandage forbids was written.
             figure.end = puzzle
                 .apply(&figure.end, &Source::new(moves.name(), &turn))
@@ -170,19 +187,6 @@ impl Figure {
             top += HEADING_HEIGHT + SLOT_PITCH * slots.len().div_ceil(columns) as f64;
         }
     }
-}
-
-/// Each move with the sources of the slots, if there are at most `most` moves.
-fn steps_within(puzzle: &Puzzle, moves: &Source, most: usize) -> Result<Vec<(String, Vec<usize>)>> {
-    // Counting the words first refuses most long sequences before their permutations are made.
-    if moves.text().split_whitespace().count() <= most {
-        let steps = puzzle.steps(moves)?;
-        if steps.len() <= most {
-            return Ok(steps);
-        }
-    }
-    Err(Error::limit(format!("an animation of this puzzle has a limit of {most} moves"))
-        .with_help("`twisty solve` prints longer solutions"))
 }
 
 fn label_look(label: &str, palette: &Palette) -> Look {

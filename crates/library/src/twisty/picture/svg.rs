@@ -1,9 +1,11 @@
 //! A figure as SVG. Several frames become an animation that needs no script.
 
+use std::collections::HashMap;
+
 use deosil_base::wording::markup;
 use unicode_width::UnicodeWidthStr;
 
-use super::figure::{Figure, Shape};
+use super::figure::{Figure, Frame, Look, Shape};
 use super::rings::Circle;
 
 const SECONDS_A_MOVE: f64 = 0.9;
@@ -37,15 +39,23 @@ impl Figure {
             markup(&self.title),
             self.backdrop()
         );
+        // Formatting numbers is slow, so what recurs from frame to frame is formatted once.
+        let places: Vec<String> =
+            self.marks.iter().map(|[x, y]| format!("<g transform='translate({x:.2} {y:.2})'>")).collect();
+        let faces: Vec<String> = self.looks.iter().map(|look| self.face(look)).collect();
         let slides = is_animated && self.shape == Shape::Rings;
         if slides {
-            svg.extend((0..self.marks.len()).map(|slot| self.sliding_piece(slot)));
+            for (slot, path) in self.paths().into_iter().enumerate() {
+                let motion = "<animateTransform attributeName='transform' type='translate' values='";
+                let face = &faces[self.frames[0].looks[slot]];
+                svg.extend([&places[slot], motion, &path, "' ", &self.timing(), "/>", face]);
+            }
         }
         for (at, frame) in self.frames.iter().enumerate() {
             svg += &if is_animated { self.shown_only_at(at) } else { "<g>".to_owned() };
             if !slides {
                 svg.extend(
-                    self.marks.iter().zip(&frame.looks).map(|(&mark, &look)| self.piece(mark, look, "")),
+                    places.iter().zip(&frame.looks).flat_map(|(place, &look)| [place.as_str(), &faces[look]]),
                 );
             }
             if is_animated {
@@ -81,12 +91,12 @@ impl Figure {
         svg
     }
 
-    fn piece(&self, [x, y]: [f64; 2], look: usize, motion: &str) -> String {
-        let look = &self.looks[look];
+    /// What a mark shows, and the end of its group.
+    fn face(&self, look: &Look) -> String {
         let corner = if self.shape == Shape::Rings { 0.5 } else { 0.12 };
         let size = (1.1 / look.text.width() as f64).min(0.46);
         format!(
-            "<g transform='translate({x:.2} {y:.2})'>{motion}<rect x='-.47' y='-.47' width='.94' height='.94' rx='{corner}' fill='#{:06x}' \
+            "<rect x='-.47' y='-.47' width='.94' height='.94' rx='{corner}' fill='#{:06x}' \
              stroke='#1c1f24' stroke-width='.03'/><text y='{:.2}' font-size='{size:.2}'>{}</text></g>\n",
             look.colour,
             0.35 * size,
@@ -116,29 +126,35 @@ impl Figure {
         )
     }
 
-    /// The piece that starts in `first`, on its way along the rings.
-    fn sliding_piece(&self, first: usize) -> String {
-        let mut slot = first;
-        let mut places = vec![self.marks[first]; PAUSE * PLACES_A_MOVE + 1];
-        for frame in &self.frames[1..] {
-            let next = frame.sources.iter().position(|&source| source == slot).unwrap_or(slot);
-            let ring = self
-                .rings
-                .iter()
-                .find(|ring| next != slot && ring.slots.iter().all(|&own| frame.sources[own] != own));
-            places.extend((1..=PLACES_A_MOVE).map(|part| {
-                let fraction = (part as f64 / (SLIDING * PLACES_A_MOVE as f64)).min(1.0);
-                ring.map_or(self.marks[next], |ring| ring.between(slot, next, fraction))
-            }));
-            slot = next;
+    /// For the piece that starts in each slot, the points of its way along the rings.
+    fn paths(&self) -> Vec<String> {
+        let point = |[x, y]: [f64; 2]| format!("{x:.2} {y:.2}");
+        let pause = |slot: usize| format!(";{}", point(self.marks[slot])).repeat(PAUSE * PLACES_A_MOVE);
+        let mut paths: Vec<String> =
+            (0..self.marks.len()).map(|slot| point(self.marks[slot]) + &pause(slot)).collect();
+        // For each slot, the slot in which its piece started.
+        let mut pieces: Vec<usize> = (0..paths.len()).collect();
+        let mut slides: HashMap<(usize, usize, Option<usize>), String> = HashMap::new();
+        for Frame { sources, .. } in &self.frames[1..] {
+            let turned = self.rings.iter().position(|ring| ring.slots.iter().all(|&own| sources[own] != own));
+            pieces = sources.iter().map(|&source| pieces[source]).collect();
+            for (next, &slot) in sources.iter().enumerate() {
+                let ring = turned.filter(|_| next != slot);
+                let place = |part: usize| {
+                    let fraction = (part as f64 / (SLIDING * PLACES_A_MOVE as f64)).min(1.0);
+                    let place =
+                        ring.map_or(self.marks[next], |ring| self.rings[ring].between(slot, next, fraction));
+                    format!(";{}", point(place))
+                };
+                let slide = slides
+                    .entry((slot, next, ring))
+                    .or_insert_with(|| (1..=PLACES_A_MOVE).map(place).collect());
+                paths[pieces[next]].push_str(slide);
+            }
         }
-        places.extend([self.marks[slot]; PAUSE * PLACES_A_MOVE]);
-        let values: Vec<String> = places.iter().map(|[x, y]| format!("{x:.2} {y:.2}")).collect();
-        let motion = format!(
-            "<animateTransform attributeName='transform' type='translate' values='{}' {}/>",
-            values.join(";"),
-            self.timing()
-        );
-        self.piece(self.marks[first], self.frames[0].looks[first], &motion)
+        for (slot, piece) in pieces.into_iter().enumerate() {
+            paths[piece] += &pause(slot);
+        }
+        paths
     }
 }
