@@ -26,7 +26,7 @@ const BYTES_A_PUZZLE: usize = 2000;
 /// What a move or a goal takes beside its slots, and what a slot takes for its label and its place in the net.
 const BYTES_A_MOVE: usize = 320;
 const BYTES_A_GOAL: usize = 64;
-const BYTES_A_LABEL: usize = 160;
+const BYTES_A_LABEL: usize = 240;
 
 pub(crate) struct Draft {
     pub(crate) puzzle: Puzzle,
@@ -40,7 +40,7 @@ pub(crate) struct Draft {
 }
 
 /// A move that is defined by other moves.
-pub(crate) struct Sequence<'a> {
+pub(crate) struct Derivation<'a> {
     /// Its place in [`Puzzle::moves`].
     pub(crate) index: usize,
     /// The part of the file.
@@ -227,7 +227,7 @@ impl Draft {
 
     /// Gives moves that were added as placeholders the effect of their sequences, which may name each other
     /// in any order.
-    pub(crate) fn derive(&mut self, source: &Source, sequences: &[Sequence<'_>]) -> Result<()> {
+    pub(crate) fn derive(&mut self, source: &Source, sequences: &[Derivation<'_>]) -> Result<()> {
         let mut defined = vec![true; self.puzzle.moves.len()];
         let mut waiting = Vec::new();
         for sequence in sequences {
@@ -241,7 +241,7 @@ impl Draft {
                 let message = format!("the sequence of {name} rests on moves that define each other");
                 return Err(source.error(first.written, message));
             };
-            let (Sequence { index, written, text }, _) = waiting.remove(ready);
+            let (Derivation { index, written, text }, _) = waiting.remove(ready);
             let transform = self.puzzle.transform_within(source, text, &self.allowance);
             // An error finds its own place only in a slice of the file.
             self.puzzle.moves[*index].transform = transform.map_err(|error| {

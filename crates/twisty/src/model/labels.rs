@@ -35,11 +35,17 @@ pub(super) fn separates_labels(c: char) -> bool {
     c.is_whitespace() || ",;|".contains(c)
 }
 
+fn lower_case(text: &str) -> String {
+    text.chars().flat_map(char::to_lowercase).collect()
+}
+
 /// The words that a puzzle uses as labels.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Labels {
     words: Vec<String>,
     by_word: HashMap<String, Label>,
+    /// `None` where several words differ only in letter case.
+    by_lower_case: HashMap<String, Option<Label>>,
 }
 
 impl Labels {
@@ -50,6 +56,7 @@ impl Labels {
         let label = Label((Label::FIRST_WORD + self.words.len()) as u32);
         self.words.push(text.to_owned());
         self.by_word.insert(text.to_owned(), label);
+        self.by_lower_case.entry(lower_case(text)).and_modify(|only| *only = None).or_insert(Some(label));
         label
     }
 
@@ -67,16 +74,7 @@ impl Labels {
 
     /// The label spelled `text`, or the only one that differs from it just in letter case.
     pub(crate) fn find(&self, text: &str) -> Option<Label> {
-        if let Some(label) = self.find_exactly(text) {
-            return Some(label);
-        }
-        let mut alike = self.words.iter().filter(|word| {
-            word.chars().flat_map(char::to_lowercase).eq(text.chars().flat_map(char::to_lowercase))
-        });
-        match (alike.next(), alike.next()) {
-            (Some(only), None) => Some(self.by_word[only]),
-            _ => None,
-        }
+        self.find_exactly(text).or_else(|| *self.by_lower_case.get(&lower_case(text))?)
     }
 
     fn find_exactly(&self, text: &str) -> Option<Label> {

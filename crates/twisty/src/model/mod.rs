@@ -19,7 +19,7 @@ mod transform;
 mod unknown;
 
 pub(crate) use bandage::Bandages;
-pub(crate) use draft::{Draft, MAX_STICKERS, MAX_TWISTS, Sequence};
+pub(crate) use draft::{Derivation, Draft, MAX_STICKERS, MAX_TWISTS};
 pub(crate) use labels::{Label, Labels};
 pub use net::Facelet;
 pub(crate) use net::Net;

@@ -13,6 +13,8 @@ const MAX_NESTING: usize = 100;
 const MAX_WRITTEN_OUT: u64 = 1_000_000;
 /// About so many slots are moved between looks at the clock.
 const SLOTS_BETWEEN_LOOKS: usize = 1 << 20;
+/// Items of so many bytes are read between looks at the clock.
+const BYTES_BETWEEN_LOOKS: usize = 1 << 16;
 
 /// Moves of one puzzle, which are known to be well formed.
 pub(crate) struct Sequence<'a> {
@@ -91,7 +93,26 @@ impl Puzzle {
 
     /// The whole effect of `text`, which is a part of `source`.
     pub(crate) fn transform_of(&self, source: &Source, text: &str) -> Result<Transform> {
-        self.sequence(source, text, &Allowance::default())?.transform()
+        self.transform_within(source, text, &Allowance::default())
+    }
+
+    pub(super) fn transform_within(
+        &self,
+        source: &Source,
+        text: &str,
+        allowance: &Allowance,
+    ) -> Result<Transform> {
+        self.sequence(source, text, allowance)?.transform()
+    }
+
+    /// How many moves [`Puzzle::steps`] would give, or `usize::MAX` if they are more.
+    ///
+    /// # Errors
+    ///
+    /// If `moves` are malformed or name an unknown move.
+    pub fn count_steps(&self, moves: &Source) -> Result<usize> {
+        let length = self.sequence(moves, moves.text(), &Allowance::default())?.length();
+        Ok(length.try_into().unwrap_or(usize::MAX))
     }
 }
 
@@ -279,6 +300,9 @@ impl<'a> Parser<'a> {
 
     fn count_bytes(&mut self, bytes: usize) -> Result<()> {
         self.bytes += bytes;
+        if self.bytes / BYTES_BETWEEN_LOOKS != (self.bytes - bytes) / BYTES_BETWEEN_LOOKS {
+            self.allowance.check_time(&format!("reading the moves of {}", self.source.name()))?;
+        }
         if self.bytes > self.allowance.bytes_left() {
             self.allowance.afford(&format!("reading the moves of {}", self.source.name()), self.bytes)?;
         }

@@ -16,7 +16,7 @@ pub(super) use writer::write;
 
 use super::file_stem;
 use super::names::{is_kpuzzle_rotation, is_quantum_move, is_tws_rotation, split_amount};
-use crate::model::{Draft, MAX_STICKERS, Move, Puzzle, Sequence, State, Transform};
+use crate::model::{Derivation, Draft, MAX_STICKERS, Move, Puzzle, State, Transform};
 
 /// The text of a derived move is copied, and grows when `/` is spelled `_SLASH_`.
 const COPIES_OF_A_SEQUENCE: usize = 5;
@@ -78,7 +78,7 @@ fn add_derived_moves(draft: &mut Draft, moves: Json<'_>) -> Result<()> {
         // A sequence without escapes stays a slice of the file, so that an error in it has its place.
         let written = value.text.trim_matches('"');
         let text: Cow<'_, str> = if written == unescaped { written.into() } else { unescaped.into() };
-        sequences.push(Sequence { index, written, text: alg::in_cubers_notation(draft, text)? });
+        sequences.push(Derivation { index, written, text: alg::in_cubers_notation(draft, text)? });
     }
     draft.derive(moves.source, &sequences)
 }

@@ -9,7 +9,7 @@ use deosil_base::{Allowance, ErrorKind, Result, Source};
 use super::scanner::{Rows, Scanner};
 use crate::formats::names::is_tws_rotation;
 use crate::formats::{content_lines, file_stem, has_ending, locate_if_unplaced, repeated_source};
-use crate::model::{Draft, Label, MAX_STICKERS, MAX_TWISTS, Puzzle, Sequence, Set, State};
+use crate::model::{Derivation, Draft, Label, MAX_STICKERS, MAX_TWISTS, Puzzle, Set, State};
 
 /// The directives that only one of the two programs knows.
 const KSOLVE_ONLY: [&str; 7] =
@@ -33,7 +33,7 @@ struct Reader<'a> {
     scanner: Scanner<'a>,
     draft: Draft,
     dialect: Dialect,
-    sequences: Vec<Sequence<'a>>,
+    sequences: Vec<Derivation<'a>>,
 }
 
 pub(crate) fn read_definition(source: &Source, allowance: &Allowance) -> Result<Puzzle> {
@@ -268,7 +268,7 @@ impl<'a> Reader<'a> {
             return Err(self.scanner.source.error(name, format!("{} lacks its moves", quoted(keyword))));
         }
         let index = self.draft.add_move(name, self.draft.identity())?;
-        self.sequences.push(Sequence { index, written: moves, text: without_separating_commas(moves) });
+        self.sequences.push(Derivation { index, written: moves, text: without_separating_commas(moves) });
         if is_generator && !self.is_rotation(name) {
             self.draft.make_generator(index);
         }

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{VERSION, cycles, size};
 use crate::formats::{ONLY_SET, file_stem, locate_if_unplaced};
-use crate::model::{Draft, Label, MAX_STICKERS, Puzzle, Sequence, State};
+use crate::model::{Derivation, Draft, Label, MAX_STICKERS, Puzzle, State};
 
 /// A TOML value, and the text that it was written as.
 #[derive(Clone, Copy)]
@@ -201,7 +201,7 @@ fn add_moves(source: &Source, draft: &mut Draft, entries: &[Entry<'_>]) -> Resul
         let index =
             draft.add_move(entry.name, draft.identity()).map_err(|error| entry.value.locate(error))?;
         match entry.effect {
-            Effect::Sequence(text) => sequences.push(Sequence { index, written: text, text: text.into() }),
+            Effect::Sequence(text) => sequences.push(Derivation { index, written: text, text: text.into() }),
             Effect::Cycles(text) => {
                 let cycles = cycles::parse(source, text)?;
                 let added = &mut draft.puzzle.moves[index];
