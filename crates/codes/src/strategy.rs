@@ -8,7 +8,7 @@ use crate::greedy;
 use crate::kernel::{INFEASIBLE, Row, Table};
 use crate::model::{Code, Game, Revealed};
 use crate::rule::Rule;
-use crate::search::{self, Saved, Task};
+use crate::search::{self, Saved, Task, wrong_content};
 use crate::tree::Tree;
 
 /// How shards divide the work: they deal out the openers, less symmetric ones, in the order of their symbols.
@@ -93,7 +93,7 @@ impl Strategy {
 /// # Errors
 ///
 /// If an opener is no allowed guess, a greedy rule is given a shard or an upper bound, or the budget's checkpoint is
-/// not that of a strategy. The kind is [`Limit`](deosil_base::ErrorKind::Limit) if the game is too large, or an exact
+/// damaged. The kind is [`Limit`](deosil_base::ErrorKind::Limit) if the game is too large, or an exact
 /// rule's table would not fit the memory.
 pub fn strategy(game: &Game, options: &StrategyOptions, budget: &Budget) -> Result<Strategy> {
     let mut openers =
@@ -114,9 +114,10 @@ pub fn strategy(game: &Game, options: &StrategyOptions, budget: &Budget) -> Resu
         ..Task::new(&[], &game.secrets, &openers)
     };
     let upper_bound = options.upper_bound.unwrap_or(u64::MAX);
+    let saved = || Saved::open(budget.checkpoint(), game, &task, options.rule);
     let mut strategy = match options.rule {
-        Rule::Total => least_total(game, task, upper_bound, Saved::open(budget.checkpoint())?, budget),
-        Rule::Worst => least_worst(game, task, upper_bound, Saved::open(budget.checkpoint())?, budget),
+        Rule::Total => least_total(game, task, upper_bound, saved()?, budget)?,
+        Rule::Worst => least_worst(game, task, upper_bound, saved()?, budget)?,
         rule => by_rule(game, &openers, rule, budget),
     };
     if let Some(tree) = &strategy.tree {
@@ -196,7 +197,14 @@ fn impossible(task: &Task<'_>, bound: Option<(&str, u64)>) -> Strategy {
     Strategy { status: Status::Impossible, lower_bound, reason: Some(reason), ..Strategy::unproved(None) }
 }
 
-fn least_total(game: &Game, task: Task<'_>, upper_bound: u64, saved: Saved, budget: &Budget) -> Strategy {
+fn least_total(
+    game: &Game,
+    task: Task<'_>,
+    upper_bound: u64,
+    saved: Saved,
+    budget: &Budget,
+) -> Result<Strategy> {
+    let is_resumed = saved.is_resumed();
     let beat = upper_bound.saturating_add(1).min(INFEASIBLE.into()) as u32;
     let task = &Task { beat, wants_best_so_far: true, ..task };
     let large = if task.openers.is_empty() { GREEDY_FIRST_ABOVE } else { GREEDY_FIRST_WITH_OPENERS_ABOVE };
@@ -206,11 +214,17 @@ fn least_total(game: &Game, task: Task<'_>, upper_bound: u64, saved: Saved, budg
         let first_opener = &task.openers[..task.openers.len().min(1)];
         greedy = by_rule(game, first_opener, Rule::Parts, budget).tree;
     }
-    let search::Outcome { tree, least, stop } = search::resume(game, task, Some(saved), budget);
-    let greedy =
-        greedy.filter(|tree| stop.is_some() && task.max_guesses.is_none_or(|most| tree.worst() <= most));
+    let search::Outcome { tree, least, stop } = search::resume(game, task, saved, budget)?;
+    let greedy = greedy.filter(|tree| task.max_guesses.is_none_or(|most| tree.worst() <= most));
+    if is_resumed {
+        if greedy.as_ref().is_some_and(|tree| tree.total() < least.into()) {
+            return Err(wrong_content("it rules out a strategy that exists"));
+        }
+        search::audit(game, &Task { beat: least.min(beat), wants_best_so_far: false, ..*task }, budget)?;
+    }
+    let greedy = greedy.filter(|_| stop.is_some());
     let tree = tree.into_iter().chain(greedy).min_by_key(Tree::total);
-    match (tree, stop) {
+    Ok(match (tree, stop) {
         (None, None) => impossible(task, (least < INFEASIBLE).then_some(("total", least.into()))),
         (None, Some(stop)) => Strategy::stopped(None, least.into(), stop),
         (Some(tree), Some(stop)) if tree.total() > least.into() => {
@@ -220,36 +234,63 @@ fn least_total(game: &Game, task: Task<'_>, upper_bound: u64, saved: Saved, budg
             assert_eq!(tree.total(), least.into(), "the tree is not the one that was proved");
             Strategy::exact(Some(tree), least.into())
         }
-    }
+    })
 }
 
 /// Takes a greedy tree, and then proves each shorter cap impossible from 1 up, or meets it.
-fn least_worst(game: &Game, task: Task<'_>, upper_bound: u64, mut saved: Saved, budget: &Budget) -> Strategy {
+fn least_worst(
+    game: &Game,
+    task: Task<'_>,
+    upper_bound: u64,
+    saved: Saved,
+    budget: &Budget,
+) -> Result<Strategy> {
+    let is_resumed = saved.is_resumed();
+    let strategy = raise_cap(game, task, upper_bound, saved, budget)?;
+    let ruled_out = strategy.lower_bound.map(|least| least as usize - 1).or(task.max_guesses);
+    if is_resumed && ruled_out != Some(0) {
+        search::audit(game, &Task { max_guesses: ruled_out, takes_any: true, ..task }, budget)?;
+    }
+    Ok(strategy)
+}
+
+fn raise_cap(
+    game: &Game,
+    task: Task<'_>,
+    upper_bound: u64,
+    mut saved: Saved,
+    budget: &Budget,
+) -> Result<Strategy> {
     let greedy = by_rule(game, task.openers, Rule::Knuth, budget).tree;
     let greedy_worst = greedy.as_ref().map_or(usize::MAX, Tree::worst);
-    for most in saved.max_guesses.unwrap_or(1)..=task.max_guesses.unwrap_or(usize::MAX) {
+    let first_cap = saved.max_guesses.unwrap_or(1);
+    // A shard's greedy tree may have another shard's opener.
+    if first_cap > greedy_worst && task.shard.is_none() {
+        return Err(wrong_content("it rules out a strategy that exists"));
+    }
+    for most in first_cap.min(greedy_worst)..=task.max_guesses.unwrap_or(usize::MAX) {
         let lower_bound = most as u64;
         if lower_bound > upper_bound {
-            return impossible(&task, Some(("worst case", lower_bound)));
+            return Ok(impossible(&task, Some(("worst case", lower_bound))));
         }
         budget.report(|| format!("trying {most} guesses"));
         if most == greedy_worst {
-            return Strategy::exact(greedy, lower_bound);
+            return Ok(Strategy::exact(greedy, lower_bound));
         }
         if most == u8::MAX.into() {
             let reason = Some(format!("the limit of {} guesses was reached", most - 1));
-            return Strategy { reason, ..Strategy::stopped(greedy, lower_bound, Stop::Bound) };
+            return Ok(Strategy { reason, ..Strategy::stopped(greedy, lower_bound, Stop::Bound) });
         }
         let capped = Task { max_guesses: Some(most), takes_any: true, ..task };
-        let outcome = search::resume(game, &capped, Some(std::mem::take(&mut saved)), budget);
+        let outcome = search::resume(game, &capped, std::mem::take(&mut saved), budget)?;
         if let Some(stop) = outcome.stop {
-            return Strategy::stopped(greedy, lower_bound, stop);
+            return Ok(Strategy::stopped(greedy, lower_bound, stop));
         }
         if outcome.tree.is_some() {
-            return Strategy::exact(outcome.tree, lower_bound);
+            return Ok(Strategy::exact(outcome.tree, lower_bound));
         }
     }
-    impossible(&task, None)
+    Ok(impossible(&task, None))
 }
 
 /// The best greedy tree among those that start with one of `openers`, or else with the rule's own choice.

@@ -4,18 +4,26 @@
 //! Every bound of an opener or in the memo is true by itself, so they are saved while the search runs on. A search
 //! that starts from them finds what was finished in the memo, and is soon back where it was.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
-use deosil_base::{Checkpoint, Error, Result};
+use deosil_base::{Budget, Checkpoint, Error, Result};
 
+use super::audit::{are_openers, is_memo_entry, is_strategy, wrong_content};
 use super::memo::Memo;
 use super::openers::{OpenerBound, OpenerBounds};
+use super::task::Task;
+use crate::model::Game;
+use crate::rule::Rule;
 use crate::tree::Tree;
 
 /// Beyond this, the smallest sets are left out, as the quickest to work out again. It trades the size of the file and
 /// the time of each save against the time to resume.
 const MOST_MEMO_BYTES: usize = 256 << 20;
+/// Reading the memo looks at the clock after so many entries.
+const ENTRIES_BETWEEN_CHECKS: usize = 1 << 16;
+/// A list has at most three words for each guess, and so many more for the obligations of hard mode.
+const SPARE_WORDS: usize = 1 << 10;
 
 /// What an earlier run saved.
 #[derive(Default)]
@@ -26,49 +34,104 @@ pub(crate) struct Saved {
     /// The best tree, if the search had ended.
     pub(crate) tree: Option<Tree>,
     /// The memo's entries, still to be read.
-    memo: Option<Box<dyn Read + Send>>,
+    memo: Option<BufReader<Box<dyn Read + Send>>>,
 }
 
 impl Saved {
-    pub(crate) fn open(checkpoint: Option<&dyn Checkpoint>) -> Result<Self> {
-        let Some(mut record) = checkpoint.and_then(Checkpoint::open) else { return Ok(Self::default()) };
-        let words = read_list(&mut record.body)
-            .ok_or_else(|| Error::new("the checkpoint is not that of a strategy"))?;
-        let mut openers = Vec::new();
-        for &[opener, least, is_exact] in words.as_chunks().0 {
-            openers.push(OpenerBound { opener, least, is_exact: is_exact == 1 });
+    /// What `checkpoint` holds, if that fits `task` under an exact `rule`.
+    pub(crate) fn open(
+        checkpoint: Option<&dyn Checkpoint>,
+        game: &Game,
+        task: &Task<'_>,
+        rule: Rule,
+    ) -> Result<Self> {
+        let Some(record) = checkpoint.and_then(Checkpoint::open) else { return Ok(Self::default()) };
+        let max_guesses: Option<usize> = record.notes.parse().ok();
+        let mut body = BufReader::new(record.body);
+        let words =
+            read_list(&mut body, game).map_err(|_| Error::new("the checkpoint is not that of a strategy"))?;
+        let most = task.max_guesses.unwrap_or(usize::MAX).min(usize::from(u8::MAX) - 1);
+        let is_cap_sound = match rule {
+            Rule::Worst => max_guesses.is_some_and(|cap| (1..=most).contains(&cap)),
+            _ => max_guesses == task.max_guesses,
+        };
+        if !is_cap_sound {
+            return Err(wrong_content("its cap on the guesses is not that of this search"));
         }
-        let mut games = Vec::new();
-        while let Some(game) = read_list(&mut record.body)
-            && !game.is_empty()
-        {
-            games.push(game);
-        }
-        Ok(Self {
-            max_guesses: record.notes.parse().ok(),
-            openers: OpenerBounds::new(openers),
-            tree: (!games.is_empty()).then(|| Tree::new(games)),
-            memo: Some(record.body),
-        })
-    }
 
-    /// What cannot be read is only worked out again.
-    pub(super) fn fill(&mut self, memo: &Memo) {
-        if let Some(mut body) = self.memo.take() {
-            while let Some(entry) = read_list(&mut body) {
-                memo.restore(&entry);
+        let (triples, rest) = words.as_chunks();
+        let bound =
+            |&[opener, least, is_exact]: &[u32; 3]| OpenerBound { opener, least, is_exact: is_exact == 1 };
+        let openers: Vec<OpenerBound> = triples.iter().map(bound).collect();
+        // There are none if it was stopped before it listed them.
+        if !rest.is_empty() || !(openers.is_empty() || are_openers(game, task, &openers)) {
+            return Err(wrong_content("its openers are not those of this search"));
+        }
+
+        let tree = read_tree(&mut body, game)?;
+        if let Some(tree) = &tree {
+            let least = openers.iter().map(|bound| u64::from(bound.least)).min();
+            let is_as_proved = match rule {
+                Rule::Worst => Some(tree.worst()) == max_guesses,
+                _ => least.map_or(game.secrets() <= 2, |least| least == tree.total()),
+            };
+            let is_within_cap = max_guesses.is_none_or(|cap| tree.worst() <= cap);
+            if !is_as_proved || !is_within_cap || !is_strategy(game, task, tree) {
+                return Err(wrong_content("its tree is no strategy, or not the one that was proved"));
             }
         }
+        Ok(Self { max_guesses, openers: OpenerBounds::new(openers), tree, memo: Some(body) })
+    }
+
+    pub(crate) fn is_resumed(&self) -> bool {
+        self.memo.is_some()
+    }
+
+    /// Reads the memo's entries, and says whether the budget lasted for all.
+    pub(super) fn fill(&mut self, memo: &Memo, game: &Game, budget: &Budget) -> Result<bool> {
+        let Some(mut body) = self.memo.take() else { return Ok(true) };
+        let mut count: usize = 0;
+        while !body.fill_buf().is_ok_and(<[u8]>::is_empty) {
+            let entry = read_list(&mut body, game)?;
+            match Memo::parse(&entry) {
+                Some((key, known)) if is_memo_entry(game, key, known) => memo.put(key, known),
+                _ => return Err(wrong_content("it has a set or a guess that is not of this game")),
+            }
+            count += 1;
+            if count.is_multiple_of(ENTRIES_BETWEEN_CHECKS) && budget.check().is_err() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+fn read_tree(input: &mut impl Read, game: &Game) -> Result<Option<Tree>> {
+    let mut games = Vec::new();
+    loop {
+        let guesses = read_list(input, game)?;
+        if guesses.is_empty() {
+            return Ok((!games.is_empty()).then(|| Tree::new(games)));
+        }
+        if games.len() == game.secrets() {
+            return Err(wrong_content("its tree has more games than there are secrets"));
+        }
+        games.push(guesses);
     }
 }
 
 /// A list is its length and then its words, each of 32 bits, little-endian.
-fn read_list(input: &mut dyn Read) -> Option<Vec<u32>> {
+fn read_list(input: &mut impl Read, game: &Game) -> Result<Vec<u32>> {
     let mut word = || {
         let mut bytes = [0; 4];
-        input.read_exact(&mut bytes).ok().map(|()| u32::from_le_bytes(bytes))
+        input.read_exact(&mut bytes).map_err(|_| wrong_content("it ends within a list"))?;
+        Ok(u32::from_le_bytes(bytes))
     };
-    (0..word()?).map(|_| word()).collect()
+    let length = word()?;
+    if length as usize > 3 * game.guesses() + SPARE_WORDS {
+        return Err(wrong_content("it has a list that is too long for this game"));
+    }
+    (0..length).map(|_| word()).collect()
 }
 
 fn write_list(out: &mut dyn Write, words: &[u32]) -> io::Result<()> {

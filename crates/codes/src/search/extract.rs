@@ -89,6 +89,10 @@ impl Search<'_> {
             None if is_stopped => self.hurried_guess(node),
             None => self.best_guess(node).ok_or(NoGuess)?,
         };
+        // Only a wrong checkpoint leads round in a circle.
+        if path.contains(&guess) || node.capacity.left == 0 {
+            return Err(NoGuess);
+        }
         let path = [path, &[guess]].concat();
         if node.secrets().any(|secret| secret == guess) {
             games.lock().push(path.clone());

@@ -121,11 +121,10 @@ impl Memo {
         Ok(())
     }
 
-    /// Adds an entry that [`Self::each_largest`] gave.
-    pub(super) fn restore(&self, entry: &[u32]) {
-        if let [bound, guess, key @ ..] = entry {
-            self.put(key, known(*bound, *guess));
-        }
+    /// The key and the content of an entry that [`Self::each_largest`] gave.
+    pub(super) fn parse(entry: &[u32]) -> Option<(&[u32], Known)> {
+        let [bound, guess, key @ ..] = entry else { return None };
+        Some((key, known(*bound, *guess)))
     }
 }
 

@@ -7,6 +7,7 @@
 //! Throughout, `least` is a proved lower bound on a total, and `beat` is the cutoff: only totals below it need be
 //! known exactly.
 
+mod audit;
 mod checkpoint;
 mod extract;
 mod guess;
@@ -24,6 +25,7 @@ use std::sync::atomic::AtomicUsize;
 use deosil_base::Budget;
 
 use crate::model::Game;
+pub(crate) use audit::{audit, wrong_content};
 pub(crate) use checkpoint::Saved;
 use memo::Memo;
 pub(crate) use root::{resume, run};

@@ -1,8 +1,9 @@
 //! Sets a search up, and runs it from its root.
 
-use deosil_base::{Budget, Stop};
+use deosil_base::{Budget, Result, Stop};
 
 use super::Search;
+use super::audit::{is_strategy, wrong_content};
 use super::checkpoint::{CheckpointWriter, Saved};
 use super::memo::Memo;
 use super::node::Node;
@@ -14,40 +15,51 @@ use crate::model::{Game, Revealed};
 
 /// The candidates are at most as many as a [`Row`] can number.
 pub(crate) fn run(game: &Game, task: &Task<'_>, budget: &Budget) -> Outcome {
-    resume(game, task, None, budget)
+    let memo = Memo::new(budget.memory() / 2);
+    Search::new(game, task, &memo, budget).run_task(task, &OpenerBounds::default())
 }
 
-/// As [`run`]. With `saved`, it goes on from there, and keeps the budget's checkpoint up to date.
-pub(crate) fn resume(game: &Game, task: &Task<'_>, saved: Option<Saved>, budget: &Budget) -> Outcome {
-    let checkpoint = if saved.is_some() { budget.checkpoint() } else { None };
-    let mut saved = saved.unwrap_or_default();
+/// As [`run`], but it goes on from `saved`, and keeps the budget's checkpoint up to date.
+pub(crate) fn resume(game: &Game, task: &Task<'_>, mut saved: Saved, budget: &Budget) -> Result<Outcome> {
     if let Some(tree) = saved.tree {
         let least = tree.total() as u32;
-        return Outcome { tree: (least < task.beat).then_some(tree), least, stop: None };
+        return Ok(Outcome { tree: (least < task.beat).then_some(tree), least, stop: None });
     }
-    // The memo and the tables get half of the memory each.
-    let half_of_memory = budget.memory() / 2;
-    let memo = Memo::new(half_of_memory);
-    saved.fill(&memo);
+    let is_resumed = saved.is_resumed();
+    let memo = Memo::new(budget.memory() / 2);
+    let is_all_read = saved.fill(&memo, game, budget)?;
     let openers = saved.openers;
-    let search = Search {
-        game,
-        budget: budget.clone(),
-        memo: &memo,
-        takes_any: task.takes_any,
-        free_bytes: half_of_memory.into(),
+    let search = Search::new(game, task, &memo, budget);
+    // Saving a memo that is only partly read would lose the rest.
+    let Some(checkpoint) = budget.checkpoint().filter(|_| is_all_read) else {
+        return Ok(search.run_task(task, &openers));
     };
-    let Some(checkpoint) = checkpoint else { return search.run_task(task, &openers) };
     let writer = CheckpointWriter { checkpoint, max_guesses: task.max_guesses, openers: &openers };
     let outcome = writer.save_during(&memo, || search.run_task(task, &openers));
+    if is_resumed && !is_borne_out(&outcome, game, task) {
+        return Err(wrong_content("its bounds lead to no such strategy"));
+    }
     match outcome.stop {
         Some(_) => writer.save(Some(&memo), None),
         None => writer.save(None, outcome.tree.as_ref()),
     }
-    outcome
+    Ok(outcome)
 }
 
-impl Search<'_> {
+/// Whether the tree is what the bound promises.
+fn is_borne_out(Outcome { tree, least, stop }: &Outcome, game: &Game, task: &Task<'_>) -> bool {
+    let Some(tree) = tree else { return stop.is_some() || *least >= task.beat };
+    let is_total_free = task.takes_any || (stop.is_some() && tree.total() > (*least).into());
+    (is_total_free || tree.total() == (*least).into()) && is_strategy(game, task, tree)
+}
+
+impl<'a> Search<'a> {
+    fn new(game: &'a Game, task: &Task<'_>, memo: &'a Memo, budget: &Budget) -> Self {
+        // The memo has the other half.
+        let free_bytes = (budget.memory() / 2).into();
+        Self { game, budget: budget.clone(), memo, takes_any: task.takes_any, free_bytes }
+    }
+
     fn run_task(self, task: &Task<'_>, openers: &OpenerBounds) -> Outcome {
         let game = self.game;
         let table = Table::bare(game, task.candidates.to_vec());

@@ -1,14 +1,18 @@
 //! A census in a checkpoint: the counts so far as notes, and the search's own tables as the body.
 
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 
 use deosil_base::wording::memory_size;
 use deosil_base::{Budget, Error, Fingerprint, Result};
 use serde::{Deserialize, Serialize};
 
+use super::audit::wrong_content;
 use super::layers::{Halt, Layers};
 use crate::compile::Colouring;
 use crate::group::Component;
+
+/// Tables of this size are read under any limit, since a run may have passed a small one by as much.
+const LEAST_READ_BYTES: usize = 8 << 20;
 
 /// What is known of one component.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -41,18 +45,24 @@ pub(super) struct CensusCheckpoint<'a> {
     notes: Notes,
     body: Option<Box<dyn Read + Send>>,
     layout: String,
+    is_resumed: bool,
 }
 
 impl<'a> CensusCheckpoint<'a> {
     pub(super) fn open(parts: &[Component], budget: &'a Budget) -> Result<Self> {
-        let mut opened = Self { budget, notes: Notes::default(), body: None, layout: String::new() };
+        let mut opened =
+            Self { budget, notes: Notes::default(), body: None, layout: String::new(), is_resumed: false };
         let Some(checkpoint) = budget.checkpoint() else { return Ok(opened) };
         opened.notes.components = fingerprint(parts);
         if let Some(record) = checkpoint.open() {
             let notes: Notes = serde_json::from_str(&record.notes)
                 .map_err(|error| Error::new(format!("the checkpoint is not that of a census: {error}")))?;
             if notes.components == opened.notes.components {
+                if notes.finished.len() + usize::from(notes.present.is_some()) > parts.len() {
+                    return Err(wrong_content("it has more groups of goals than the puzzle"));
+                }
                 opened.notes = notes;
+                opened.is_resumed = true;
                 opened.body = Some(record.body);
             } else if budget.check().is_ok() {
                 // After a stop the components may just be unfinished, and the census ends before it saves.
@@ -60,6 +70,10 @@ impl<'a> CensusCheckpoint<'a> {
             }
         }
         Ok(opened)
+    }
+
+    pub(super) fn is_resumed(&self) -> bool {
+        self.is_resumed
     }
 
     pub(super) fn is_finished(&self, component: usize) -> bool {
@@ -91,15 +105,24 @@ impl<'a> CensusCheckpoint<'a> {
         let body = self.body.take();
         let Some(present) = &self.notes.present else { return Ok(()) };
         let Some(mut body) = body else { return Ok(()) };
-        if present.layout != self.layout {
+        let lacking_memory = || {
             let help = format!("it was made with {}; give at least that", memory_size(present.memory as f64));
-            let error = Error::limit("the checkpoint's tables are laid out for another memory limit");
-            return Err(Halt::BadCheckpoint(error.with_help(help)));
+            Error::limit("the checkpoint's tables are laid out for another memory limit").with_help(help)
+        };
+        if present.layout != self.layout {
+            return Err(Halt::BadCheckpoint(lacking_memory()));
         }
         self.budget.report(|| "reading the checkpoint".to_owned());
-        layers
-            .read(&mut body)
-            .map_err(|error| Halt::BadCheckpoint(Error::new(format!("cannot read the checkpoint: {error}"))))
+        let most_bytes = self.budget.memory().max(LEAST_READ_BYTES);
+        layers.read(&mut body, &present.tally.counts, most_bytes).map_err(|error| {
+            Halt::BadCheckpoint(match error.kind() {
+                ErrorKind::OutOfMemory => lacking_memory(),
+                ErrorKind::InvalidData | ErrorKind::UnexpectedEof => {
+                    wrong_content("its tables do not fit its counts")
+                }
+                _ => Error::new(format!("cannot read the checkpoint: {error}")),
+            })
+        })
     }
 
     /// A budget that also ends when the next save is due.

@@ -25,8 +25,9 @@ pub(super) trait Layers {
     /// Writes all that changes as layers are counted.
     fn write(&mut self, out: &mut dyn Write) -> io::Result<()>;
 
-    /// Takes the place of the search that wrote `input`. It must not have advanced yet.
-    fn read(&mut self, input: &mut dyn Read) -> io::Result<()>;
+    /// Takes the place of the search that wrote `input`. It must not have advanced yet. It fails unless the tables are
+    /// those of layers with these `counts`, and with `OutOfMemory` if they grow beyond `most_bytes`.
+    fn read(&mut self, input: &mut dyn Read, counts: &[u64], most_bytes: usize) -> io::Result<()>;
 }
 
 /// Why a census ends early.
@@ -53,6 +54,19 @@ impl Halt {
             memory_size(budget.memory() as f64)
         ))
     }
+}
+
+pub(super) fn count_bits(words: &[u64]) -> u64 {
+    words.iter().map(|word| u64::from(word.count_ones())).sum()
+}
+
+/// Whether no bit from `length` on is set in `words`, which are just enough for that many bits.
+pub(super) fn ends_at(words: &[u64], length: usize) -> bool {
+    length.is_multiple_of(64) || words.last().is_none_or(|last| last >> (length % 64) == 0)
+}
+
+pub(super) fn is_subset(part: &[u64], whole: &[u64]) -> bool {
+    part.iter().zip(whole).all(|(part, whole)| part & !whole == 0)
 }
 
 /// The numbers of the bits that are set in `words`.

@@ -1,5 +1,6 @@
 //! Counts the positions at each distance from the goal, by the best of three methods that fits.
 
+mod audit;
 mod checkpoint;
 mod cosets;
 mod layers;
@@ -20,6 +21,7 @@ use crate::group::Component;
 use crate::model::{Metric, Puzzle, State};
 use crate::space::Space;
 use crate::tuning::Tuning;
+use audit::{Audit, wrong_content};
 use checkpoint::{CensusCheckpoint, Tally};
 use layers::{Halt, Layers, MAX_DEPTH};
 use parts::{Unparted, parts};
@@ -146,6 +148,11 @@ impl Counter<'_> {
         let mut space = Space::new(self.puzzle, layout, self.options.metric)?;
         space.use_symmetry(&goals, LEAST_SYMMETRIES);
         let saved = self.checkpoint.tally(number);
+        if let Some(saved) = &saved {
+            let audit =
+                Audit { space: &space, goals: &goals, states: states.as_ref(), options: self.options };
+            audit.check(saved, self.checkpoint.is_finished(number), self.budget)?;
+        }
         let mut tally =
             saved.unwrap_or_else(|| Tally { counts: vec![goals.len() as u64], ..Tally::default() });
         let ending = if self.checkpoint.is_finished(number) {
@@ -208,6 +215,12 @@ impl Counter<'_> {
                 format!("counting distance {}; {} positions so far", tally.counts.len(), grouped(total))
             });
             match layers.advance(&self.checkpoint.until_due()) {
+                Ok(count)
+                    if self.checkpoint.is_resumed()
+                        && states.is_some_and(|states| count == 0 || *states < (total + count).into()) =>
+                {
+                    return Err(Halt::BadCheckpoint(wrong_content("its tables lead to a wrong total")));
+                }
                 Ok(0) => {
                     assert!(
                         states.is_none(),

@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use deosil_base::{Budget, Fingerprint, Stop};
 
-use super::layers::{Halt, Layers, set_bits};
+use super::layers::{Halt, Layers, count_bits, ends_at, is_subset, set_bits};
 use super::ranking::Ranking;
 use crate::compile::Colouring;
 use crate::space::Space;
-use crate::tables::{Words, prefetch, read_numbers, write_numbers};
+use crate::tables::{Words, prefetch, read_numbers, require, write_numbers};
 
 /// Children whose cache misses overlap. With fewer, a prefetch has not arrived when it is needed. With more, it may
 /// have left the cache again.
@@ -165,16 +165,21 @@ impl Layers for Ranked<'_> {
         Ok(())
     }
 
-    fn read(&mut self, input: &mut dyn Read) -> io::Result<()> {
+    fn read(&mut self, input: &mut dyn Read, counts: &[u64], _most_bytes: usize) -> io::Result<()> {
         let [words_done, frontier_size, unseen] = read_numbers(input)?;
-        self.words_done = AtomicUsize::new(words_done as usize);
+        self.words_done = AtomicUsize::new(words_done.min(self.seen.shared().len() as u64) as usize);
         self.frontier_size = frontier_size;
         if self.unseen.is_some() {
             self.unseen = Some(unseen);
         }
         for bits in [&mut self.seen, &mut self.frontier, &mut self.next] {
             input.read_exact(bytemuck::cast_slice_mut(bits.exclusive()))?;
+            require(ends_at(bits.exclusive(), self.ranking.size as usize))?;
         }
-        Ok(())
+        let (seen, frontier) = (self.seen.exclusive(), self.frontier.exclusive());
+        let total = count_bits(seen);
+        require(is_subset(frontier, seen) && total == counts.iter().sum::<u64>())?;
+        require(count_bits(frontier) == frontier_size && counts.last() == Some(&frontier_size))?;
+        require(self.unseen.is_none_or(|unseen| unseen == self.ranking.size - total))
     }
 }

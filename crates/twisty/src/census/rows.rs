@@ -12,10 +12,10 @@ use fearless_simd::{Level, dispatch, u8x64};
 use parking_lot::Mutex;
 
 use super::cosets::{Cell, Cosets, Edge};
-use super::layers::{Halt, Layers, set_bits};
+use super::layers::{Halt, Layers, count_bits, ends_at, is_subset, set_bits};
 use crate::compile::Colouring;
 use crate::space::Space;
-use crate::tables::{Words, read_numbers, write_numbers};
+use crate::tables::{Words, read_numbers, require, write_numbers};
 
 /// What it costs to list an unseen cell and to carry a parent over, where one look for a parent costs 1. The higher the
 /// first is, or the lower the second, the longer a row's parents are carried.
@@ -154,20 +154,25 @@ impl Layers for Rows<'_> {
         write_numbers(out, &self.next.bits.exclusive()[..self.rows_done * self.words_per_row])
     }
 
-    fn read(&mut self, input: &mut dyn Read) -> io::Result<()> {
+    fn read(&mut self, input: &mut dyn Read, counts: &[u64], _most_bytes: usize) -> io::Result<()> {
         let [rows_done] = read_numbers(input)?;
-        self.rows_done = rows_done as usize;
         let all = self.cosets.rows;
+        require(rows_done < all as u64)?;
+        self.rows_done = rows_done as usize;
         for (cells, rows) in
             [(&mut self.seen, all), (&mut self.frontier, all), (&mut self.next, self.rows_done)]
         {
             let bits = &mut cells.bits.exclusive()[..rows * self.words_per_row];
             input.read_exact(bytemuck::cast_slice_mut(bits))?;
             for (count, row) in cells.counts.iter_mut().zip(bits.chunks(self.words_per_row)) {
-                *count = row.iter().map(|word| word.count_ones()).sum();
+                require(ends_at(row, self.cosets.columns))?;
+                *count = count_bits(row) as u32;
             }
         }
-        Ok(())
+        let [seen, frontier, next] =
+            [&mut self.seen, &mut self.frontier, &mut self.next].map(|cells| &*cells.bits.exclusive());
+        require(is_subset(frontier, seen) && counts.last() == Some(&count_bits(frontier)))?;
+        require(is_subset(next, seen) && count_bits(seen) == counts.iter().sum::<u64>() + count_bits(next))
     }
 }
 

@@ -69,8 +69,8 @@ impl Layers for Sparse<'_> {
         self.sphere.write(out)
     }
 
-    fn read(&mut self, input: &mut dyn Read) -> io::Result<()> {
-        self.sphere.read(input)
+    fn read(&mut self, input: &mut dyn Read, counts: &[u64], most_bytes: usize) -> io::Result<()> {
+        self.sphere.read(input, self.space, counts, most_bytes)
     }
 }
 

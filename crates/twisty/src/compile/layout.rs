@@ -245,6 +245,11 @@ impl Layout {
         colouring
     }
 
+    /// Whether each key sticker has a colour of its own orbit.
+    pub(crate) fn has_colours(&self, colour: impl Fn(usize) -> u16) -> bool {
+        self.orbits().all(|orbit| orbit.keys.clone().all(|key| orbit.colours.contains(&colour(key).into())))
+    }
+
     /// The state with these stickers. Only the keys are read.
     pub(crate) fn decode(&self, colouring: &[u16]) -> State {
         let mut state = self.sample.clone();

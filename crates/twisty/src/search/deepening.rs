@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
             && progress.impossible.is_none()
             && let Some(is_odd) = obstacles.laws.has_odd_length(start, goal)
         {
-            progress.advance(Scope::Whole, usize::from(is_odd));
+            progress.advance_to_parity(is_odd);
             self.length_step = 2;
         }
     }

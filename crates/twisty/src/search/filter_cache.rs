@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::problem::Problem;
 use super::tree::Cursor;
 use crate::model::Puzzle;
-use crate::tables::{Filter, Shape};
+use crate::tables::{Filter, Shape, hash};
 
 /// A load looks at the clock after each so many bytes. With more, it overruns the time limit further.
 const PIECE_BYTES: usize = 64 << 20;
+/// A filter from the cache is tested with so many states. More notice smaller gaps, and delay each load.
+const PROBES: usize = 256;
 
 /// The cache, if there is one, as the filters of one problem see it.
 pub(super) struct FilterCache<'a> {
@@ -33,7 +35,36 @@ pub(super) struct FilterNotes {
 /// A filter that is found, but not yet read.
 pub(super) struct CachedFilter {
     pub(super) notes: FilterNotes,
+    pub(super) probes: Probes,
     record: Record,
+}
+
+/// The hashes of some states that are no farther from the goals than a filter's distance.
+#[derive(Default)]
+pub(super) struct Probes(Vec<u64>);
+
+impl Probes {
+    fn new(problem: &Problem, distance: usize) -> Self {
+        let space = &problem.space;
+        let mut rng = fastrand::Rng::with_seed(0);
+        let walk = |goal: &Vec<u8>| {
+            let mut state = goal.clone();
+            for _ in 0..distance {
+                if let Some(turn) = rng.choice(0..space.turns.len())
+                    && space.allows(&state, turn)
+                {
+                    state = space.after(&state, turn);
+                }
+            }
+            hash(&space.key(&state))
+        };
+        Self(problem.target.exact_goals().iter().cycle().take(PROBES).map(walk).collect())
+    }
+
+    /// Whether each is in `filter` or in a `nearer` one. A filter that lacks states would hide solutions.
+    pub(super) fn are_held(&self, filter: &Filter, nearer: &[Filter]) -> bool {
+        self.0.iter().all(|&hash| nearer.iter().chain([filter]).any(|filter| filter.view().may_hold(hash)))
+    }
 }
 
 impl FilterCache<'_> {
@@ -51,8 +82,9 @@ impl FilterCache<'_> {
 
     fn open(&self, distance: usize, is_crowded: bool) -> Option<CachedFilter> {
         let record = self.cache?.open(&self.key(distance, is_crowded))?;
-        let notes = serde_json::from_str(&record.notes).ok()?;
-        Some(CachedFilter { notes, record })
+        let notes: FilterNotes = serde_json::from_str(&record.notes).ok()?;
+        let is_sound = notes.shape.is_sound() && notes.next_work >= 0.0;
+        is_sound.then(|| CachedFilter { notes, probes: Probes::new(self.problem, distance), record })
     }
 
     /// Tells other runs that this one fills the filter, until the result is dropped. `None` while another does.
@@ -76,7 +108,7 @@ impl FilterCache<'_> {
 
 impl CachedFilter {
     /// `None` if it is damaged.
-    pub(super) fn load(mut self, budget: &Budget) -> Result<Option<Filter>, Stop> {
+    pub(super) fn load(&mut self, budget: &Budget) -> Result<Option<Filter>, Stop> {
         let Ok(mut filter) = Filter::of_shape(self.notes.shape) else { return Ok(None) };
         for piece in filter.content().chunks_mut(PIECE_BYTES) {
             budget.check()?;

@@ -32,7 +32,7 @@ impl Backlog<'_> {
     fn push(&self, prefix: usize, turns: &[u16]) {
         let mut guard = self.pending.lock();
         let Some(pending) = &mut *guard else { return };
-        if self.recorder.progress().list.has_room(pending.len() + 1) {
+        if self.recorder.progress().list.has_room(pending.len() + 1, turns.len()) {
             pending.push(Pending { prefix, turns: turns.to_vec() });
         } else {
             *guard = None;
@@ -60,9 +60,10 @@ impl Search<'_> {
         let Some(shortest) = recorder.progress().best_length() else { return Ok(()) };
         let longest = shortest.saturating_add(slack).min(request.options.max_length.unwrap_or(usize::MAX));
         let reached = recorder.progress().list.reached;
-        let earlier = recorder.progress().list.solutions.clone();
-        for turns in earlier.iter().filter(|turns| !space.turns.has_repeat(turns)) {
-            if collect(recorder.checked(space, turns)).is_break() {
+        let earlier = recorder.progress().list.solutions.len();
+        for number in 0..earlier {
+            let turns = recorder.progress().list.solutions[number].clone();
+            if !space.turns.has_repeat(&turns) && collect(recorder.checked(space, &turns)).is_break() {
                 return Err(Stop::Cancelled.into());
             }
         }
@@ -98,7 +99,14 @@ impl Search<'_> {
             Some(cursor) if cursor.depth == depth => cursor.below as usize,
             _ => 0,
         };
-        let reported: HashSet<Vec<u16>> = recorder.progress().list.solutions.iter().cloned().collect();
+        let reported: HashSet<Vec<u16>> = recorder
+            .progress()
+            .list
+            .solutions
+            .iter()
+            .filter(|turns| turns.len() == length)
+            .cloned()
+            .collect();
         let watch = |done: usize| {
             backlog.record(done, ResumePoint { length, cursor: Some(Cursor { depth, below: done as u64 }) });
             Ok(())

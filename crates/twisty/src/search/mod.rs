@@ -6,6 +6,7 @@
 //! easy position never waits for it. Both ends store their inner layers exactly in a [`tree`], which removes repeats
 //! and symmetric images.
 
+mod audit;
 mod deepening;
 mod filter_cache;
 mod fingerprints;

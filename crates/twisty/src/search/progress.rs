@@ -2,13 +2,21 @@
 //!
 //! These types are the notes of a checkpoint, field for field.
 
+use deosil_base::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::tree::Cursor;
+use crate::model::MAX_LENGTH;
 
 /// A checkpoint follows a list only up to so many solutions, since a list can be longer than memory. More would make
 /// each save larger, and fewer would have a resumed list repeat more work.
 const MOST_LISTED: usize = 100_000;
+/// The same for the turns of all those solutions.
+const MOST_LISTED_TURNS: usize = 2_000_000;
+
+pub(super) fn wrong_content(fault: &str) -> Error {
+    Error::new(format!("the checkpoint is damaged: {fault}"))
+}
 
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
@@ -89,6 +97,26 @@ impl Progress {
         }
     }
 
+    /// Moves on from lengths of which a law says that they have no solution.
+    pub(super) fn advance_to_parity(&mut self, is_odd: bool) {
+        for scope in [Scope::Whole, Scope::Part] {
+            let length = self.point(scope).length;
+            self.advance(scope, length + usize::from((length % 2 == 1) != is_odd));
+        }
+    }
+
+    /// Fails if no search could have come to this.
+    pub(super) fn check_bounds(&self) -> Result<()> {
+        // A parity lets a search step over the last length.
+        if self.whole.length > self.part.length || self.part.length > MAX_LENGTH + 2 {
+            return Err(wrong_content("its lengths do not fit"));
+        }
+        if self.best_length().is_some_and(|best| best < self.whole.length || self.impossible.is_some()) {
+            return Err(wrong_content("it rules out a length that has a solution"));
+        }
+        Ok(())
+    }
+
     /// Forgets what was said in terms of another order.
     pub(crate) fn adopt_order(&mut self, order: &str) {
         if self.order != order {
@@ -108,7 +136,8 @@ impl ResumePoint {
 }
 
 impl List {
-    pub(super) fn has_room(&self, more: usize) -> bool {
-        self.solutions.len() + more <= MOST_LISTED
+    /// Whether `more` solutions of `length` fit. No earlier one is longer.
+    pub(super) fn has_room(&self, more: usize, length: usize) -> bool {
+        self.solutions.len() + more <= MOST_LISTED.min(MOST_LISTED_TURNS / length.max(1))
     }
 }

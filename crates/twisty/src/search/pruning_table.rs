@@ -6,7 +6,7 @@ use std::time::Duration;
 use deosil_base::wording::memory_size;
 use deosil_base::{Budget, Error, Result, Stop, Stopwatch};
 
-use super::filter_cache::{CachedFilter, FilterCache, FilterNotes};
+use super::filter_cache::{CachedFilter, FilterCache, FilterNotes, Probes};
 use super::problem::Problem;
 use super::sweep::{Scratch, Sweep};
 use super::tree::Tree;
@@ -39,6 +39,8 @@ struct Filling {
     filter: Filter,
     next_root: AtomicUsize,
     spent: Duration,
+    /// If another run began it, what it must hold in the end.
+    probes: Probes,
 }
 
 impl PruningTable {
@@ -106,10 +108,13 @@ impl PruningTable {
     }
 
     /// Adds a whole filter from the cache, and says whether it was sound.
-    pub(super) fn load(&mut self, cached: CachedFilter, budget: &Budget) -> Result<bool, Stop> {
+    pub(super) fn load(&mut self, mut cached: CachedFilter, budget: &Budget) -> Result<bool, Stop> {
         budget.report(|| format!("loading the table for distance {}", self.radius() + 1));
         let next_states = cached.notes.next_work;
         let Some(filter) = cached.load(budget)? else { return Ok(false) };
+        if !cached.probes.are_held(&filter, &self.filters) {
+            return Ok(false);
+        }
         self.filters.push(filter.filled());
         self.cached_next_states = Some(next_states);
         Ok(true)
@@ -142,6 +147,11 @@ impl PruningTable {
             self.unfinished = Some(filling);
             return ending;
         }
+        if !std::mem::take(&mut filling.probes).are_held(&filling.filter, &self.filters) {
+            // The other run's part has gaps, so the next call fills it all.
+            self.unfinished = Some(Filling { next_root: 0.into(), ..filling });
+            return Ok(());
+        }
         let has_time =
             budget.time_left().is_none_or(|left| left.as_secs_f64() * SAVED_BYTES_A_SECOND > bytes);
         if filling.spent >= problem.tuning.least_saved_time && (budget.checkpoint().is_some() || has_time) {
@@ -165,14 +175,14 @@ impl PruningTable {
         self.tree.prepare(&problem.space, distance, None, free / TREE_MEMORY_DIVISOR, budget)?;
         // The frontier is made now, so that its bytes are counted below.
         self.tree.sphere.frontier();
-        if let Some(cached) = self.find_next(cache, most_bytes)
+        if let Some(mut cached) = self.find_next(cache, most_bytes)
             && let Some(cursor) = cached.notes.cursor
             && let Some(next_root) = self.tree.root_at(cursor)
             && let Some(filter) = cached.load(budget)?
         {
             // However quickly it is finished, it must replace the unfinished one in the cache.
             let spent = problem.tuning.least_saved_time;
-            return Ok(Some(Filling { filter, next_root: next_root.into(), spent }));
+            return Ok(Some(Filling { filter, next_root: next_root.into(), spent, probes: cached.probes }));
         }
         let entries = self.tree.sweep_keys(&problem.space, distance);
         let free = free.saturating_sub(self.tree.sphere.bytes());
@@ -180,7 +190,7 @@ impl PruningTable {
             return Ok(None);
         }
         let Ok(filter) = Filter::new(entries, free) else { return Ok(None) };
-        Ok(Some(Filling { filter, next_root: 0.into(), spent: Duration::ZERO }))
+        Ok(Some(Filling { filter, next_root: 0.into(), spent: Duration::ZERO, probes: Probes::default() }))
     }
 
     /// With a checkpoint it pauses now and then, to save the unfinished filter.

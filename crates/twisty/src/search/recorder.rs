@@ -2,10 +2,10 @@
 //!
 //! The progress goes to the checkpoint. Shards also post their solutions in the cache, for each other to find.
 
-use deosil_base::{Budget, Error, Fingerprint, Result, Source};
+use deosil_base::{Budget, Checkpoint, Error, ErrorKind, Fingerprint, Result, Source};
 use parking_lot::{Mutex, MutexGuard};
 
-use super::progress::{Progress, SavedPhase, Solution};
+use super::progress::{Progress, SavedPhase, Solution, wrong_content};
 use super::request::SolveOptions;
 use crate::model::{Position, Puzzle};
 use crate::space::Space;
@@ -15,12 +15,36 @@ pub(crate) struct Recorder<'a> {
     position: &'a Position,
     options: SolveOptions,
     budget: &'a Budget,
+    checkpoint: Option<&'a dyn Checkpoint>,
     progress: Mutex<Progress>,
+    is_resumed: bool,
+    /// Why the checkpoint says that there is no solution. It enters the progress after the audit.
+    saved_impossible: Option<String>,
     /// The key in the cache under which the shards of this position post their solutions.
     post_key: Option<String>,
 }
 
 impl<'a> Recorder<'a> {
+    /// Knows nothing yet, and saves nothing.
+    pub(super) fn blank(
+        puzzle: &'a Puzzle,
+        position: &'a Position,
+        options: SolveOptions,
+        budget: &'a Budget,
+    ) -> Self {
+        Self {
+            puzzle,
+            position,
+            options,
+            budget,
+            checkpoint: None,
+            progress: Mutex::default(),
+            is_resumed: false,
+            saved_impossible: None,
+            post_key: None,
+        }
+    }
+
     /// Starts from the budget's checkpoint and the position's known solution, where there are any.
     pub(crate) fn open(
         puzzle: &'a Puzzle,
@@ -28,29 +52,15 @@ impl<'a> Recorder<'a> {
         options: SolveOptions,
         budget: &'a Budget,
     ) -> Result<Self> {
-        let mut progress = match budget.checkpoint().and_then(|checkpoint| checkpoint.open()) {
-            Some(saved) => serde_json::from_str(&saved.notes)
-                .map_err(|error| Error::new(format!("the checkpoint is not that of a search: {error}")))?,
-            None => Progress::default(),
-        };
-        let saved_best = progress.best.take();
-        let mut post_key = None;
+        let mut recorder =
+            Self { checkpoint: budget.checkpoint(), ..Self::blank(puzzle, position, options, budget) };
         if options.shard.is_some() && !options.is_repeatable {
             let mut print = Fingerprint::of("solution");
             print.bytes(puzzle.fingerprint()).bytes(puzzle.position_fingerprint(position));
-            post_key = Some(print.bytes(options.metric.to_string()).finish());
+            recorder.post_key = Some(print.bytes(options.metric.to_string()).finish());
         }
-        let recorder = Self { puzzle, position, options, budget, progress: Mutex::new(progress), post_key };
-
-        // The checkpoint's own solution stays, even if this run would not look so far.
-        if let Some(saved) = saved_best
-            && let Some(mut best) = recorder.verified(&saved.moves.join(" "))
-        {
-            let length_of_phases: usize = saved.phases.iter().map(|(length, ..)| length).sum();
-            if length_of_phases == best.moves.len() {
-                best.phases = saved.phases;
-            }
-            recorder.progress().best = Some(best);
+        if let Some(saved) = recorder.checkpoint.and_then(Checkpoint::open) {
+            recorder.resume(&saved.notes)?;
         }
         if let Some(moves) = &position.known_solution
             && let Some(known) = recorder.verified(moves)
@@ -59,7 +69,45 @@ impl<'a> Recorder<'a> {
             let excess = if options.slack.is_none() { 1 } else { 0 };
             recorder.keep(known, excess);
         }
+        let progress = recorder.progress.get_mut();
+        progress.check_bounds()?;
+        recorder.saved_impossible = progress.impossible.take();
         Ok(recorder)
+    }
+
+    fn resume(&mut self, notes: &str) -> Result<()> {
+        let mut progress: Progress = serde_json::from_str(notes)
+            .map_err(|error| Error::new(format!("the checkpoint is not that of a search: {error}")))?;
+        // The checkpoint's own solution stays, even if this run would not look so far.
+        if let Some(saved) = progress.best.take() {
+            let text = Source::new("moves", saved.moves.join(" "));
+            match self.puzzle.plain_solution(self.position, &text, self.options.metric) {
+                Ok(moves) => {
+                    let in_phases = saved.phases.iter().map(|phase| phase.0).fold(0, usize::saturating_add);
+                    let phases = if in_phases == moves.len() { saved.phases } else { Vec::new() };
+                    progress.best = Some(Solution { moves, phases });
+                }
+                // One that is too long to replay is found again.
+                Err(error) if error.kind() == ErrorKind::Limit => {}
+                Err(_) => return Err(wrong_content("its solution does not solve the position")),
+            }
+        }
+        self.progress = Mutex::new(progress);
+        self.is_resumed = true;
+        Ok(())
+    }
+
+    pub(super) fn is_resumed(&self) -> bool {
+        self.is_resumed
+    }
+
+    pub(super) fn claims_impossible(&self) -> bool {
+        self.saved_impossible.is_some()
+    }
+
+    /// Takes the checkpoint's word, if that is that there is no solution.
+    pub(super) fn accept_impossible(&self) {
+        self.progress().impossible.clone_from(&self.saved_impossible);
     }
 
     pub(crate) fn progress(&self) -> MutexGuard<'_, Progress> {
@@ -132,13 +180,13 @@ impl<'a> Recorder<'a> {
     /// To be called every moment or so: it hears from other shards, and saves if that is due.
     pub(super) fn sync(&self) {
         self.read_posted();
-        if self.budget.checkpoint().is_some_and(|checkpoint| checkpoint.due_in().is_zero()) {
+        if self.checkpoint.is_some_and(|checkpoint| checkpoint.due_in().is_zero()) {
             self.save();
         }
     }
 
     pub(crate) fn save(&self) {
-        if let Some(checkpoint) = self.budget.checkpoint() {
+        if let Some(checkpoint) = self.checkpoint {
             // Holding the lock keeps the saves of two threads in order.
             let progress = self.progress();
             let notes = serde_json::to_string(&*progress).expect("plain data can be written");

@@ -106,7 +106,7 @@ impl<'a> Solver<'a> {
     ///
     /// [`ErrorKind::Limit`](deosil_base::ErrorKind::Limit) if the puzzle has too many turns in this metric, or the
     /// system gives no memory for the first table. [`ErrorKind::Invalid`](deosil_base::ErrorKind::Invalid) if the
-    /// checkpoint is not that of a search. The end of the budget is no error: see [`Answer::stop`].
+    /// checkpoint is damaged, or not that of a search. The end of the budget is no error: see [`Answer::stop`].
     pub fn solve(&mut self, position: &Position, budget: &Budget) -> Result<Answer> {
         self.solve_each(position, budget, |_| ControlFlow::Continue(()))
     }
@@ -149,6 +149,7 @@ impl<'a> Solver<'a> {
 
         let mut search = Search::new(problem, table, forecast, &start);
         search.apply_laws(obstacles, &start, &request);
+        search.audit(position, &request)?;
         let mut ending = if options.is_anytime {
             anytime::search(&mut search, race, position, &start, &request)
         } else {

@@ -41,6 +41,11 @@ impl Shape {
     pub(crate) fn bytes(self) -> usize {
         self.words.saturating_mul(8)
     }
+
+    /// Whether a filter can have this shape.
+    pub(crate) fn is_sound(self) -> bool {
+        self.words > 0 && self.shifts.iter().all(|&shift| shift < u64::BITS)
+    }
 }
 
 pub(crate) struct Filter {

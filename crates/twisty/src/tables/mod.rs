@@ -19,6 +19,11 @@ pub(crate) fn write_numbers(out: &mut dyn Write, numbers: &[u64]) -> io::Result<
     out.write_all(bytemuck::cast_slice(numbers))
 }
 
+/// Fails unless what was read `is_sound`.
+pub(crate) fn require(is_sound: bool) -> io::Result<()> {
+    if is_sound { Ok(()) } else { Err(io::ErrorKind::InvalidData.into()) }
+}
+
 pub(crate) fn read_numbers<const COUNT: usize>(input: &mut dyn Read) -> io::Result<[u64; COUNT]> {
     let mut numbers = [0; COUNT];
     input.read_exact(bytemuck::cast_slice_mut(&mut numbers[..]))?;
