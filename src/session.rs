@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use deosil::{Context, Error, Host, Outcome, Result};
+use deosil::{Context, Error, ErrorKind, Host, Outcome, Result};
 
 use crate::flags::Flags;
 use crate::terminal::{INTERRUPTED, Interrupt, Printer, Spinner};
@@ -36,6 +36,12 @@ impl Session {
     pub(crate) fn finish(self, result: Result<()>, show_error: impl FnOnce(&Error)) -> ExitCode {
         let printed = self.printer.finish();
         if self.interrupt.is_raised() {
+            // Other errors may come of the stop itself.
+            if let Err(error) = result.and(printed)
+                && error.kind() == ErrorKind::Io
+            {
+                show_error(&error);
+            }
             return INTERRUPTED.into();
         }
         ExitCode::from(match result.and(printed) {

@@ -41,7 +41,7 @@ impl Verb {
                     printer.report(&played?);
                 }
             }
-            Self::Strategy(verb) => printer.report(&verb.request().run(context)?),
+            Self::Strategy(verb) => printer.kept_report(verb.request().run_keeping_report(context)?)?,
             Self::Check(verb) => printer.report(&verb.request().run(context)?),
         }
         Ok(())

@@ -21,6 +21,7 @@ pub(crate) struct Merge {
 impl Merge {
     pub(crate) fn run(self, Session { context, printer, .. }: &mut Session) -> Result<()> {
         let mut request = MergeRequest::new(self.files.into_iter().map(Input::File));
+        printer.has_output_file = self.output.is_some();
         request.output = self.output;
         request.run_each(context, |report| printer.next_report(&report))
     }

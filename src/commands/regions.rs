@@ -27,11 +27,7 @@ pub(crate) enum Verb {
 impl Verb {
     pub(crate) fn run(self, Session { context, printer, .. }: &mut Session) -> Result<()> {
         match self {
-            Self::Solve(verb) => {
-                let (report, written) = verb.request().run_keeping_report(context)?;
-                printer.report(&report);
-                written?;
-            }
+            Self::Solve(verb) => printer.kept_report(verb.request().run_keeping_report(context)?)?,
             Self::Count(verb) => printer.report(&CountRequest::new(verb.map, verb.parts).run(context)?),
             Self::Check(verb) => printer.report(&verb.request().run(context)?),
         }

@@ -55,8 +55,8 @@ impl Host for TerminalHost {
         self.interrupt.is_raised()
     }
 
-    /// Until now Ctrl-C has ended the program, as it must while that waits for its input.
+    /// Until now a signal has ended the program, as it must while that waits for its input.
     fn search_begins(&self) {
-        self.interrupt.catch_ctrl_c();
+        self.interrupt.search_begins();
     }
 }

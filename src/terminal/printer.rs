@@ -15,11 +15,20 @@ pub(crate) struct Printer {
     events: JsonWriter,
     outcome: Outcome,
     failure: Option<io::Error>,
+    /// Whether the answers also go to a file, so that the work goes on when they cannot be printed.
+    pub(crate) has_output_file: bool,
 }
 
 impl Printer {
     pub(crate) fn new(is_json: bool, spinner: Arc<Spinner>) -> Self {
-        Self { is_json, spinner, events: JsonWriter::default(), outcome: Outcome::Success, failure: None }
+        Self {
+            is_json,
+            spinner,
+            events: JsonWriter::default(),
+            outcome: Outcome::Success,
+            failure: None,
+            has_output_file: false,
+        }
     }
 
     pub(crate) fn report(&mut self, report: &impl Report) {
@@ -35,6 +44,12 @@ impl Printer {
     pub(crate) fn next_report(&mut self, report: &impl Report) -> ControlFlow<()> {
         self.report(report);
         self.flow()
+    }
+
+    /// Prints a report, and passes on whether its files were written.
+    pub(crate) fn kept_report(&mut self, (report, written): (impl Report, Result<()>)) -> Result<()> {
+        self.report(&report);
+        written
     }
 
     pub(crate) fn next_event(&mut self, event: SolveEvent<'_>) -> ControlFlow<()> {
@@ -72,7 +87,11 @@ impl Printer {
     }
 
     pub(crate) fn flow(&self) -> ControlFlow<()> {
-        if self.has_failed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.has_failed() && !self.has_output_file {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 
     /// The worst outcome of all reports.
@@ -81,7 +100,9 @@ impl Printer {
         match self.failure {
             None => Ok(self.outcome),
             // Whoever reads the output has had enough.
-            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Outcome::Success),
+            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                Ok(if self.has_output_file { self.outcome } else { Outcome::Success })
+            }
             Some(error) => Err(Error::of_kind(ErrorKind::Io, format!("cannot write the output: {error}"))),
         }
     }

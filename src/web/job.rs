@@ -73,13 +73,11 @@ pub(super) async fn start(
     headers: HeaderMap,
     body: Body,
 ) -> Response {
-    let says = |name, kind: &str| {
-        headers.get(name).and_then(|value| value.to_str().ok()).is_some_and(|value| value.starts_with(kind))
-    };
     if !COMMANDS.iter().any(|(known, verbs)| *known == family && verbs.contains(&&verb[..])) {
         return refusal(404, &format!("there is no route for {}", quoted(&format!("{family} {verb}"))));
     }
-    if !says(header::CONTENT_TYPE, "application/json") {
+    let content_type = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    if !content_type.is_some_and(|value| is_media_type(value, "application/json")) {
         return refusal(415, "the request must have the type application/json");
     }
     let Ok(Ok(place)) = timeout(WAIT_FOR_PLACE, jobs.places.clone().acquire_owned()).await else {
@@ -109,7 +107,8 @@ pub(super) async fn start(
     };
     let (events, mut listener) = mpsc::channel(WAITING_EVENTS);
     tokio::spawn(supervise(jobs, order, events, place));
-    if says(header::ACCEPT, STREAM) {
+    let accepted = headers.get_all(header::ACCEPT).iter().filter_map(|value| value.to_str().ok());
+    if accepted.flat_map(|list| list.split(',')).next().is_some_and(|value| is_media_type(value, STREAM)) {
         let lines = ReceiverStream::new(listener).map(|event| Ok::<_, Infallible>(json_line(&event)));
         return ([(header::CONTENT_TYPE, STREAM)], Body::from_stream(lines)).into_response();
     }
@@ -124,6 +123,11 @@ pub(super) async fn start(
         }
     }
     refusal(500, "the work ended without an answer")
+}
+
+/// A media type may have any letter case, and parameters.
+fn is_media_type(value: &str, wanted: &str) -> bool {
+    value.split(';').next().is_some_and(|name| name.trim().eq_ignore_ascii_case(wanted))
 }
 
 async fn supervise(jobs: Arc<Jobs>, order: Order, events: mpsc::Sender<Event>, place: OwnedSemaphorePermit) {

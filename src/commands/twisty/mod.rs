@@ -57,9 +57,13 @@ impl Verb {
     pub(crate) fn run(self, session: &mut Session) -> Result<()> {
         let Session { context, printer, .. } = session;
         match self {
-            Self::Solve(verb) => verb.request().run_each(context, |event| printer.next_event(event))?,
+            Self::Solve(verb) => {
+                let request = verb.request();
+                printer.has_output_file = request.output.is_some();
+                request.run_each(context, |event| printer.next_event(event))?;
+            }
             Self::Apply(verb) => printer.report(&verb.request().run(context)?),
-            Self::Census(verb) => printer.report(&verb.request().run(context)?),
+            Self::Census(verb) => printer.kept_report(verb.request().run_keeping_report(context)?)?,
             Self::Info(verb) => printer.report(&InfoRequest::new(verb.definition).run(context)?),
             Self::Scramble(verb) => scramble(&verb.request(), session)?,
             Self::Check(verb) => verb.request().run_each(context, |report| printer.next_report(&report))?,

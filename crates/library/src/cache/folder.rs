@@ -3,7 +3,7 @@
 //! A file is named by its key and replaced whole, so a lock only spares processes from filling one table twice.
 //! Whatever fails here costs only speed.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
 use std::sync::Once;
@@ -12,7 +12,7 @@ use std::time::SystemTime;
 use deosil_base::{Cache, Error, ErrorKind, Record, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::store::{record, sweep_drafts};
+use crate::store::{Lock, record, sweep_drafts};
 
 const KIND: &str = "cache";
 const ENDING: &str = "table";
@@ -50,18 +50,6 @@ impl Entry {
     }
 }
 
-/// The system lifts the lock if its holder is killed.
-struct Claim {
-    path: PathBuf,
-    _lock: File,
-}
-
-impl Drop for Claim {
-    fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
-    }
-}
-
 impl Folder {
     /// A cache in `path`, which is made when it is first needed. Beyond `most_bytes`, the least recently used tables go.
     pub fn new(path: impl Into<PathBuf>, most_bytes: u64) -> Self {
@@ -74,10 +62,11 @@ impl Folder {
     ///
     /// `NotFound` if the system names no such place.
     pub fn standard(most_bytes: u64) -> Result<Self> {
-        let chosen = std::env::var_os("XDG_CACHE_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+        // The XDG specification says to ignore a relative path.
+        let chosen = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
         let caches = chosen.or_else(dirs::cache_dir).ok_or_else(|| {
             Error::of_kind(ErrorKind::NotFound, "the system names no folder for a cache")
-                .with_help("set XDG_CACHE_HOME")
+                .with_help("set XDG_CACHE_HOME to an absolute path")
         })?;
         Ok(Self::new(caches.join("deosil"), most_bytes))
     }
@@ -169,11 +158,10 @@ impl Cache for Folder {
 
     fn claim(&self, key: &str) -> Option<Box<dyn Send>> {
         let path = self.path.join(key).with_extension(CLAIM_ENDING);
-        let Ok(file) = fs::create_dir_all(&self.path).and_then(|()| File::create(&path)) else {
-            return Some(Box::new(()));
-        };
-        let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
-        (!is_taken).then(|| Box::new(Claim { path, _lock: file }) as Box<dyn Send>)
+        match fs::create_dir_all(&self.path).and_then(|()| Lock::take(&path)) {
+            Ok(lock) => lock.map(|lock| Box::new(lock) as Box<dyn Send>),
+            Err(_) => Some(Box::new(())),
+        }
     }
 }
 

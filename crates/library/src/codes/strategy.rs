@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use deosil_base::wording::counted;
-use deosil_base::{Error, Result, Shard};
-use deosil_codes::{Game, Rule, StrategyOptions};
+use deosil_base::{Error, Result, Shard, Stop};
+use deosil_codes::{Game, Rule, Strategy, StrategyOptions, Tree};
 
 use super::figures::TreeFigures;
 use super::game::GameChoice;
 use super::strategy_report::StrategyReport;
 use crate::context::Context;
-use crate::job::{Job, Resumption, Saving};
+use crate::job::{Job, Output, Resumption, Saving};
 use crate::report::Opaque;
 use crate::shard::{Gaps, Problem, ShardTag};
 
@@ -32,7 +32,7 @@ pub struct StrategyRequest {
     pub shard: Option<Shard>,
     /// Saves progress to this file on disk, and resumes from it if it exists.
     pub checkpoint: Option<PathBuf>,
-    /// Also writes [`StrategyReport::tree`] to this file.
+    /// Also writes [`StrategyReport::tree`] to this file. The tree of a search that is cut short goes beside an earlier one.
     pub output: Option<PathBuf>,
     /// Also writes [`TreeFigures::chart`] to this file.
     pub chart: Option<PathBuf>,
@@ -61,6 +61,17 @@ impl StrategyRequest {
     /// Those of [`GameChoice::load`]. `Invalid` if an opener is no guess, a greedy rule is given what only an exact one
     /// takes, or the checkpoint is damaged or of another problem. `Io` if a file cannot be written.
     pub fn run(&self, context: &Context) -> Result<StrategyReport> {
+        let (report, written) = self.run_keeping_report(context)?;
+        written.map(|()| report)
+    }
+
+    /// As [`StrategyRequest::run`], but a long search is not lost to a full disk: if a file cannot be written after it,
+    /// that error comes beside the report.
+    ///
+    /// # Errors
+    ///
+    /// All others of [`StrategyRequest::run`].
+    pub fn run_keeping_report(&self, context: &Context) -> Result<(StrategyReport, Result<()>)> {
         let mut job = Job::new(context);
         let game = self.game.game(&job)?;
         if self.checkpoint.is_some() && !matches!(self.by, Rule::Total | Rule::Worst) {
@@ -72,20 +83,21 @@ impl StrategyRequest {
         let chart_file = job.files.optional_svg(self.chart.as_deref())?;
 
         let options = self.options();
-        let strategy = deosil_codes::strategy(&game, &options, &resumption.budget(0, &mut job))?;
+        let strategy = deosil_codes::strategy(&game, &options, &resumption.budget(0, &mut job))
+            .map_err(|error| resumption.explain(error))?;
         let tree = strategy.tree.as_ref().map(|tree| tree.write(&game));
         let figures = strategy.tree.as_ref().map(|tree| TreeFigures::new(&game, tree));
-        if let Some((file, tree)) = tree_file.zip(tree.as_ref()) {
-            file.commit(tree)?;
-        }
-        if let Some((file, figures)) = chart_file.zip(figures.as_ref()) {
-            file.commit(figures.chart())?;
-        }
+        let is_whole = self.may_replace(tree_file.as_ref(), &strategy, &game, &job);
+        let commit = |file: Option<Output<'_>>, content: Option<&str>| {
+            file.zip(content).map_or(Ok(()), |(file, content)| file.commit_if_whole(is_whole, content))
+        };
+        let chart = figures.as_ref().filter(|_| chart_file.is_some()).map(TreeFigures::chart);
+        let written = commit(tree_file, tree.as_deref()).and(commit(chart_file, chart.as_deref()));
         let shard = self.shard.zip(strategy.share).map(|(shard, proof)| ShardTag {
             output: tree.clone(),
             ..ShardTag::of_search(shard, &self.problem(&game), &proof)
         });
-        Ok(StrategyReport {
+        let report = StrategyReport {
             status: strategy.status,
             figures,
             rule: self.by,
@@ -96,7 +108,27 @@ impl StrategyRequest {
             gaps: Gaps::default(),
             shard,
             tree: Opaque(tree),
-        })
+        };
+        Ok((report, written))
+    }
+
+    /// A search that a limit stopped still has a tree for every secret. That replaces any file but a better tree.
+    fn may_replace(
+        &self,
+        tree_file: Option<&Output<'_>>,
+        strategy: &Strategy,
+        game: &Game,
+        job: &Job<'_>,
+    ) -> bool {
+        if matches!(strategy.stop, None | Some(Stop::Bound)) {
+            return true;
+        }
+        // A chart alone does not say which tree is better.
+        let Some((file, new)) = tree_file.zip(strategy.tree.as_ref()) else { return false };
+        let rank = |tree: &Tree| (if self.by == Rule::Worst { tree.worst() } else { 0 }, tree.total());
+        let old = file.earlier_file().and_then(|path| job.files.read_file(path).ok());
+        let old = old.and_then(|source| deosil_codes::check(game, &source).ok());
+        old.is_none_or(|old| rank(new) <= rank(&old))
     }
 
     fn options(&self) -> StrategyOptions {

@@ -1,14 +1,15 @@
 //! The real disk.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use deosil_base::{Error, ErrorKind, Result, Source};
 
+use super::disk_draft::DiskDraft;
 use super::files::{Draft, FileContent, Files};
-use crate::store::{Replacement, cannot_write, resolved};
+use crate::store::{cannot_write, resolved};
 
 /// The files of this computer.
 #[derive(Debug, Default)]
@@ -48,21 +49,7 @@ impl Files for Disk {
     }
 
     fn draft(&self, path: &Path) -> Result<Box<dyn Draft + '_>> {
-        let target = resolved(path);
-        let replacement = match fs::metadata(&target) {
-            Ok(old) if old.is_dir() => {
-                let message = format!("cannot write {}: it is a folder", path.display());
-                return Err(Error::of_kind(ErrorKind::Io, message));
-            }
-            Ok(old) if old.is_file() => Replacement::begin(&target).and_then(|replacement| {
-                replacement.file().set_permissions(old.permissions())?;
-                Ok(Some(replacement))
-            }),
-            Ok(_) => Ok(None),
-            Err(_) => Replacement::begin(&target).map(Some),
-        };
-        let replacement = replacement.map_err(|error| cannot_write(path, &error))?;
-        Ok(Box::new(DiskDraft { path: path.to_owned(), replacement }))
+        Ok(Box::new(DiskDraft::new(path)?))
     }
 
     fn create_folder(&self, path: &Path) -> Result<()> {
@@ -85,23 +72,5 @@ fn read_all(name: String, reader: io::Result<impl Read>, most: usize) -> Result<
             let kind = if is_missing { ErrorKind::NotFound } else { ErrorKind::Io };
             Err(Error::of_kind(kind, format!("cannot read {name}: {error}")))
         }
-    }
-}
-
-struct DiskDraft {
-    path: PathBuf,
-    /// `None` for a device or a pipe, which must be written to and not replaced.
-    replacement: Option<Replacement>,
-}
-
-impl Draft for DiskDraft {
-    fn commit(self: Box<Self>, content: &[u8]) -> Result<()> {
-        let result = match self.replacement {
-            Some(replacement) => {
-                replacement.file().write_all(content).and_then(|()| replacement.finish(true))
-            }
-            None => fs::write(&self.path, content),
-        };
-        result.map_err(|error| cannot_write(&self.path, &error))
     }
 }

@@ -68,10 +68,24 @@ pub trait Files: Send + Sync {
 
 /// A file that appears whole or not at all. Dropping the draft leaves what was there.
 pub trait Draft {
-    /// Gives the file its content.
+    /// Adds to the file's content, so that a large one need not be held in memory.
     ///
     /// # Errors
     ///
     /// `Io` if it cannot be written.
+    fn write(&mut self, bytes: &[u8]) -> Result<()>;
+
+    /// Adds the last of the content, and makes the file appear.
+    ///
+    /// # Errors
+    ///
+    /// As [`Draft::write`].
     fn commit(self: Box<Self>, content: &[u8]) -> Result<()>;
+
+    /// As [`Draft::commit`], but the file appears under another name in the same folder.
+    ///
+    /// # Errors
+    ///
+    /// As [`Draft::write`].
+    fn commit_as(self: Box<Self>, path: &Path, content: &[u8]) -> Result<()>;
 }

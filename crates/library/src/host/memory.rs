@@ -51,20 +51,36 @@ impl Files for MemoryFiles {
     }
 
     fn draft(&self, path: &Path) -> Result<Box<dyn Draft + '_>> {
-        Ok(Box::new(MemoryDraft { files: self, name: path.to_string_lossy().into_owned() }))
+        Ok(Box::new(MemoryDraft {
+            files: self,
+            name: path.to_string_lossy().into_owned(),
+            bytes: Vec::new(),
+        }))
     }
 }
 
 struct MemoryDraft<'a> {
     files: &'a MemoryFiles,
     name: String,
+    bytes: Vec<u8>,
 }
 
 impl Draft for MemoryDraft<'_> {
-    fn commit(self: Box<Self>, content: &[u8]) -> Result<()> {
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.bytes.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn commit(mut self: Box<Self>, content: &[u8]) -> Result<()> {
+        self.write(content)?;
         let mut written = self.files.written.lock();
         written.retain(|file| file.name != self.name);
-        written.push(FileContent::new(self.name, content.to_vec()));
+        written.push(FileContent::new(self.name, self.bytes));
         Ok(())
+    }
+
+    fn commit_as(mut self: Box<Self>, path: &Path, content: &[u8]) -> Result<()> {
+        self.name = path.to_string_lossy().into_owned();
+        self.commit(content)
     }
 }

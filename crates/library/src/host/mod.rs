@@ -1,6 +1,7 @@
 //! What a request needs from the program that runs it.
 
 mod disk;
+mod disk_draft;
 mod files;
 mod memory;
 
@@ -10,6 +11,7 @@ use deosil_base::Cancel;
 use deosil_base::wording::printable;
 use parking_lot::Mutex;
 
+pub use crate::store::exit;
 pub use disk::Disk;
 pub use files::{Draft, FileContent, Files};
 pub use memory::MemoryFiles;

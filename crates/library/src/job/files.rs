@@ -5,28 +5,21 @@ use std::path::{Path, PathBuf};
 
 use deosil_base::{Allowance, Error, Result, Source};
 
-use crate::host::{Draft, FileContent, Files};
+use super::output::Output;
+use crate::host::{FileContent, Files, Host};
 use crate::input::Input;
 
 pub(crate) struct JobFiles<'a> {
+    host: &'a dyn Host,
     files: &'a dyn Files,
     allowance: Allowance,
     /// The files on disk that have been read, or that hold a checkpoint.
     inputs: RefCell<Vec<PathBuf>>,
 }
 
-/// A file that is opened before the work, and gets its content after it.
-pub(crate) struct Output<'a>(Box<dyn Draft + 'a>);
-
-impl Output<'_> {
-    pub(crate) fn commit(self, content: impl AsRef<[u8]>) -> Result<()> {
-        self.0.commit(content.as_ref())
-    }
-}
-
 impl<'a> JobFiles<'a> {
-    pub(super) fn new(files: &'a dyn Files, allowance: Allowance) -> Self {
-        Self { files, allowance, inputs: RefCell::default() }
+    pub(super) fn new(host: &'a dyn Host, allowance: Allowance) -> Self {
+        Self { host, files: host.files(), allowance, inputs: RefCell::default() }
     }
 
     pub(crate) fn exists(&self, path: &Path) -> bool {
@@ -74,7 +67,7 @@ impl<'a> JobFiles<'a> {
         if path == Path::new("-") {
             return Err(Error::new("--output needs a file, not `-`: standard output carries the answer"));
         }
-        self.files.draft(path).map(Output)
+        Output::begin(self.host, path)
     }
 
     /// Begins a file, unless that would replace an input.

@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod files;
+mod output;
 
 use std::time::Duration;
 
@@ -10,6 +11,7 @@ use deosil_base::{Allowance, Budget, Stopwatch};
 use crate::context::Context;
 pub(crate) use checkpoint::{Resumption, Saving};
 use files::JobFiles;
+pub(crate) use output::Output;
 
 pub(crate) struct Job<'a> {
     pub(crate) context: &'a Context,
@@ -25,6 +27,7 @@ pub(crate) struct Job<'a> {
     clock: Stopwatch,
     /// Kept from problem to problem, since it holds the threads.
     untimed_budget: Option<Budget>,
+    has_search_begun: bool,
 }
 
 impl<'a> Job<'a> {
@@ -33,13 +36,14 @@ impl<'a> Job<'a> {
         let held = Allowance::default().with_memory(memory);
         Self {
             context,
-            files: JobFiles::new(context.host.files(), held.clone()),
+            files: JobFiles::new(&*context.host, held.clone()),
             memory,
             held,
             time: context.time,
             seed: context.seed_or_drawn(),
             clock: Stopwatch::start(),
             untimed_budget: None,
+            has_search_begun: false,
         }
     }
 
@@ -51,10 +55,16 @@ impl<'a> Job<'a> {
     /// The budget of the present problem. The first call tells the host that the search begins, so make it after
     /// reading the input.
     pub(crate) fn budget(&mut self) -> Budget {
-        let budget = self.untimed_budget.get_or_insert_with(|| {
+        if !std::mem::replace(&mut self.has_search_begun, true) {
             self.context.host.search_begins();
-            self.context.untimed_budget(self.seed, self.memory)
-        });
+        }
+        self.set_up_budget()
+    }
+
+    /// The same for work that is a part of reading the input.
+    pub(crate) fn set_up_budget(&mut self) -> Budget {
+        let budget =
+            self.untimed_budget.get_or_insert_with(|| self.context.untimed_budget(self.seed, self.memory));
         let budget = budget.clone().with_memory(self.memory.saturating_sub(self.held.taken_from_tables()));
         match self.time {
             Some(time) => budget.with_time(time.saturating_sub(self.clock.elapsed())),

@@ -2,6 +2,7 @@
 
 use deosil_base::{Error, Result, Shard, Status};
 
+use super::batch::BestTries;
 use super::report::MergeReport;
 use crate::shard::ShardTag;
 
@@ -15,22 +16,40 @@ pub(super) struct ShardAnswer {
 }
 
 #[derive(Default)]
-pub(super) struct ShardAnswers(Vec<ShardAnswer>);
+pub(super) struct ShardAnswers {
+    /// The tag of the first answer, to which all others must be kin.
+    pub(super) first: Option<ShardTag>,
+    /// The answers, if the shards divide one search.
+    pub(super) parts: Vec<ShardAnswer>,
+    /// The same if they divide a batch.
+    pub(super) tries: BestTries,
+    part_bytes: usize,
+}
 
 impl ShardAnswers {
-    pub(super) fn all(&self) -> &[ShardAnswer] {
-        &self.0
+    /// About what they take in memory.
+    pub(super) fn bytes(&self) -> usize {
+        self.part_bytes + self.tries.bytes()
     }
 
-    pub(super) fn add(&mut self, mut report: MergeReport) -> Result<()> {
+    /// `bytes` is about what `report` takes.
+    pub(super) fn add(&mut self, mut report: MergeReport, bytes: usize) -> Result<()> {
         let tag = report.take_tag().ok_or_else(no_shard)?;
         check_soundness(&tag, &report)?;
-        if let Some(first) = self.0.first() {
-            check_kinship(&first.tag, &tag)?;
+        check_kinship(self.first.get_or_insert_with(|| tag.clone()), &tag)?;
+        match (tag.position, report) {
+            (Some(position), MergeReport::Solve(report)) => self.tries.add(position, tag, report),
+            (_, report) => {
+                self.part_bytes += bytes;
+                self.parts.push(ShardAnswer { tag, report });
+                Ok(())
+            }
         }
-        self.0.push(ShardAnswer { tag, report });
-        Ok(())
     }
+}
+
+pub(super) fn contradiction() -> Error {
+    Error::new("one answer has a solution that another rules out")
 }
 
 pub(super) fn no_shard() -> Error {
@@ -47,12 +66,15 @@ fn check_soundness(tag: &ShardTag, report: &MergeReport) -> Result<()> {
             (1..=all).contains(&position) && shard.owns(position - 1)
         }
         // A part that holds a solution, or that was not searched to its end, has a bound.
-        (_, None, Some(_)) => tag.lower_bound.is_some() || (tag.finished && report.value().is_none()),
+        (_, None, Some(_)) if tag.position.or(tag.positions).is_none() => {
+            tag.lower_bound.is_some() || (tag.finished && report.value().is_none())
+        }
         _ => false,
     };
     let claims_answer = matches!(report.status(), Status::Exact | Status::Found);
     let lacks_answer = claims_answer && report.value().is_none();
-    if !is_tag_sound || lacks_answer || !report.is_whole() {
+    let denies_answer = report.value().is_some_and(|value| report.least_possible() > value);
+    if !is_tag_sound || lacks_answer || denies_answer || !report.is_whole() {
         return Err(Error::new("this answer lacks a field, or its fields contradict each other"));
     }
     Ok(())

@@ -29,7 +29,8 @@ pub struct MergeRequest {
     pub inputs: Vec<Input>,
     /// The shards' reports as they were returned.
     pub reports: Vec<MergeReport>,
-    /// Also writes what the request's own `output` would: the solutions, or the tree.
+    /// Also writes what the request's own `output` would: the solutions, or the tree. If a shard is lacking, it
+    /// goes beside an earlier file.
     pub output: Option<PathBuf>,
 }
 
@@ -49,12 +50,12 @@ impl MergeRequest {
     /// # Errors
     ///
     /// `NotFound` or `Io` if a file cannot be read or written. `Invalid` if there is no report, or one is no shard's,
-    /// contradicts itself or answers another problem. `Limit` if the batch is too large.
+    /// contradicts itself or answers another problem. `Limit` if the answers need more memory or time than there is.
     pub fn run(&self, context: &Context) -> Result<Vec<MergeReport>> {
         collect(|show| self.run_each(context, show))
     }
 
-    /// As [`MergeRequest::run`], but shows each report as it is made. After a break, no file is written.
+    /// As [`MergeRequest::run`], but shows each report as it is made. After a break, the file is still written.
     ///
     /// # Errors
     ///
@@ -67,26 +68,25 @@ impl MergeRequest {
         let job = Job::new(context);
         let mut answers = ShardAnswers::default();
         for report in &self.reports {
-            answers.add(report.clone())?;
+            answers.add(report.clone(), 0)?;
         }
         for input in &self.inputs {
             reader::read(&job.files.read(input)?, &mut answers, &job)?;
         }
-        let Some(first) = answers.all().first() else {
+        let Some(first) = &answers.first else {
             return Err(Error::new("the files hold no answer of any shard")
                 .with_help("run the shards with --shard I/N --json"));
         };
         let output = job.files.optional_output(self.output.as_deref())?;
-        let merged = match first.tag.positions {
-            Some(positions) => batch::merge(answers.all(), positions, &job, &mut show).map_continue(Some),
-            None => {
-                let (report, content) = search::merge(answers.all());
-                show(report).map_continue(|()| content)
-            }
-        };
-        match (output, merged) {
-            (Some(output), ControlFlow::Continue(Some(content))) => output.commit(content),
-            _ => Ok(()),
+        if let Some(positions) = first.positions {
+            return answers.tries.merge(first, positions, output, &job, &mut show);
         }
+        let merged = search::merge(&answers.parts)?;
+        let written = match output.zip(merged.output) {
+            Some((output, content)) => output.commit_if_whole(merged.is_whole, content),
+            None => Ok(()),
+        };
+        let _ = show(merged.report);
+        written
     }
 }

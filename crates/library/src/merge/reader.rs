@@ -3,7 +3,7 @@
 use deosil_base::wording::quoted;
 use deosil_base::{Error, Result, Source};
 use serde::Deserialize;
-use serde_json::Value;
+use serde::de::IgnoredAny;
 
 use super::answer::{ShardAnswers, no_shard};
 use super::report::MergeReport;
@@ -15,23 +15,42 @@ use crate::twisty::SolveReport;
 const MAX_CUT: usize = 100;
 const ANSWER_STARTS: [&str; 2] = ["{\"status\":", "{\"solutions\":"];
 
-pub(super) fn read(source: &Source, answers: &mut ShardAnswers, job: &Job<'_>) -> Result<()> {
-    for (text, value) in values(source, job)? {
-        parse(&value).and_then(|report| answers.add(report)).map_err(|error| source.locate(text, error))?;
-    }
-    Ok(())
+/// About what each item of a list or an object takes while an answer is read.
+const ITEM_BYTES: usize = 96;
+/// Reading looks at the clock after so many answers.
+const ANSWERS_BETWEEN_CHECKS: usize = 256;
+
+#[derive(Deserialize)]
+struct Tagged {
+    shard: Option<ShardTag>,
 }
 
-/// The JSON values of a file, each with its text. One may be spread over several lines, as by jq.
-fn values<'a>(source: &'a Source, job: &Job<'_>) -> Result<Vec<(&'a str, Value)>> {
-    let mut values = Vec::new();
+pub(super) fn read(source: &Source, answers: &mut ShardAnswers, job: &Job<'_>) -> Result<()> {
+    let allowance = job.allowance();
+    let work = format!("merging {}", source.name());
+    let mut count: usize = 0;
+    each_value(source, job, |text| {
+        if count.is_multiple_of(ANSWERS_BETWEEN_CHECKS) {
+            allowance.check_time(&work)?;
+        }
+        count += 1;
+        let items = text.bytes().filter(|byte| b",[{".contains(byte)).count();
+        let bytes = text.len() + items * ITEM_BYTES;
+        // It is held twice while it is read, and again while it is shown.
+        allowance.afford(&work, source.text().len() + answers.bytes() + 2 * bytes)?;
+        parse(text).and_then(|report| answers.add(report, bytes)).map_err(|error| source.locate(text, error))
+    })
+}
+
+/// Visits the text of each JSON value of a file. One may be spread over several lines, as by jq.
+fn each_value(source: &Source, job: &Job<'_>, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
     let mut cut = Vec::new();
     let mut rest = source.text().trim_start();
     while !rest.is_empty() {
-        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
-        let text = if let Some(Ok(value)) = stream.next() {
+        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        let text = if let Some(Ok(_)) = stream.next() {
             let text = &rest[..stream.byte_offset()];
-            values.push((text, value));
+            visit(text)?;
             text
         } else {
             let text = cut_answer(source, rest)?;
@@ -53,7 +72,7 @@ fn values<'a>(source: &'a Source, job: &Job<'_>) -> Result<Vec<(&'a str, Value)>
             place.file, place.line
         ));
     }
-    Ok(values)
+    Ok(())
 }
 
 /// The unfinished answer with which `rest` begins.
@@ -62,20 +81,21 @@ fn cut_answer<'a>(source: &Source, rest: &'a str) -> Result<&'a str> {
     // A retry that appends to the file starts in the middle of the line that was cut.
     let retry = ANSWER_STARTS.iter().filter_map(|start| Some(1 + line.get(1..)?.find(start)?)).min();
     let text = &line[..retry.unwrap_or(line.len())];
-    if text.starts_with('{') && serde_json::from_str::<Value>(text).is_err_and(|error| error.is_eof()) {
+    if text.starts_with('{') && serde_json::from_str::<IgnoredAny>(text).is_err_and(|error| error.is_eof()) {
         return Ok(text);
     }
     Err(source.error(line, "this is not JSON").with_help("run the shards with --json"))
 }
 
-fn parse(value: &Value) -> Result<MergeReport> {
+fn parse(text: &str) -> Result<MergeReport> {
     let unfit = |error: serde_json::Error| Error::new(format!("this is not what a shard prints: {error}"));
-    let tag = ShardTag::deserialize(value.get("shard").ok_or_else(no_shard)?).map_err(unfit)?;
+    if !text.starts_with('{') {
+        return Err(no_shard());
+    }
+    let tag = serde_json::from_str::<Tagged>(text).map_err(unfit)?.shard.ok_or_else(no_shard)?;
     match tag.problem.command.as_str() {
-        SolveReport::COMMAND => SolveReport::deserialize(value).map(MergeReport::Solve).map_err(unfit),
-        StrategyReport::COMMAND => {
-            StrategyReport::deserialize(value).map(MergeReport::Strategy).map_err(unfit)
-        }
+        SolveReport::COMMAND => serde_json::from_str(text).map(MergeReport::Solve).map_err(unfit),
+        StrategyReport::COMMAND => serde_json::from_str(text).map(MergeReport::Strategy).map_err(unfit),
         other => Err(Error::new(format!("the command {} has no shards", quoted(other)))),
     }
 }

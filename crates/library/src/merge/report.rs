@@ -48,6 +48,14 @@ impl MergeReport {
         }
     }
 
+    /// It says that the whole problem has no answer below this.
+    pub(super) fn least_possible(&self) -> u64 {
+        match self {
+            Self::Solve(report) => report.least_possible(),
+            Self::Strategy(report) => report.lower_bound.unwrap_or(0),
+        }
+    }
+
     pub(super) fn take_tag(&mut self) -> Option<ShardTag> {
         match self {
             Self::Solve(report) => report.shard.take(),

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use deosil_base::wording::grouped;
-use deosil_base::{Status, Stop};
+use deosil_base::{Result, Status, Stop};
 use deosil_twisty::Santa;
 
-use super::answer::ShardAnswer;
+use super::answer::{ShardAnswer, contradiction};
 use super::report::MergeReport;
 use crate::codes::StrategyReport;
 use crate::report::Opaque;
@@ -33,14 +33,27 @@ struct Verdict {
     bound: u64,
 }
 
-/// The one report, and what the request's own output file would hold. There is at least one answer.
-pub(super) fn merge(answers: &[ShardAnswer]) -> (MergeReport, Option<String>) {
+pub(super) struct Merged {
+    pub(super) report: MergeReport,
+    /// What the request's own output file would hold.
+    pub(super) output: Option<String>,
+    /// Whether every shard is there and finished.
+    pub(super) is_whole: bool,
+}
+
+/// There is at least one answer.
+pub(super) fn merge(answers: &[ShardAnswer]) -> Result<Merged> {
     let rank = |ShardAnswer { tag, report }: &&ShardAnswer| {
         (report.value().unwrap_or(NO_ANSWER), report.status() != Status::Impossible, tag.index)
     };
     let best = answers.iter().min_by_key(rank).unwrap_or(&answers[0]);
+    let value = best.report.value().unwrap_or(NO_ANSWER);
+    if answers.iter().any(|answer| answer.report.least_possible() > value) {
+        return Err(contradiction());
+    }
     let verdict = judge(answers, &best.report);
-    match best.report.clone() {
+    let is_whole = verdict.gaps == Gaps::default();
+    let (report, output) = match best.report.clone() {
         MergeReport::Solve(report) => {
             let report = solve_report(report, verdict, answers);
             let output = match &best.tag.output {
@@ -56,7 +69,8 @@ pub(super) fn merge(answers: &[ShardAnswer]) -> (MergeReport, Option<String>) {
             let report = StrategyReport { status, reason, stop, gaps, lower_bound, tree, ..report };
             (report.into(), best.tag.output.clone())
         }
-    }
+    };
+    Ok(Merged { report, output, is_whole })
 }
 
 fn judge(answers: &[ShardAnswer], best: &MergeReport) -> Verdict {

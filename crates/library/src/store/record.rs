@@ -5,17 +5,17 @@
 //! ```
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::marker::PhantomData;
 use std::path::Path;
 
 use crc32fast::Hasher;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, DeserializeSeed};
 
 use super::replacement::Replacement;
 
 const VERSION: u32 = 1;
-const MAX_HEADER_BYTES: u64 = 1 << 30;
 const TRAILER_BYTES: u64 = 12;
 /// A read is split among threads in parts of at least this size.
 const LEAST_PART: usize = 4 << 20;
@@ -55,22 +55,34 @@ pub(crate) fn open<Header: DeserializeOwned>(
     if !fs::metadata(path)?.is_file() {
         return Err(Fault::Foreign);
     }
-    let file = File::open(path)?;
+    read(File::open(path)?, kind, threads, PhantomData)
+}
+
+/// As [`open`]. A header can be larger than memory, so `seed` reads it as a stream.
+pub(crate) fn read<Header>(
+    file: File,
+    kind: &str,
+    threads: usize,
+    seed: impl for<'de> DeserializeSeed<'de, Value = Header>,
+) -> Result<(Header, Body), Fault> {
     let mut reader = BufReader::new(&file);
-    let mut head = Vec::new();
-    let mut line = |most: u64, head: &mut Vec<u8>| reader.by_ref().take(most).read_until(b'\n', head);
-    let first = line(64, &mut head)?;
-    let version = str::from_utf8(&head).ok().and_then(|line| line.strip_prefix(&format!("deosil {kind} ")));
+    let mut first = Vec::new();
+    reader.by_ref().take(64).read_until(b'\n', &mut first)?;
+    let version = str::from_utf8(&first).ok().and_then(|line| line.strip_prefix(&format!("deosil {kind} ")));
     match version.map(|version| version.trim_end().parse()) {
         None => return Err(Fault::Foreign),
         Some(Ok(VERSION)) => {}
         Some(Ok(other)) => return Err(Fault::Version(other)),
         Some(Err(_)) => return Err(Fault::Damaged),
     }
+    let mut hasher = Hasher::new();
+    hasher.update(&first);
+    let header_bytes = hash_line(&mut reader, &mut hasher)?;
     let mut checksum = Vec::new();
-    let start = (first + line(MAX_HEADER_BYTES, &mut head)? + line(9, &mut checksum)?) as u64;
+    reader.by_ref().take(9).read_until(b'\n', &mut checksum)?;
+    let start = (first.len() + checksum.len()) as u64 + header_bytes;
     let end = file.metadata()?.len().saturating_sub(TRAILER_BYTES);
-    if checksum != checksum_line(&head).as_bytes() || end < start {
+    if checksum != checksum_line(hasher).as_bytes() || end < start {
         return Err(Fault::Damaged);
     }
     let mut length = [0; 8];
@@ -81,18 +93,37 @@ pub(crate) fn open<Header: DeserializeOwned>(
     if u64::from_le_bytes(length) != end - start || start == end && checksum != 0 {
         return Err(Fault::Damaged);
     }
-    let header = serde_json::from_slice(&head[first..]).map_err(|_| Fault::Damaged)?;
+    (&file).seek(SeekFrom::Start(first.len() as u64))?;
+    let mut json = serde_json::Deserializer::from_reader(BufReader::new((&file).take(header_bytes)));
+    let header = seed.deserialize(&mut json).and_then(|header| json.end().map(|()| header));
+    let header = header
+        .map_err(|error| if error.is_io() { Fault::Unreadable(error.into()) } else { Fault::Damaged })?;
     Ok((header, Body { file, span: start..end, at: start, checksum, hasher: Hasher::new(), threads }))
 }
 
-fn checksum_line(head: &[u8]) -> String {
-    format!("{:08x}\n", crc32fast::hash(head))
+/// Passes a line, with its break, and gives its length.
+fn hash_line(reader: &mut impl BufRead, hasher: &mut Hasher) -> io::Result<u64> {
+    let mut length = 0;
+    let mut piece = Vec::new();
+    while !piece.ends_with(b"\n") {
+        piece.clear();
+        if reader.take(PIECE as u64).read_until(b'\n', &mut piece)? == 0 {
+            break;
+        }
+        hasher.update(&piece);
+        length += piece.len() as u64;
+    }
+    Ok(length)
+}
+
+fn checksum_line(hasher: Hasher) -> String {
+    format!("{:08x}\n", hasher.finalize())
 }
 
 impl Body {
     /// Reads it all for the sake of its checksum, and goes back to its start.
     pub(crate) fn verify(&mut self) -> io::Result<()> {
-        let mut buffer = vec![0; 2 * LEAST_PART];
+        let mut buffer = vec![0; (self.span.end - self.at).min(2 * LEAST_PART as u64) as usize];
         while self.read(&mut buffer)? > 0 {}
         self.at = self.span.start;
         self.hasher = Hasher::new();
@@ -172,22 +203,34 @@ impl Write for Summing<'_> {
     }
 }
 
-/// Replaces `path`, whole or not at all. If `must_last`, the file also survives a loss of power.
+/// Has `content` write to `file`, and gives the length and the checksum of that.
+fn summed(
+    file: &File,
+    content: impl FnOnce(&mut BufWriter<Summing<'_>>) -> io::Result<()>,
+) -> io::Result<(u64, Hasher)> {
+    let mut out = BufWriter::with_capacity(PIECE, Summing { file, length: 0, hasher: Hasher::new() });
+    content(&mut out)?;
+    let Summing { length, hasher, .. } = out.into_inner().map_err(io::IntoInnerError::into_error)?;
+    Ok((length, hasher))
+}
+
+/// Replaces `path`, whole or not at all, as [`Replacement::finish`] does.
 pub(crate) fn write(
     path: &Path,
     kind: &str,
     header: &impl Serialize,
     must_last: bool,
     body: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
+) -> io::Result<File> {
     let replacement = Replacement::begin(path)?;
     let mut file = replacement.file();
-    let mut head = format!("deosil {kind} {VERSION}\n{}\n", serde_json::to_string(header)?);
-    head += &checksum_line(head.as_bytes());
-    file.write_all(head.as_bytes())?;
-    let mut out = BufWriter::with_capacity(PIECE, Summing { file, length: 0, hasher: Hasher::new() });
-    body(&mut out)?;
-    let Summing { length, hasher, .. } = out.into_inner().map_err(io::IntoInnerError::into_error)?;
+    let (_, hasher) = summed(file, |out| {
+        writeln!(out, "deosil {kind} {VERSION}")?;
+        serde_json::to_writer(&mut *out, header)?;
+        writeln!(out)
+    })?;
+    file.write_all(checksum_line(hasher).as_bytes())?;
+    let (length, hasher) = summed(file, |out| body(out))?;
     file.write_all(&[&length.to_le_bytes()[..], &hasher.finalize().to_le_bytes()].concat())?;
     replacement.finish(must_last)
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::paths::folder_of;
+use super::unfinished::Unfinished;
 
 pub(super) const DRAFT_ENDING: &str = ".deosil-draft";
 
@@ -14,29 +15,44 @@ pub(super) const DRAFT_ENDING: &str = ".deosil-draft";
 pub(crate) struct Replacement {
     draft: NamedTempFile,
     target: PathBuf,
+    _listed: Unfinished,
 }
 
 impl Replacement {
     pub(crate) fn begin(target: &Path) -> io::Result<Self> {
         // Opening the file here gives it the usual permissions, where tempfile's own would be private.
-        let draft = tempfile::Builder::new()
-            .suffix(DRAFT_ENDING)
-            .make_in(folder_of(target), |path| File::create_new(path))?;
+        let draft =
+            tempfile::Builder::new().suffix(DRAFT_ENDING).make_in(folder_of(target), Unfinished::create)?;
+        let ((file, listed), path) = draft.into_parts();
         // The lock tells a draft that is being written from one whose writer was killed.
-        let _ = draft.as_file().try_lock();
-        Ok(Self { draft, target: target.to_owned() })
+        let _ = file.try_lock();
+        Ok(Self { draft: NamedTempFile::from_parts(file, path), target: target.to_owned(), _listed: listed })
     }
 
     pub(crate) fn file(&self) -> &File {
         self.draft.as_file()
     }
 
-    /// If `must_last`, the new file also survives a loss of power.
-    pub(crate) fn finish(self, must_last: bool) -> io::Result<()> {
+    /// Has it replace another file of the same folder.
+    pub(crate) fn retarget(&mut self, target: &Path) {
+        target.clone_into(&mut self.target);
+    }
+
+    /// Gives the new file, which is still locked. If `must_last`, it also survives a loss of power.
+    pub(crate) fn finish(self, must_last: bool) -> io::Result<File> {
         if must_last {
             self.file().sync_all()?;
         }
-        self.draft.persist(&self.target)?;
+        Ok(self.draft.persist(&self.target)?)
+    }
+}
+
+impl io::Write for Replacement {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

@@ -86,6 +86,16 @@ impl CensusRequest {
     /// Those of [`Definition::load`], `Limit` if the puzzle is too large, `Invalid` if the checkpoint is damaged or of
     /// another problem, and `Io` if a file cannot be written.
     pub fn run(&self, context: &Context) -> Result<CensusReport> {
+        let (report, written) = self.run_keeping_report(context)?;
+        written.map(|()| report)
+    }
+
+    /// As [`CensusRequest::run`], but if the chart cannot be written after the count, that error comes beside the report.
+    ///
+    /// # Errors
+    ///
+    /// All others of [`CensusRequest::run`].
+    pub fn run_keeping_report(&self, context: &Context) -> Result<(CensusReport, Result<()>)> {
         let mut job = Job::new(context);
         let puzzle = self.definition.puzzle(&job)?;
         let mut options = CensusOptions::default();
@@ -96,7 +106,8 @@ impl CensusRequest {
             Resumption::open(self.checkpoint.as_deref(), || problem(&puzzle, options), Saving::AtOnce, &job)?;
         let chart_file = job.files.optional_svg(self.chart.as_deref())?;
 
-        let census = deosil_twisty::census(&puzzle, options, &resumption.budget(0, &mut job))?;
+        let census = deosil_twisty::census(&puzzle, options, &resumption.budget(0, &mut job))
+            .map_err(|error| resumption.explain(error))?;
         let farthest = census.farthest.into_iter().map(|state| LabelledState::new(&puzzle, state));
         let report = CensusReport {
             status: census.status,
@@ -110,10 +121,9 @@ impl CensusRequest {
             generators: puzzle.generators(),
             puzzle_name: puzzle.name().to_owned(),
         };
-        if let Some(file) = chart_file {
-            file.commit(report.chart())?;
-        }
-        Ok(report)
+        let is_whole = report.status == Status::Exact;
+        let written = chart_file.map_or(Ok(()), |file| file.commit_if_whole(is_whole, report.chart()));
+        Ok((report, written))
     }
 }
 

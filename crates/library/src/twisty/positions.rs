@@ -9,6 +9,10 @@ use super::definition::{Definition, Found};
 use crate::input::Input;
 use crate::job::Job;
 
+/// About what a position takes beside its own struct and its slots: its name, and its place in a checkpoint's index.
+const POSITION_OVERHEAD_BYTES: usize = 64;
+const SLOT_BYTES: usize = 4;
+
 /// One position, or a batch.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -60,6 +64,12 @@ impl Positions {
 
     /// `seed` draws the positions that a file asks to have drawn at random.
     pub(super) fn load(&self, definition: &Definition, seed: u64, job: &mut Job<'_>) -> Result<Loaded> {
+        let loaded = self.read(definition, seed, job)?;
+        job.allowance().hold("holding the positions", loaded.batches.iter().map(Batch::bytes).sum())?;
+        Ok(loaded)
+    }
+
+    fn read(&self, definition: &Definition, seed: u64, job: &mut Job<'_>) -> Result<Loaded> {
         let found = definition.find(job)?;
         if let (Found::Santa(puzzles), Self::Read(rows)) = (&found, self) {
             return Ok(Loaded { batches: santa_batches(definition, puzzles, rows, job)?, is_santa: true });
@@ -69,7 +79,7 @@ impl Positions {
             Self::Read(input) => {
                 let source = job.files.read(input)?;
                 job.note_all(&puzzle.notes_on(&source));
-                puzzle.positions(&source, &job.budget().with_seed(seed))?
+                puzzle.positions(&source, &job.set_up_budget().with_seed(seed))?
             }
             Self::Alg(moves) => {
                 let state = puzzle.apply(puzzle.goal(), &Source::new("--alg", moves))?;
@@ -112,6 +122,13 @@ fn santa_batches(
         batches.push(Batch { puzzle: definition.adjust(Arc::new(puzzle), job)?, positions });
     }
     Ok(batches)
+}
+
+impl Batch {
+    fn bytes(&self) -> usize {
+        let slots = self.puzzle.labels(self.puzzle.goal()).len();
+        self.positions.len() * (size_of::<Position>() + POSITION_OVERHEAD_BYTES + slots * SLOT_BYTES)
+    }
 }
 
 impl Loaded {

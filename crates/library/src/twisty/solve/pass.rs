@@ -7,7 +7,7 @@ use deosil_twisty::{Answer, Position, Santa, SolveOptions, Solver};
 
 use super::event::{Heading, SolveEvent};
 use super::report::SolveReport;
-use crate::job::{Job, Resumption};
+use crate::job::{Job, Output, Resumption};
 use crate::shard::{Problem, ShardTag};
 use crate::twisty::positions::Loaded;
 
@@ -22,18 +22,34 @@ pub(super) struct Pass<'a> {
 }
 
 /// What the end of the request needs to know of the positions.
-pub(super) struct Tally {
-    /// What the file of solutions is to hold, if there is one.
-    pub(super) output: Option<String>,
+#[derive(Default)]
+pub(super) struct Tally<'a> {
+    /// The file of solutions, if there is one.
+    output: Option<Output<'a>>,
+    answers: usize,
+    /// Whether every position had its turn.
+    pub(super) is_whole: bool,
     pub(super) is_any_impossible: bool,
     /// Whether the time ran out for one.
     pub(super) is_any_late: bool,
 }
 
-impl Tally {
-    pub(super) fn new(has_output: bool, is_santa: bool) -> Self {
-        let heading = if is_santa { Santa::SUBMISSION_HEADING } else { "" };
-        Self { output: has_output.then(|| heading.to_owned()), is_any_impossible: false, is_any_late: false }
+impl<'a> Tally<'a> {
+    pub(super) fn new(mut output: Option<Output<'a>>, is_santa: bool) -> Result<Self> {
+        if is_santa && let Some(output) = &mut output {
+            output.write(Santa::SUBMISSION_HEADING.as_bytes())?;
+        }
+        Ok(Self { output, ..Self::default() })
+    }
+
+    /// Makes the file of solutions appear, unless the pass ended before its first answer.
+    pub(super) fn commit(&mut self) -> Result<()> {
+        match self.output.take() {
+            Some(output) if self.is_whole || self.answers > 0 => {
+                output.commit_if_whole(self.is_whole && !self.is_any_late, "")
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -44,7 +60,7 @@ impl Pass<'_> {
         self.options.shard.is_none().then_some(*shard)
     }
 
-    pub(super) fn run(&self, tally: &mut Tally, job: &mut Job<'_>, show: &mut Show<'_>) -> Result<()> {
+    pub(super) fn run(&self, tally: &mut Tally<'_>, job: &mut Job<'_>, show: &mut Show<'_>) -> Result<()> {
         let batch_shard = self.batch_shard();
         let mut numbers = 0..;
         for batch in &self.loaded.batches {
@@ -67,6 +83,7 @@ impl Pass<'_> {
                 }
             }
         }
+        tally.is_whole = !job.is_cancelled();
         Ok(())
     }
 
@@ -76,7 +93,7 @@ impl Pass<'_> {
         solver: &mut Solver<'_>,
         position: &Position,
         number: usize,
-        tally: &mut Tally,
+        tally: &mut Tally<'_>,
         job: &mut Job<'_>,
         show: &mut Show<'_>,
     ) -> Result<ControlFlow<()>> {
@@ -88,11 +105,13 @@ impl Pass<'_> {
                 flow = show(SolveEvent::Solution(moves));
             }
             flow
-        })?;
+        });
+        let answer = answer.map_err(|error| self.resumption.explain(error))?;
         if flow.is_break() {
             return Ok(flow);
         }
         let is_finished = is_finished(&answer, job);
+        tally.answers += 1;
         tally.is_any_late |= !is_finished && !job.is_cancelled();
         tally.is_any_impossible |= answer.status == Status::Impossible;
 
@@ -117,7 +136,8 @@ impl Pass<'_> {
             report.shard = Some(ShardTag { output: submission_row.clone(), ..tag });
         }
         if let Some(output) = &mut tally.output {
-            *output += &submission_row.unwrap_or_else(|| report.output_line());
+            // After a failure the answers are still shown, and the commit tells of it.
+            let _ = output.write(submission_row.unwrap_or_else(|| report.output_line()).as_bytes());
         }
         if let Some(slack) = options.slack {
             let longest = answer.lower_bound.saturating_add(slack);

@@ -113,11 +113,17 @@ impl SolveReport {
         }
     }
 
-    /// Whether the length and the phases are those of the moves.
+    /// Whether the length and the phases are those of the moves, and a proof is one of that length.
     pub(crate) fn is_whole(&self) -> bool {
         let in_phases = self.phases.iter().map(|phase| phase.length).reduce(usize::saturating_add);
         self.length == self.moves.as_ref().map(Vec::len)
             && in_phases.is_none_or(|sum| Some(sum) == self.length)
+            && (self.status != Status::Exact || self.lower_bound == self.length.map(|length| length as u64))
+    }
+
+    /// It says that no solution is shorter than this.
+    pub(crate) fn least_possible(&self) -> u64 {
+        if self.status == Status::Impossible { u64::MAX } else { self.lower_bound.unwrap_or(0) }
     }
 
     /// As a file of solutions holds it.

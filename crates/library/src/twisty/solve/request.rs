@@ -42,7 +42,8 @@ pub struct SolveRequest {
     pub shard: Option<Shard>,
     /// Saves progress to this file on disk, and resumes from it if it exists.
     pub checkpoint: Option<PathBuf>,
-    /// Also writes each position's solution to a file that `check` reads: JSON lines, or Santa's submission.
+    /// Also writes each position's solution to a file that `check` reads: JSON lines, or Santa's submission. If
+    /// the work is cut short, an earlier file stays, and a note says where the answers so far are.
     pub output: Option<PathBuf>,
 }
 
@@ -69,7 +70,7 @@ impl SolveRequest {
     /// # Errors
     ///
     /// Those of [`Definition::load`], and the same for the positions. `Invalid` if `known` is no solution, or the
-    /// checkpoint is damaged or of another problem. `Io` if a file cannot be written.
+    /// checkpoint is damaged or of another problem. `Io` if a file cannot be written, or the checkpoint is in use.
     pub fn run(&self, context: &Context) -> Result<Vec<SolveReport>> {
         let mut reports = Vec::new();
         let mut listed = Vec::new();
@@ -113,7 +114,7 @@ impl SolveRequest {
         let resumption = Resumption::open(
             self.checkpoint.as_deref(),
             || problem().for_shard(self.shard),
-            Saving::WhenDue,
+            Saving::WhenDue { problems: loaded.count() },
             &job,
         )?;
         let output = job.files.optional_output(self.output.as_deref())?;
@@ -125,13 +126,13 @@ impl SolveRequest {
             shard: self.shard.map(|shard| (shard, problem())),
             are_named: self.positions.are_named(),
         };
-        let mut tally = Tally::new(output.is_some(), loaded.is_santa);
+        let mut tally = Tally::new(output, loaded.is_santa)?;
         let ending = pass.run(&mut tally, &mut job, &mut show);
         let batch_shard = pass.batch_shard();
-        resumption.close(&job);
-        if let Some((output, solutions)) = output.zip(tally.output) {
-            output.commit(solutions)?;
+        if ending.is_ok() {
+            resumption.close(tally.is_whole);
         }
+        let written = tally.commit();
 
         if let Some(shard) = batch_shard.filter(|shard| shard.index() > loaded.count()) {
             let cause =
@@ -146,7 +147,7 @@ impl SolveRequest {
         if has_default_time && tally.is_any_late {
             job.note("the default time limit is 10 s; --time sets another");
         }
-        ending
+        ending.and(written)
     }
 
     fn options(&self, loaded: &mut Loaded, job: &Job<'_>) -> SolveOptions {

@@ -1,7 +1,9 @@
 //! The file of `--checkpoint`. It holds an engine's notes for each problem of one request, and one engine's body.
 
+mod header;
+mod notes;
+
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,16 +11,16 @@ use std::time::Duration;
 
 use deosil_base::{Budget, Checkpoint, Error, ErrorKind, Record, Result, Stopwatch};
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::Job;
 use crate::host::Host;
 use crate::shard::Problem;
 use crate::store::record::{self, Body, Fault};
-use crate::store::{cannot_write, folder_of, sweep_drafts};
+use crate::store::{Lock, cannot_write, folder_of, sweep_drafts};
+use header::{Header, KIND, refusal, refusal_for};
+use notes::Notes;
 
-const KIND: &str = "checkpoint";
 /// Saving takes about a twentieth of the time, as long as a pause and the save after it fit in `MOST_LOST`.
 const WORK_FOR_SAVING: u32 = 20;
 const LEAST_PAUSE: Duration = Duration::from_secs(1);
@@ -28,26 +30,20 @@ const READ_BUFFER_BYTES: usize = 1 << 20;
 /// When an engine's save reaches the disk.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Saving {
-    /// The engine saves only when that is due, and may write a body.
+    /// There is one problem. The engine saves only when that is due, and may write a body.
     AtOnce,
     /// The engine writes no body, and saves as often as it likes. Its notes wait for the next write that is due.
-    WhenDue,
-}
-
-#[derive(Deserialize, Serialize)]
-struct Header {
-    of: Problem,
-    /// How far the present pass through the problems has come: those before this one have had their time.
-    next: usize,
-    /// The seconds that that one has had.
-    spent: f64,
-    /// By the problem's number, from 0.
-    notes: BTreeMap<String, Box<RawValue>>,
+    WhenDue { problems: usize },
 }
 
 struct State {
+    lock: Lock,
     header: Header,
     body: Option<Body>,
+    /// Whether the file is still empty.
+    is_new: bool,
+    /// Whether the engine has been given notes of an earlier run.
+    is_resumed: bool,
     /// The time that the present problem had in earlier runs.
     spent_earlier: Duration,
     /// The time that it has had in this one.
@@ -76,7 +72,7 @@ struct ProblemCheckpoint {
 }
 
 impl Resumption {
-    /// Opens the file, or makes it.
+    /// Locks the file, and reads it. A new one gets its content only once the engine has accepted its arguments.
     pub(crate) fn open(
         path: Option<&Path>,
         problem: impl FnOnce() -> Problem,
@@ -85,26 +81,36 @@ impl Resumption {
     ) -> Result<Self> {
         let Some(path) = path else { return Ok(Self(None)) };
         let path = job.files.claim_checkpoint(path)?;
-        let problem = problem();
-        let saved = read(&path, &problem, job.context.threads())?;
-        sweep_drafts(folder_of(&path));
+        // Opening a pipe would wait for ever.
+        if path.metadata().is_ok_and(|file| !file.is_file()) {
+            return Err(refusal_for(&path, Fault::Foreign));
+        }
         // A path that cannot be written should fail now, and not after hours.
         let unwritable = |error: io::Error| cannot_write(&path, &error);
-        let (header, body) = match saved {
-            Some((header, body)) => {
-                tempfile::tempfile_in(folder_of(&path)).map_err(unwritable)?;
-                job.context.host.progress_note(&format!("resuming from {}", path.display()));
-                (header, Some(body))
-            }
-            None => {
-                let header = Header { of: problem, next: 0, spent: 0.0, notes: BTreeMap::new() };
-                record::write(&path, KIND, &header, true, |_| Ok(())).map_err(unwritable)?;
-                (header, None)
-            }
+        let Some(lock) = Lock::take(&path).map_err(unwritable)? else {
+            let error = Error::of_kind(ErrorKind::Io, format!("{} is in use by another run", path.display()));
+            return Err(error.with_help("wait for that run to end, or name another file"));
         };
+        let problems = match saving {
+            Saving::AtOnce => 1,
+            Saving::WhenDue { problems } => problems,
+        };
+        let notes = Notes::new(folder_of(&path), problems);
+        let mut header = Header { of: problem(), next: 0, spent: 0.0, notes };
+        let is_new = lock.file().metadata().is_ok_and(|file| file.len() == 0);
+        let body =
+            if is_new { None } else { Some(header.resume(lock.file(), &path, job.context.threads())?) };
+        sweep_drafts(folder_of(&path));
+        tempfile::tempfile_in(folder_of(&path)).map_err(unwritable)?;
+        if !is_new {
+            job.context.host.progress_note(&format!("resuming from {}", path.display()));
+        }
         let state = Mutex::new(State {
+            lock,
             header,
             body,
+            is_new,
+            is_resumed: false,
             spent_earlier: Duration::ZERO,
             problem_clock: Stopwatch::start(),
             pause: LEAST_PAUSE,
@@ -133,47 +139,27 @@ impl Resumption {
         budget.within(left).with_checkpoint(Arc::new(ProblemCheckpoint { file: file.clone(), number }))
     }
 
-    /// Writes what has waited. Unless the request was cancelled, the next begins a new pass, with new time.
-    pub(crate) fn close(self, job: &Job<'_>) {
-        let Some(file) = self.0.filter(|file| file.saving == Saving::WhenDue) else { return };
+    /// Names the file in an engine's error, if that is about what the file holds.
+    pub(crate) fn explain(&self, error: Error) -> Error {
+        match &self.0 {
+            // An engine tests its arguments before it opens the checkpoint.
+            Some(file) if error.kind() == ErrorKind::Invalid && file.state.lock().is_resumed => {
+                refusal(&file.path, ErrorKind::Invalid, &format!("cannot be resumed: {}", error.message()))
+            }
+            _ => error,
+        }
+    }
+
+    /// Writes what has waited. After a whole pass, the next request begins a new one, with new time.
+    pub(crate) fn close(&self, is_pass_whole: bool) {
+        let Some(file) = &self.0 else { return };
         let mut state = file.state.lock();
-        if !job.is_cancelled() {
+        if is_pass_whole {
             state.header.next = 0;
             state.header.spent = 0.0;
         }
         file.write(&mut state, &mut |_| Ok(()));
     }
-}
-
-/// `None` if there is no checkpoint yet. An empty file counts as none.
-fn read(path: &Path, problem: &Problem, threads: usize) -> Result<Option<(Header, Body)>> {
-    if std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == 0) {
-        return Ok(None);
-    }
-    let refusal = |kind: ErrorKind, fault: &str| {
-        Error::of_kind(kind, format!("{} {fault}", path.display()))
-            .with_help("it is left as it is; name another file, or remove it to start again")
-    };
-    let opened = record::open::<Header>(path, KIND, threads).and_then(|(header, mut body)| {
-        if header.of.is(problem) {
-            body.verify()?;
-        }
-        Ok((header, body))
-    });
-    let fault = match opened {
-        Ok((header, body)) if header.of.is(problem) => return Ok(Some((header, body))),
-        Ok((header, _)) => format!("is the checkpoint of another problem: {}", header.of.against(problem)),
-        Err(Fault::Unreadable(error)) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Err(Fault::Unreadable(error)) => {
-            return Err(refusal(ErrorKind::Io, &format!("cannot be read: {error}")));
-        }
-        Err(Fault::Foreign) => "is not a checkpoint".to_owned(),
-        Err(Fault::Version(version)) => {
-            format!("is a checkpoint of version {version}, which this release cannot read")
-        }
-        Err(Fault::Damaged) => "is a damaged checkpoint".to_owned(),
-    };
-    Err(refusal(ErrorKind::Invalid, &fault))
 }
 
 /// However slow the disk, half of the time is left for the work.
@@ -191,24 +177,37 @@ impl State {
 impl CheckpointFile {
     fn write(&self, state: &mut State, body: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>) {
         let clock = Stopwatch::start();
-        let result = record::write(&self.path, KIND, &state.header, true, body);
-        if let Err(error) = &result
-            && !state.has_warned
-        {
+        match record::write(&self.path, KIND, &state.header, true, body) {
+            Ok(file) => {
+                state.lock.pass_to(file);
+                state.has_warned = false;
+            }
+            Err(error) => self.warn(state, &error),
+        }
+        state.is_new = false;
+        state.pause = pause_after(clock.elapsed());
+        state.pause_clock = Some(Stopwatch::start());
+    }
+
+    fn warn(&self, state: &mut State, error: &io::Error) {
+        if !std::mem::replace(&mut state.has_warned, true) {
             let error = cannot_write(&self.path, error);
             self.host.note(&format!("{}; the last checkpoint stays, and the work goes on", error.message()));
         }
-        state.has_warned = result.is_err();
-        state.pause = pause_after(clock.elapsed());
-        state.pause_clock = Some(Stopwatch::start());
     }
 }
 
 impl Checkpoint for ProblemCheckpoint {
     fn open(&self) -> Option<Record> {
         let mut state = self.file.state.lock();
-        let notes = state.header.notes.get(&self.number.to_string())?.get().to_owned();
-        Some(match state.body.take() {
+        if state.is_new {
+            self.file.write(&mut state, &mut |_| Ok(()));
+            state.pause_clock = None;
+        }
+        // Notes that cannot be read back are only worked out again.
+        let notes = state.header.notes.get(self.number).ok()??;
+        state.is_resumed = true;
+        Some(match state.body.take().filter(|_| self.file.saving == Saving::AtOnce) {
             Some(body) => Record::new(notes, BufReader::with_capacity(READ_BUFFER_BYTES, body)),
             None => Record::new(notes, io::empty()),
         })
@@ -220,9 +219,11 @@ impl Checkpoint for ProblemCheckpoint {
 
     fn save(&self, notes: &str, body: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>) {
         let Ok(notes) = RawValue::from_string(notes.to_owned()) else { return };
-        let may_wait = self.file.saving == Saving::WhenDue;
+        let may_wait = self.file.saving != Saving::AtOnce;
         let mut state = self.file.state.lock();
-        state.header.notes.insert(self.number.to_string(), notes);
+        if let Err(error) = state.header.notes.set(self.number, notes) {
+            self.file.warn(&mut state, &error);
+        }
         if may_wait && self.number == state.header.next {
             let spent = state.spent_earlier.saturating_add(state.problem_clock.elapsed());
             state.header.spent = spent.as_secs_f64();
