@@ -108,6 +108,8 @@ fn other_hosts_origins_and_forms_are_refused() {
         (format!("{own}\r\nOrigin: null"), 403),
         (own.replace("127.0.0.1", "site.example"), 403),
         (own.replace("application/json", "text/plain"), 415),
+        (own.replace("application/json", "application/jsonp"), 415),
+        (own.replace("application/json", "Application/JSON ; charset=UTF-8"), 200),
     ];
     for (headers, status) in cases {
         assert_eq!(server.send("twisty/list", &headers, "{}").0, status, "{headers}");
@@ -122,7 +124,7 @@ fn running_requests_are_limited_and_end_with_their_callers() {
     let begin = |_| {
         let mut stream = BufReader::new(server.open(
             "regions/solve",
-            &(server.headers() + "\r\nAccept: application/x-ndjson"),
+            &(server.headers() + "\r\nAccept: Application/X-NDJSON"),
             &long,
         ));
         assert!((&mut stream).lines().any(|line| line.unwrap().contains("\"job\"")));

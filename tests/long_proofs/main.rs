@@ -1,5 +1,9 @@
 //! The cache, checkpoints and shards, on the real binary and real files.
 
+#[cfg(unix)]
+mod lost_work;
+mod wrong_content;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
