@@ -7,7 +7,7 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
-use deosil_base::{Budget, Checkpoint, Error, Result};
+use deosil_base::{Budget, Checkpoint, Result};
 
 use super::audit::{are_openers, is_memo_entry, is_strategy, wrong_content};
 use super::memo::Memo;
@@ -48,8 +48,7 @@ impl Saved {
         let Some(record) = checkpoint.and_then(Checkpoint::open) else { return Ok(Self::default()) };
         let max_guesses: Option<usize> = record.notes.parse().ok();
         let mut body = BufReader::new(record.body);
-        let words =
-            read_list(&mut body, game).map_err(|_| Error::new("the checkpoint is not that of a strategy"))?;
+        let words = read_list(&mut body, game)?;
         let most = task.max_guesses.unwrap_or(usize::MAX).min(usize::from(u8::MAX) - 1);
         let is_cap_sound = match rule {
             Rule::Worst => max_guesses.is_some_and(|cap| (1..=most).contains(&cap)),

@@ -65,7 +65,8 @@ impl Positions {
     /// `seed` draws the positions that a file asks to have drawn at random.
     pub(super) fn load(&self, definition: &Definition, seed: u64, job: &mut Job<'_>) -> Result<Loaded> {
         let loaded = self.read(definition, seed, job)?;
-        job.allowance().hold("holding the positions", loaded.batches.iter().map(Batch::bytes).sum())?;
+        let bytes = loaded.batches.iter().map(|batch| bytes_of(batch.positions.len(), slots(&batch.puzzle)));
+        job.allowance().hold("holding the positions", bytes.sum())?;
         Ok(loaded)
     }
 
@@ -79,6 +80,7 @@ impl Positions {
             Self::Read(input) => {
                 let source = job.files.read(input)?;
                 job.note_all(&puzzle.notes_on(&source));
+                afford_reading(&puzzle, &source, job)?;
                 puzzle.positions(&source, &job.set_up_budget().with_seed(seed))?
             }
             Self::Alg(moves) => {
@@ -124,11 +126,22 @@ fn santa_batches(
     Ok(batches)
 }
 
-impl Batch {
-    fn bytes(&self) -> usize {
-        let slots = self.puzzle.labels(self.puzzle.goal()).len();
-        self.positions.len() * (size_of::<Position>() + POSITION_OVERHEAD_BYTES + slots * SLOT_BYTES)
-    }
+fn slots(puzzle: &Puzzle) -> usize {
+    puzzle.labels(puzzle.goal()).len()
+}
+
+fn bytes_of(positions: usize, slots: usize) -> usize {
+    positions.saturating_mul(size_of::<Position>() + POSITION_OVERHEAD_BYTES + slots * SLOT_BYTES)
+}
+
+/// Refuses a file before it is read if its positions would not fit, taking each to have a line and a word for each slot.
+fn afford_reading(puzzle: &Puzzle, source: &Source, job: &Job<'_>) -> Result<()> {
+    let text = source.text();
+    let words = text.split([' ', '\t', ',', '\n']).filter(|word| !word.is_empty()).count();
+    let slots = slots(puzzle);
+    let positions = text.lines().count().min(words / slots.max(1));
+    job.allowance()
+        .afford(&format!("reading {}", source.name()), bytes_of(positions, slots).saturating_add(text.len()))
 }
 
 impl Loaded {
