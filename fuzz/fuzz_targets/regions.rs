@@ -1,10 +1,10 @@
 #![no_main]
 
-use deosil_base::Source;
+use deosil_base::{Allowance, Source};
 use deosil_fuzz::budget;
 use deosil_regions::{Assignment, Fields, Format, Map, Request, count, solve, verify};
 
-// The first byte chooses the request. Then comes a map, and after a `~` someone's division of it.
+// The first byte chooses the request. Then comes a map, and after a `~` someone's division of it, or pins.
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
     let mut files = bytes.splitn(2, |&byte| byte == b'~');
@@ -16,21 +16,41 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if choice & 16 != 0 {
         request = request.with_tolerance("30%".parse().unwrap()).compact();
     }
-    if let Ok(given) = Source::decode("division", files.next().unwrap_or_default())
-        .and_then(|file| Assignment::read(&map, &file, Some(parts)))
-    {
-        if let Ok(assignment) = given.complete(&map) {
-            verify(&map, &request, &assignment).unwrap().explain(&map, |part| part.to_string());
+    if let Ok(file) = Source::decode("division", files.next().unwrap_or_default()) {
+        let given = Assignment::read(&map, &file, (choice & 32 == 0).then_some(parts));
+        if let Ok(given) = &given {
+            assert!(given.parts.iter().flatten().all(|&part| part < given.labels.len()));
+            if let Ok(assignment) = given.complete(&map) {
+                verify(&map, &request, &assignment).unwrap().explain(&map, |part| part.to_string());
+            }
         }
-        let pins = given.parts.iter().enumerate().filter_map(|(cell, part)| Some((cell, (*part)?)));
-        request = pins.fold(request, |request, (cell, part)| request.with_pin(cell, part));
+        let known = given.ok().filter(|_| choice & 64 != 0).map(|given| given.labels).unwrap_or_default();
+        if let Ok(pinned) = Assignment::read_pins(&map, &file, parts, &known, &Allowance::default()) {
+            for (cell, part) in
+                pinned.parts.into_iter().enumerate().filter_map(|(cell, part)| Some((cell, part?)))
+            {
+                assert!(part < parts);
+                request = request.with_pin(cell, part);
+            }
+        }
     }
-    if map.cells() <= 2000 {
-        let _ = count(&map, parts, &budget());
-        let assignment =
-            solve(&map, &request, &budget()).map(|division| division.assignment).unwrap_or_default();
-        for format in [Format::Csv, Format::Svg, Format::Letters] {
-            let _ = format.write(&map, &assignment);
+    if map.cells() > 2000 {
+        return;
+    }
+    // What is written is read back, whatever the nodes are called.
+    let stripes: Vec<usize> = (0..map.cells()).map(|cell| cell % parts).collect();
+    for format in [Format::Csv, Format::Metis, Format::Letters, Format::Svg] {
+        if let Ok(file) = format.write(&map, &stripes)
+            && format != Format::Svg
+            // Text intake changes or refuses these.
+            && !String::from_utf8_lossy(&file).contains(['\r', '\0', '\u{feff}'])
+        {
+            let read = Assignment::read(&map, &Source::decode("out", &file).unwrap(), None).unwrap();
+            assert_eq!(read.complete(&map).unwrap(), stripes);
         }
+    }
+    if choice & 128 == 0 {
+        let _ = count(&map, parts, &budget());
+        let _ = solve(&map, &request, &budget());
     }
 });

@@ -1,6 +1,7 @@
 //! Holds every search equal to a plain enumeration of assignments, on seeded random maps.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use deosil_base::{Budget, Status};
@@ -286,4 +287,41 @@ fn planted_divisions_with_capitals_are_found() {
             assert!(cut_if_valid(&map, &request, &division.assignment).is_some());
         }
     }
+}
+
+/// A budget that is cancelled when it has been asked so many times.
+fn stopped_after(polls: usize) -> Budget {
+    let asked = AtomicUsize::new(0);
+    Budget::default().with_threads(1).with_cancel_poll(move || asked.fetch_add(1, Ordering::Relaxed) >= polls)
+}
+
+#[test]
+fn what_a_stopped_run_claims_is_what_a_whole_one_finds() {
+    let (mut rng, mut stopped, mut proved) = (rng(), 0, 0);
+    for _ in 0..600 {
+        let (map, request) = random_case(&mut rng);
+        let request = request.compact();
+        let whole = solve(&map, &request, &budget()).unwrap();
+        let whole_count = count(&map, request.parts(), &budget()).ok();
+        for scale in [2, 8, 40, 400] {
+            let polls = rng.usize(..scale);
+            let cut_short = || stopped_after(polls).with_memory([500, 1 << 20][polls % 2]);
+            let own = solve(&map, &request, &cut_short()).unwrap();
+            let [cut, least] = [&own, &whole].map(|answer| cut_if_valid(&map, &request, &answer.assignment));
+            if own.stop.is_some() {
+                stopped += 1;
+                assert_eq!(own.status, if cut.is_some() { Status::Found } else { Status::Unknown });
+            } else {
+                proved += 1;
+                assert_eq!((own.status, cut), (whole.status, least), "{map:?} {request:?} {polls}");
+            }
+            if let Some(whole) = &whole_count {
+                let own = count(&map, request.parts(), &cut_short()).unwrap();
+                let expected =
+                    if own.stop.is_some() { (Status::Unknown, &None) } else { (whole.status, &whole.count) };
+                assert_eq!((own.status, &own.count), expected, "{map:?} {request:?} {polls}");
+            }
+        }
+    }
+    assert!(stopped > 300 && proved > 300, "{stopped} {proved}");
 }

@@ -14,6 +14,8 @@ use crate::job::Job;
 use crate::report::{Outcome, Report};
 
 const SHOWN_FAULTS: usize = 20;
+/// A fault with its sentence, in the report and as it is printed.
+const BYTES_A_FAULT: usize = 500;
 
 /// Verifies anyone's division, and says what is wrong with it.
 #[derive(Clone, Debug)]
@@ -75,8 +77,15 @@ impl CheckRequest {
     pub fn run(&self, context: &Context) -> Result<CheckReport> {
         let job = Job::new(context);
         let map = self.map.map(&job)?;
-        let given = Assignment::read(&map, &job.files.read(&self.assignment)?, self.wanted.count())?;
-        let request = self.wanted.request(&map, given.labels.len().max(1), &job)?;
+        let allowance = job.allowance();
+        let given = Assignment::read_within(
+            &map,
+            &job.files.read(&self.assignment)?,
+            self.wanted.count(),
+            &allowance,
+        )?;
+        job.note_all(&given.notes);
+        let request = self.wanted.request(&map, &given.labels, &job)?;
         let mut measures = None;
         let mut faults = Vec::new();
         match given.complete(&map) {
@@ -86,12 +95,20 @@ impl CheckRequest {
                     format!("there are {}, not {}", counted(given.labels.len(), "part"), request.parts());
                 faults.push(PartFault { part: None, reason });
             }
+            Ok(_) if request.parts() > map.cells() => {
+                let (parts, cells) = (counted(request.parts(), "part"), counted(map.cells(), "cell"));
+                let reason = format!("each part needs a cell, but there are {parts} and {cells}");
+                faults.push(PartFault { part: None, reason });
+            }
             Ok(assignment) => {
                 let verdict = verify(&map, &request, &assignment)?;
+                let work = format!("listing {}", counted(verdict.faults.len(), "fault"));
+                allowance.afford(&work, verdict.faults.len() * BYTES_A_FAULT)?;
                 let reasons = verdict.explain(&map, |part| part_name(&given.labels, part));
                 for (fault, reason) in verdict.faults.iter().zip(reasons) {
                     faults.push(PartFault { part: fault.part(), reason });
                 }
+                allowance.check_time(&work)?;
                 measures = Some(Measures::new(&verdict));
             }
         }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use deosil_base::wording::counted;
 use deosil_base::{Error, Result};
@@ -12,6 +13,12 @@ use crate::input::Input;
 use crate::job::Job;
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG";
+/// What a division takes, as it is checked and printed.
+const ANSWER_BYTES_A_CELL: usize = 24;
+/// About what the passes over a map take that no stop can cut short: finding its islands, checking and printing.
+const TIME_A_CELL: Duration = Duration::from_nanos(150);
+/// They may run so far beyond the time limit.
+const OVERRUN: Duration = Duration::from_millis(500);
 
 /// Where a map comes from.
 #[derive(Clone, Debug)]
@@ -93,14 +100,28 @@ impl MapChoice {
     /// `NotFound` or `Io` if the file cannot be read, `Limit` if the map is too large, and `Invalid` for a fault in it
     /// or an attribute that it does not have.
     pub fn load(&self, context: &Context) -> Result<Map> {
-        self.map(&Job::new(context)).map(Arc::unwrap_or_clone)
+        self.read(&Job::new(context)).map(Arc::unwrap_or_clone)
     }
 
+    /// The map, if there is also time and memory for a division of it.
     pub(super) fn map(&self, job: &Job<'_>) -> Result<Arc<Map>> {
+        let map = self.read(job)?;
+        let work = format!("a map of {}", counted(map.cells(), "cell"));
+        job.allowance().hold(&work, map.bytes())?;
+        job.allowance().afford(&work, map.cells() * ANSWER_BYTES_A_CELL)?;
+        if job.time.is_some_and(|time| TIME_A_CELL * map.cells() as u32 > time.saturating_add(OVERRUN)) {
+            let message = format!("{work} takes longer than the time limit");
+            return Err(Error::limit(message).with_help("allow more with --time"));
+        }
+        Ok(map)
+    }
+
+    fn read(&self, job: &Job<'_>) -> Result<Arc<Map>> {
         let mut fields = Fields::default();
         fields.weight = self.weight.clone();
         fields.id = self.id.clone();
         fields.memory = Some(job.context.memory());
+        fields.allowance = job.allowance();
         let map = match &self.origin {
             MapOrigin::Built(_) if self.weight.is_some() || self.id.is_some() => {
                 return Err(Error::new("a map that is already built has no attributes to choose from"));
@@ -114,15 +135,17 @@ impl MapChoice {
                 let rectangle = path.to_str().and_then(|text| Map::rectangle(text, &fields));
                 rectangle.unwrap_or_else(|| read_file(path, &fields, job))
             }
-        };
-        map.map(Arc::new)
+        }?;
+        job.note_all(map.notes());
+        Ok(Arc::new(map))
     }
 }
 
 fn read_file(path: &Path, fields: &Fields, job: &Job<'_>) -> Result<Map> {
     let file = job.files.read_bytes(path)?;
-    let map = Map::read(&file.name, &file.bytes, fields)?;
-    if file.bytes.starts_with(PNG_SIGNATURE) {
+    let is_picture = file.bytes.starts_with(PNG_SIGNATURE);
+    let map = Map::from_bytes(&file.name, file.bytes, fields)?;
+    if is_picture {
         let land = counted(map.cells(), "cell");
         job.note(&format!("the picture has {land} of land: its dark pixels, or else its opaque ones"));
     }

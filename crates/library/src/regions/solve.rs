@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use deosil_base::wording::counted;
 use deosil_base::{Error, Result, Status, Stop};
@@ -15,6 +16,9 @@ use super::wanted::Wanted;
 use crate::context::Context;
 use crate::job::Job;
 use crate::report::{Opaque, Outcome, Report};
+
+/// The search for the least cut uses all of its time, so it ends this much earlier for each cell of each file to write.
+const WRITING_TIME_A_CELL: Duration = Duration::from_nanos(500);
 
 /// Divides a map into connected parts, or proves that it cannot be done.
 #[derive(Clone, Debug)]
@@ -85,7 +89,7 @@ impl SolveRequest {
         }
         let mut job = Job::new(context);
         let map = self.map.map(&job)?;
-        let mut request = self.wanted.request(&map, 0, &job)?;
+        let mut request = self.wanted.request(&map, &[], &job)?;
         if self.compact {
             request = request.compact();
         }
@@ -97,7 +101,14 @@ impl SolveRequest {
             outputs.push((format, file));
         }
 
-        let division = deosil_regions::solve(&map, &request, &job.budget())?;
+        let mut budget = job.budget();
+        if self.compact
+            && let Some(left) = budget.time_left()
+        {
+            let writing = (WRITING_TIME_A_CELL * map.cells() as u32).saturating_mul(outputs.len() as u32);
+            budget = budget.within(left - writing.min(left / 2));
+        }
+        let division = deosil_regions::solve(&map, &request, &budget)?;
         let mut report = SolveReport {
             status: division.status,
             measures: None,
@@ -115,8 +126,12 @@ impl SolveRequest {
             return Ok((report, Ok(())));
         }
         report.measures = Some(Measures::new(&verify(&map, &request, &division.assignment)?));
+        let allowance = job.allowance();
+        allowance.hold("keeping the division", size_of_val(&division.assignment[..]))?;
+        let written = outputs.into_iter().try_for_each(|(format, file)| {
+            file.commit(format.write_within(&map, &division.assignment, &allowance)?)
+        });
         report.assignment = Some(division.assignment);
-        let written = outputs.into_iter().try_for_each(|(format, file)| file.commit(report.write(format)?));
         Ok((report, written))
     }
 }

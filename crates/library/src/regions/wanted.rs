@@ -1,11 +1,16 @@
 //! The parts that a request wants.
 
-use deosil_base::wording::quoted;
+use deosil_base::wording::{counted, quoted};
 use deosil_base::{Error, Result};
 use deosil_regions::{Assignment, Map, Request, Tolerance};
 
 use crate::input::Input;
 use crate::job::Job;
+
+/// A part in the search, the check and the report.
+const BYTES_A_PART: usize = 200;
+/// A pin in the request, its sorted copy and the search.
+const BYTES_A_PIN: usize = 40;
 
 /// How large the parts are to be.
 #[derive(Clone, Debug, Default)]
@@ -55,14 +60,19 @@ impl Wanted {
         self.count().is_some() || self.tolerance.is_some()
     }
 
-    /// Where the number of parts is not stated, there are `found`.
-    pub(super) fn request(&self, map: &Map, found: usize, job: &Job<'_>) -> Result<Request> {
+    /// Where the number of parts is not stated, there are as many as the `labels` of the division at hand.
+    pub(super) fn request(&self, map: &Map, labels: &[String], job: &Job<'_>) -> Result<Request> {
+        let found = labels.len().max(1);
         let mut request = match &self.sizes {
             Sizes::Each(sizes) => Request::sizes(sizes.clone()),
             Sizes::Equal(parts) => Request::equal(*parts),
             Sizes::Unstated if self.is_sized() => Request::equal(found),
             Sizes::Unstated => Request::any(found),
         };
+        let allowance = job.allowance();
+        // More parts than cells are turned down unseen.
+        let parts = if request.parts() > map.cells() { 0 } else { request.parts() };
+        allowance.hold(&format!("a division into {}", counted(parts, "part")), parts * BYTES_A_PART)?;
         if let Some(tolerance) = self.tolerance {
             request = request.with_tolerance(tolerance);
         }
@@ -71,7 +81,11 @@ impl Wanted {
             request = request.with_pin(map.cell_named(cell)?, part);
         }
         if let Some(table) = &self.pins {
-            let pinned = Assignment::read(map, &job.files.read(table)?, Some(request.parts()))?;
+            let pinned =
+                Assignment::read_pins(map, &job.files.read(table)?, request.parts(), labels, &allowance)?;
+            job.note_all(&pinned.notes);
+            let pins = pinned.parts.iter().flatten().count();
+            allowance.hold(&format!("keeping {}", counted(pins, "pin")), pins * BYTES_A_PIN)?;
             for (cell, part) in pinned.parts.into_iter().enumerate() {
                 if let Some(part) = part {
                     request = request.with_pin(cell, part);

@@ -1,5 +1,7 @@
 //! The order in which cells are placed, and what each step does to the frontier.
 
+use deosil_base::{Budget, Stop};
+
 use crate::model::{Graph, Map, NONE};
 
 /// The most cells on the frontier.
@@ -23,15 +25,19 @@ pub(super) struct Step {
 }
 
 /// `None` if no order that is tried keeps the frontier within [`MAX_WIDTH`].
-pub(super) fn steps(map: &Map) -> Option<Vec<Step>> {
+pub(super) fn steps(map: &Map, budget: &Budget) -> Result<Option<Vec<Step>>, Stop> {
     let graph = &map.graph;
     // The states are taken to grow fourfold with each cell of a frontier.
     let cost = |frontiers: &[Vec<u32>]| frontiers.iter().map(|cells| 1u64 << (2 * cells.len())).sum::<u64>();
-    let narrow_enough = orders(map).into_iter().filter_map(|order| Some((frontiers(map, &order)?, order)));
-    let (frontiers, order) = narrow_enough.min_by_key(|(frontiers, _)| cost(frontiers))?;
+    let narrow_enough =
+        orders(map, budget)?.into_iter().filter_map(|order| Some((frontiers(map, &order)?, order)));
+    let Some((frontiers, order)) = narrow_enough.min_by_key(|(frontiers, _)| cost(frontiers)) else {
+        return Ok(None);
+    };
     let mut is_placed = vec![false; graph.cells()];
     let mut steps = Vec::with_capacity(order.len());
     for (at, &cell) in order.iter().enumerate() {
+        budget.check()?;
         is_placed[cell as usize] = true;
         let before = &frontiers[at];
         let after = &frontiers[at + 1];
@@ -43,11 +49,11 @@ pub(super) fn steps(map: &Map) -> Option<Vec<Step>> {
             gaps: after.iter().map(|&start| gaps(graph, start, after, &is_placed)).collect(),
         });
     }
-    Some(steps)
+    Ok(Some(steps))
 }
 
 /// A grid goes by rows or by columns. A graph goes by its own numbers, or greedily from one of several cells.
-fn orders(map: &Map) -> Vec<Vec<u32>> {
+fn orders(map: &Map, budget: &Budget) -> Result<Vec<Vec<u32>>, Stop> {
     let graph = &map.graph;
     let mut orders: Vec<Vec<u32>> = vec![graph.all().collect()];
     if let Some(grid) = &map.grid {
@@ -55,10 +61,11 @@ fn orders(map: &Map) -> Vec<Vec<u32>> {
         by_columns.sort_by_key(|&cell| grid.place(cell as usize));
         orders.push(by_columns);
     } else {
-        let starts = graph.all().step_by(graph.cells().div_ceil(GREEDY_STARTS));
-        orders.extend(starts.filter_map(|start| greedy_order(graph, start)));
+        for start in graph.all().step_by(graph.cells().div_ceil(GREEDY_STARTS)) {
+            orders.extend(greedy_order(graph, start, budget)?);
+        }
     }
-    orders
+    Ok(orders)
 }
 
 /// The frontier before each step and after the last. On a grid it runs from one side to the other.
@@ -90,13 +97,14 @@ fn frontiers(map: &Map, order: &[u32]) -> Option<Vec<Vec<u32>>> {
 }
 
 /// Always places the cell that leaves the smallest frontier.
-fn greedy_order(graph: &Graph, start: u32) -> Option<Vec<u32>> {
+fn greedy_order(graph: &Graph, start: u32, budget: &Budget) -> Result<Option<Vec<u32>>, Stop> {
     let mut unplaced: Vec<usize> = graph.all().map(|cell| graph.around(cell).len()).collect();
     let mut is_placed = vec![false; graph.cells()];
     let mut order = Vec::new();
     let mut frontier = Vec::new();
     let mut next = Some(start);
     while let Some(cell) = next {
+        budget.check()?;
         is_placed[cell as usize] = true;
         order.push(cell);
         frontier.push(cell);
@@ -105,7 +113,7 @@ fn greedy_order(graph: &Graph, start: u32) -> Option<Vec<u32>> {
         }
         frontier.retain(|&cell| unplaced[cell as usize] > 0);
         if frontier.len() > MAX_WIDTH {
-            return None;
+            return Ok(None);
         }
         let growth = |&cell: &u32| {
             let freed = graph
@@ -119,7 +127,7 @@ fn greedy_order(graph: &Graph, start: u32) -> Option<Vec<u32>> {
             frontier.iter().flat_map(|&cell| graph.around(cell)).copied().filter(is_open).min_by_key(growth);
         next = near.or_else(|| graph.all().find(is_open));
     }
-    Some(order)
+    Ok(Some(order))
 }
 
 /// For each slot of `frontier`, the fewest unplaced cells that join it to `start`.

@@ -73,7 +73,15 @@ pub fn count(map: &Map, parts: usize, budget: &Budget) -> Result<Count> {
     }
     let rules = Rules::new(map.cells() / parts, parts, map.grid.is_some());
     let fits_keys = |steps: &Vec<Step>| steps.iter().all(|step| rules.fits_key(step.kept.len()));
-    let Some(steps) = frontier::steps(map).filter(fits_keys) else {
+    let stopped = |stop: Stop, placed: usize| {
+        let reason = format!("{stop} after {} of {}", grouped(placed), counted(map.cells(), "cell"));
+        Count { status: Status::Unknown, count: None, reason: Some(reason), stop: Some(stop) }
+    };
+    let steps = match frontier::steps(map, budget) {
+        Ok(steps) => steps,
+        Err(stop) => return Ok(stopped(stop, 0)),
+    };
+    let Some(steps) = steps.filter(fits_keys) else {
         return Err(Error::limit(format!(
             "the map is too wide to count: the limit is {MAX_WIDTH} cells across, and less with many large parts"
         )));
@@ -85,10 +93,7 @@ pub fn count(map: &Map, parts: usize, budget: &Budget) -> Result<Count> {
     Ok(match result {
         Ok(count) if count == BigUint::ZERO => none("an exhaustive count finds no division".to_owned()),
         Ok(count) => Count { status: Status::Exact, count: Some(count), reason: None, stop: None },
-        Err(Halt::Stopped(stop, placed)) => {
-            let reason = format!("{stop} after {} of {}", grouped(placed), counted(map.cells(), "cell"));
-            Count { status: Status::Unknown, count: None, reason: Some(reason), stop: Some(stop) }
-        }
+        Err(Halt::Stopped(stop, placed)) => stopped(stop, placed),
         Err(Halt::Overflow) => unreachable!("a big integer overflowed"),
     })
 }

@@ -1,10 +1,12 @@
 //! A division as a file.
 
-use deosil_base::{Error, Result};
+use std::io::Write;
+
+use deosil_base::{Allowance, Error, Result};
 
 use super::picture;
 use crate::check::Fault;
-use crate::model::Map;
+use crate::model::{Map, Meter};
 
 pub(super) const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 
@@ -50,48 +52,85 @@ impl Format {
     ///
     /// As for [`Format::suits`], and if `assignment` does not give each cell a part, or has more parts than cells.
     pub fn write(self, map: &Map, assignment: &[usize]) -> Result<Vec<u8>> {
+        self.write_within(map, assignment, &Allowance::default())
+    }
+
+    /// As [`Format::write`], within limits.
+    ///
+    /// # Errors
+    ///
+    /// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
+    pub fn write_within(self, map: &Map, assignment: &[usize], allowance: &Allowance) -> Result<Vec<u8>> {
         let parts = assignment.iter().max().map_or(0, |last| last.saturating_add(1));
         if assignment.len() != map.cells() || !(1..=map.cells()).contains(&parts) {
             return Err(Error::new(Fault::Malformed.to_string()));
         }
         self.suits(map, parts)?;
-        let failed =
-            |error: &dyn std::fmt::Display| Error::new(format!("cannot write the division: {error}"));
+        let meter = &mut Meter::new(allowance, "writing the division".to_owned());
         match self {
-            Self::Letters => Ok(letters(map, assignment).into_bytes()),
-            Self::Csv => table(map, assignment).map_err(|error| failed(&error)),
-            Self::Metis => Ok(assignment.iter().flat_map(|part| format!("{part}\n").into_bytes()).collect()),
-            Self::Svg => Ok(picture::svg(map, assignment, parts).into_bytes()),
-            Self::Png => picture::png(map, assignment, parts).map_err(|error| failed(&error)),
+            Self::Letters => letters(map, assignment, meter),
+            Self::Csv => table(map, assignment, meter),
+            Self::Metis => list(assignment, meter),
+            Self::Svg => picture::svg(map, assignment, parts, meter).map(String::into_bytes),
+            Self::Png => picture::png(map, assignment, parts, meter),
         }
     }
 }
 
-fn letters(map: &Map, assignment: &[usize]) -> String {
+pub(super) fn cannot_write(error: impl std::fmt::Display) -> Error {
+    Error::new(format!("cannot write the division: {error}"))
+}
+
+fn letters(map: &Map, assignment: &[usize], meter: &mut Meter) -> Result<Vec<u8>> {
     let (width, height) = map.size().unwrap_or_default();
+    meter.step((width + 1) * height)?;
     let row = |y| {
-        (0..width).map(move |x| map.cell_at(x, y).map_or('.', |cell| letter(assignment[cell]))).chain(['\n'])
+        (0..width)
+            .map(move |x| map.cell_at(x, y).map_or(b'.', |cell| LETTERS[assignment[cell]]))
+            .chain([b'\n'])
     };
-    (0..height).flat_map(row).collect()
+    Ok((0..height).flat_map(row).collect())
 }
 
-fn table(map: &Map, assignment: &[usize]) -> csv::Result<Vec<u8>> {
+fn list(assignment: &[usize], meter: &mut Meter) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    for part in assignment {
+        let before = file.len();
+        writeln!(file, "{part}").map_err(cannot_write)?;
+        meter.step(file.len() - before)?;
+    }
+    Ok(file)
+}
+
+fn table(map: &Map, assignment: &[usize], meter: &mut Meter) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    match map.grid {
-        Some(_) => writer.write_record(["x", "y", "part"])?,
-        None => writer.write_record([&defused(&map.heading), "part"])?,
-    }
+    let heading = match map.grid {
+        Some(_) => writer.write_record(["x", "y", "part"]),
+        None => writer.write_record([&defused(map, map.heading.clone()), "part"]),
+    };
+    heading.map_err(cannot_write)?;
     for (cell, part) in assignment.iter().enumerate() {
-        match map.grid.as_ref().map(|grid| grid.place(cell)) {
-            Some((x, y)) => writer.serialize((x, y, part))?,
-            None => writer.serialize((defused(&map.name(cell)), part))?,
-        }
+        let before = writer.get_ref().len();
+        let row = match map.grid.as_ref().map(|grid| grid.place(cell)) {
+            Some((x, y)) => writer.serialize((x, y, part)),
+            None => writer.serialize((defused(map, map.name(cell)), part)),
+        };
+        row.map_err(cannot_write)?;
+        meter.step(writer.get_ref().len() - before)?;
     }
-    writer.into_inner().map_err(|error| error.into_error().into())
+    writer.into_inner().map_err(cannot_write)
 }
 
-/// A name with `'` before it if a spreadsheet would run it as a formula.
-pub(super) fn defused(name: &str) -> String {
+fn defused(map: &Map, name: String) -> String {
+    if needs_apostrophe(map, &name) { format!("'{name}") } else { name }
+}
+
+/// A table has `'` before a name that a spreadsheet would run as a formula, and before one that another node's name
+/// would otherwise be mistaken for: beside `=a`, the node `'=a` is written `''=a`.
+pub(super) fn needs_apostrophe(map: &Map, mut name: &str) -> bool {
+    while let Some(shorter) = name.strip_prefix('\'').filter(|shorter| map.names.find(shorter).is_some()) {
+        name = shorter;
+    }
     let is_formula = name.starts_with(['\t', '\r']) || name.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula && name.parse::<f64>().is_err() { format!("'{name}") } else { name.to_owned() }
+    is_formula && name.parse::<f64>().is_err()
 }

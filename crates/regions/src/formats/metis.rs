@@ -1,14 +1,17 @@
 //! METIS graphs: a header of nodes, edges, format and weights for each node, then a line for each node.
 //!
-//! Nodes count from 1. The format's three digits say whether lines hold a size, weights, and edge weights.
+//! Nodes count from 1. The format's three digits say whether lines hold a size, weights, and edge weights. `%`
+//! begins a comment.
 
 use deosil_base::wording::{counted, grouped, quoted};
 use deosil_base::{Error, Result, Source};
 
 use super::Fields;
-use crate::model::{Graph, MAX_CELLS, MAX_WEIGHT, Map};
+use crate::model::{Graph, MAX_CELLS, MAX_WEIGHT, Map, Meter};
 
 const MAX_EDGE_WEIGHT: usize = (1 << 31) - 1;
+/// A node's line, weight and row.
+const BYTES_A_NODE: usize = 28;
 
 struct Header<'a> {
     line: &'a str,
@@ -19,22 +22,26 @@ struct Header<'a> {
     has_costs: bool,
 }
 
-pub(super) fn read(source: &Source, fields: &Fields) -> Result<Map> {
+pub(super) fn read(source: &Source, fields: &Fields, meter: &mut Meter) -> Result<Map> {
     let mut lines = source
         .text()
         .lines()
         .filter(|line| !line.trim_start().starts_with('%'))
+        .map(|line| line.split_once('%').map_or(line, |(data, _)| data))
         .skip_while(|line| line.trim().is_empty());
     let header =
         read_header(source, lines.next().ok_or_else(|| source.error_at_end("the graph has no header"))?)?;
     let column = weight_column(source, fields, header.weights)?;
-    let lines = node_lines(source, &header, lines.collect())?;
+    let lines = node_lines(source, &header, lines, meter)?;
     let heaviest = usize::try_from(MAX_WEIGHT).unwrap_or(usize::MAX);
     let mut weights = Vec::new();
-    let mut arcs = Vec::new();
+    let mut graph = Graph::empty();
+    let mut costs = Vec::new();
+    let mut row = Vec::new();
     let mut total = 0;
     for (node, line) in (0u32..).zip(&lines) {
-        let mut words = line.split_whitespace().peekable();
+        meter.step(0)?;
+        let mut words = line.split_whitespace();
         let mut number =
             |what: &str, range| source.number(words.next().unwrap_or(&line[line.len()..]), what, range);
         let mut weight = 1;
@@ -51,7 +58,11 @@ pub(super) fn read(source: &Source, fields: &Fields) -> Result<Map> {
             return Err(source.locate(line, error));
         }
         weights.push(weight);
+        let longest_row = row.capacity();
+        row.clear();
         while let Some(word) = words.next() {
+            let in_row = if row.len() < longest_row { 0 } else { size_of::<(u32, u64)>() };
+            meter.step(in_row + size_of::<u32>() + usize::from(header.has_costs) * size_of::<u64>())?;
             let neighbour = source.number(word, "a neighbour", 1..=header.nodes)? as u32 - 1;
             let mut cost = || {
                 source.number(
@@ -60,34 +71,60 @@ pub(super) fn read(source: &Source, fields: &Fields) -> Result<Map> {
                     0..=MAX_EDGE_WEIGHT,
                 )
             };
-            arcs.push((node, neighbour, if header.has_costs { cost()? as u64 } else { 1 }));
+            row.push((neighbour, if header.has_costs { cost()? as u64 } else { 1 }));
+        }
+        row.sort_unstable();
+        if row.iter().any(|&(neighbour, _)| neighbour == node) {
+            return Err(source.error(line, format!("node {} lists itself", node + 1)));
+        }
+        if let Some(pair) = row.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(source.error(line, format!("node {} lists node {} twice", node + 1, pair[0].0 + 1)));
+        }
+        graph.push_row(row.iter().map(|&(neighbour, _)| neighbour));
+        if header.has_costs {
+            costs.extend(row.iter().map(|&(_, cost)| cost));
         }
     }
-    arcs.sort_unstable();
-    for (at, &(a, b, cost)) in arcs.iter().enumerate() {
-        let fault = match arcs.get(at + 1) {
-            _ if a == b => "itself".to_owned(),
-            Some(next) if (next.0, next.1) == (a, b) => format!("node {} twice", b + 1),
-            _ if arcs.binary_search(&(b, a, cost)).is_err() => {
-                format!("node {}, whose line lacks that edge or gives it another weight", b + 1)
+    let graph = graph.with_costs(costs).with_weights(weights);
+    for (node, line) in graph.all().zip(lines) {
+        for (other, cost) in graph.links(node) {
+            meter.step(0)?;
+            if graph.cost(other, node) != Some(cost) {
+                let fault = "whose line lacks that edge or gives it another weight";
+                return Err(
+                    source.error(line, format!("node {} lists node {}, {fault}", node + 1, other + 1))
+                );
             }
-            _ => continue,
-        };
-        return Err(source.error(lines[a as usize], format!("node {} lists {fault}", a + 1)));
+        }
     }
-    if arcs.len() != 2 * header.edges {
+    if graph.edge_count() != header.edges {
         return Err(source.error(
             header.line,
-            format!("the header has {}, but {} follow", counted(header.edges, "edge"), arcs.len() / 2),
+            format!("the header has {}, but {} follow", counted(header.edges, "edge"), graph.edge_count()),
         ));
     }
-    let graph =
-        Graph::from_edges(header.nodes, arcs.into_iter().filter(|arc| arc.0 < arc.1)).with_weights(weights);
-    Ok(Map { names: (1..=header.nodes).map(|node| node.to_string()).collect(), ..Map::of(graph) })
+    Ok(Map { first_number: 1, notes: unused_columns(&header, fields), ..Map::of(graph) })
+}
+
+fn unused_columns(header: &Header<'_>, fields: &Fields) -> Vec<String> {
+    let mut notes = Vec::new();
+    if header.has_sizes {
+        notes.push("each line begins with the node's size, which is not used".to_owned());
+    }
+    if header.weights > 1 && fields.weight.is_none() {
+        let weights = counted(header.weights, "weight");
+        notes.push(format!(
+            "each node has {weights}, and only the first is balanced; --weight 2 takes the second"
+        ));
+    }
+    if header.weights == 0 && header.line.split_whitespace().nth(3).is_some_and(|weights| weights != "0") {
+        notes.push("the header has a number of weights, but by its format the nodes have none".to_owned());
+    }
+    notes
 }
 
 fn read_header<'a>(source: &Source, line: &'a str) -> Result<Header<'a>> {
-    let words: Vec<&str> = line.split_whitespace().collect();
+    let words: Vec<&str> = line.split_whitespace().take(5).collect();
     if !(2..=4).contains(&words.len()) {
         let error = source.error(
             line,
@@ -132,12 +169,25 @@ fn weight_column(source: &Source, fields: &Fields, columns: usize) -> Result<usi
 }
 
 /// A blank line is a node without neighbours, unless the others are enough. Those at the end may be missing.
-fn node_lines<'a>(source: &Source, header: &Header<'_>, mut lines: Vec<&'a str>) -> Result<Vec<&'a str>> {
+fn node_lines<'a>(
+    source: &Source,
+    header: &Header<'_>,
+    all: impl Iterator<Item = &'a str> + Clone,
+    meter: &mut Meter,
+) -> Result<Vec<&'a str>> {
     let is_filled = |line: &&str| !line.trim().is_empty();
-    if lines.iter().copied().filter(is_filled).count() == header.nodes {
-        lines.retain(is_filled);
+    let mut filled = 0;
+    for line in all.clone() {
+        meter.step(0)?;
+        filled += usize::from(is_filled(&line));
     }
-    if let Some(extra) = lines.iter().skip(header.nodes).copied().find(is_filled) {
+    let mut rest = all.filter(|line| filled != header.nodes || is_filled(line));
+    let mut lines = Vec::new();
+    for line in rest.by_ref().take(header.nodes) {
+        meter.step(BYTES_A_NODE)?;
+        lines.push(line);
+    }
+    if let Some(extra) = rest.find(is_filled) {
         return Err(source.error(
             extra,
             format!("the header has {}, but more lines follow", counted(header.nodes, "node")),

@@ -6,13 +6,14 @@ mod grids;
 mod json;
 mod metis;
 mod picture;
+mod raw_json;
 
 pub use assignment::Assignment;
 use deosil_base::wording::{memory_size, quoted};
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Allowance, Error, Result, Source};
 pub use export::{Format, letter};
 
-use crate::model::{Grid, Map};
+use crate::model::{Grid, Map, Meter};
 
 /// How to read a map.
 #[derive(Clone, Debug, Default)]
@@ -25,16 +26,25 @@ pub struct Fields {
     pub id: Option<String>,
     /// Refuses a grid that could not be divided in about so many bytes.
     pub memory: Option<usize>,
+    /// The limits on reading.
+    pub allowance: Allowance,
 }
 
 /// What a square takes in the map, the search and the answer together.
 const BYTES_A_SQUARE: usize = 72;
+/// What it takes in the map alone.
+const MAP_BYTES_A_SQUARE: usize = 28;
 /// Maps up to this size are no more than the program itself.
 const FREE_BYTES: usize = 32 << 20;
 
 impl Fields {
-    fn admit(&self, width: usize, height: usize) -> Result<()> {
-        let needed = Grid::area(width, height)?.saturating_mul(BYTES_A_SQUARE);
+    fn meter(&self, name: &str) -> Meter {
+        Meter::new(&self.allowance, format!("reading {name}"))
+    }
+
+    fn admit(&self, width: usize, height: usize, meter: &mut Meter) -> Result<()> {
+        let area = Grid::area(width, height)?;
+        let needed = area.saturating_mul(BYTES_A_SQUARE);
         if let Some(memory) = self.memory
             && needed > memory.saturating_add(FREE_BYTES)
         {
@@ -44,7 +54,7 @@ impl Fields {
                 memory_size(memory as f64)
             )));
         }
-        Ok(())
+        meter.step(area * MAP_BYTES_A_SQUARE)
     }
 }
 
@@ -54,20 +64,34 @@ impl Map {
     /// # Errors
     ///
     /// If the file is malformed, has no land, or lacks one of the `fields`. If the file, the map or its weights are
-    /// too large, or a grid needs more than [`Fields::memory`], the kind is
+    /// too large, or it needs more than [`Fields::memory`] or [`Fields::allowance`], the kind is
     /// [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn read(name: &str, bytes: &[u8], fields: &Fields) -> Result<Self> {
-        let map = if bytes.starts_with(b"\x89PNG") && bytes.len() <= Source::MAX_BYTES {
-            grids::read_png(name, bytes, fields)?
+        Self::from_bytes(name, bytes[..bytes.len().min(Source::MAX_BYTES + 1)].to_vec(), fields)
+    }
+
+    /// As [`Map::read`], without a copy of the file.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub fn from_bytes(name: &str, bytes: Vec<u8>, fields: &Fields) -> Result<Self> {
+        let meter = &mut fields.meter(name);
+        meter.step(bytes.len())?;
+        let mut map = if bytes.starts_with(b"\x89PNG") && bytes.len() <= Source::MAX_BYTES {
+            grids::read_png(name, &bytes, fields, meter)?
         } else {
-            let source = Source::decode(name, bytes)
+            let source = Source::from_bytes(name, bytes)
                 .map_err(|error| error.with_help("a map is UTF-8 text, or a picture in PNG"))?;
             match source.text().trim_start().chars().next() {
-                Some('{' | '[') => json::read(&source, fields)?,
-                Some('%' | '0'..='9') => metis::read(&source, fields)?,
-                _ => grids::read_text(&source, fields)?,
+                Some('{' | '[') => json::read(&source, fields, meter)?,
+                Some('%' | '0'..='9') => metis::read(&source, fields, meter)?,
+                _ => grids::read_text(&source, fields, meter)?,
             }
         };
+        for note in &mut map.notes {
+            *note = format!("{name}: {note}");
+        }
         map.usable(name, fields)
     }
 
@@ -84,10 +108,11 @@ impl Map {
         };
         let (width, height) = text.split_once(['x', 'X', '×'])?;
         let (width, height) = (side(width)?, side(height)?);
+        let meter = &mut fields.meter(text);
         Some(
             fields
-                .admit(width, height)
-                .and_then(|()| Self::grid(width, height, |_, _| true))
+                .admit(width, height, meter)
+                .and_then(|()| Self::metered_grid(width, height, |_, _| true, meter))
                 .and_then(|map| map.usable(text, fields)),
         )
     }

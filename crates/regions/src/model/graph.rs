@@ -14,14 +14,48 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    /// From each cell's neighbours, which must be mutual.
-    pub(crate) fn from_rows<R: IntoIterator<Item = u32>>(rows: impl Iterator<Item = R>) -> Self {
-        let mut graph = Self { starts: vec![0], ..Self::default() };
-        for row in rows {
-            graph.heads.extend(row);
-            graph.starts.push(graph.heads.len() as u32);
+    /// A graph without cells, to which [`Graph::push_row`] adds them.
+    pub(crate) fn empty() -> Self {
+        Self { starts: vec![0], ..Self::default() }
+    }
+
+    /// Adds a cell with these neighbours, which must in the end be mutual.
+    pub(crate) fn push_row(&mut self, neighbours: impl IntoIterator<Item = u32>) {
+        self.heads.extend(neighbours);
+        self.starts.push(self.heads.len() as u32);
+    }
+
+    /// From edges that cost 1 each, however often and from whichever end they are given. Loops are dropped.
+    pub(crate) fn from_pairs(cells: usize, pairs: &[(u32, u32)]) -> Self {
+        let arcs = || pairs.iter().filter(|(a, b)| a != b).flat_map(|&(a, b)| [(a, b), (b, a)]);
+        // Each row is filled from its end, which leaves its start here.
+        let mut starts = vec![0; cells + 1];
+        arcs().for_each(|(a, _)| starts[a as usize] += 1);
+        for cell in 0..cells {
+            starts[cell + 1] += starts[cell];
         }
-        graph
+        let mut heads = vec![0; starts[cells] as usize];
+        arcs().for_each(|(a, b)| {
+            starts[a as usize] -= 1;
+            heads[starts[a as usize] as usize] = b;
+        });
+        let mut kept = 0;
+        for cell in 0..cells {
+            let row = starts[cell] as usize..starts[cell + 1] as usize;
+            heads[row.clone()].sort_unstable();
+            let start = kept;
+            starts[cell] = start as u32;
+            for at in row {
+                if kept == start || heads[kept - 1] != heads[at] {
+                    heads[kept] = heads[at];
+                    kept += 1;
+                }
+            }
+        }
+        starts[cells] = kept as u32;
+        heads.truncate(kept);
+        heads.shrink_to_fit();
+        Self { starts, heads, ..Self::default() }
     }
 
     /// From edges with their costs, each given once. Parallel edges add up, and loops are dropped.
@@ -47,6 +81,27 @@ impl Graph {
     pub(crate) fn with_weights(mut self, weights: Vec<u64>) -> Self {
         self.weights = if weights.iter().all(|&weight| weight == 1) { Vec::new() } else { weights };
         self
+    }
+
+    /// Takes a cost for each neighbour of each row in turn, or none at all.
+    pub(crate) fn with_costs(mut self, costs: Vec<u64>) -> Self {
+        self.costs = if costs.iter().all(|&cost| cost == 1) { Vec::new() } else { costs };
+        self
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<u32>() * (self.starts.len() + self.heads.len())
+            + size_of::<u64>() * (self.costs.len() + self.weights.len())
+    }
+
+    pub(crate) fn edge_count(&self) -> usize {
+        self.heads.len() / 2
+    }
+
+    /// The cost of the edge from `a` to `b`, if there is one. The row of `a` must be in rising order.
+    pub(crate) fn cost(&self, a: u32, b: u32) -> Option<u64> {
+        let at = self.starts[a as usize] as usize + self.around(a).binary_search(&b).ok()?;
+        Some(self.costs.get(at).copied().unwrap_or(1))
     }
 
     pub(crate) fn cells(&self) -> usize {

@@ -3,11 +3,13 @@
 use deosil_base::wording::{grouped, printable, quoted};
 use deosil_base::{Error, Result};
 
-use super::{Graph, NONE};
+use super::{Graph, Meter, NONE, Names};
 
 pub(crate) const MAX_CELLS: usize = 1 << 26;
 /// Sums up to this are exact as JSON numbers.
 pub(crate) const MAX_WEIGHT: u64 = 1 << 53;
+/// The list of an island's cells, however few they are.
+const BYTES_AN_ISLAND: usize = 56;
 
 /// Cells that touch one another: the land of a grid, numbered row by row from 0, or the nodes of a graph.
 #[derive(Clone, Debug)]
@@ -15,11 +17,14 @@ pub struct Map {
     pub(crate) graph: Graph,
     pub(crate) grid: Option<Grid>,
     /// What a graph's file calls the nodes. If it is empty, they go by their numbers.
-    pub(crate) names: Vec<String>,
+    pub(crate) names: Names,
+    /// The number of the first node, if they go by their numbers.
+    pub(crate) first_number: usize,
     /// The heading of the names in a table.
     pub(crate) heading: String,
     /// Where a graph's nodes lie, with north up, if its file says.
     pub(crate) points: Vec<[f64; 2]>,
+    pub(crate) notes: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -58,19 +63,36 @@ impl Map {
     ///
     /// Beyond 2²⁶ squares, with the kind [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn grid(width: usize, height: usize, is_land: impl Fn(usize, usize) -> bool) -> Result<Self> {
+        Self::metered_grid(width, height, is_land, &mut Meter::default())
+    }
+
+    /// The `meter` has already been told of the memory.
+    pub(crate) fn metered_grid(
+        width: usize,
+        height: usize,
+        is_land: impl Fn(usize, usize) -> bool,
+        meter: &mut Meter,
+    ) -> Result<Self> {
         let area = Grid::area(width, height)?;
-        let places: Vec<u32> =
-            (0..area).filter(|at| is_land(at % width, at / width)).map(|at| at as u32).collect();
-        let mut squares = vec![NONE; area];
-        for (cell, &place) in places.iter().enumerate() {
-            squares[place as usize] = cell as u32;
+        let mut places = Vec::new();
+        let mut squares = Vec::with_capacity(area);
+        for at in 0..area {
+            meter.step(0)?;
+            if is_land(at % width, at / width) {
+                squares.push(places.len() as u32);
+                places.push(at as u32);
+            } else {
+                squares.push(NONE);
+            }
         }
         let grid = Grid { width, height, squares, places };
-        let graph = Graph::from_rows((0..grid.places.len()).map(|cell| {
+        let mut graph = Graph::empty();
+        for cell in 0..grid.places.len() {
+            meter.step(0)?;
             let (x, y) = grid.place(cell);
             let sides = [(x, y.wrapping_sub(1)), (x.wrapping_sub(1), y), (x + 1, y), (x, y + 1)];
-            sides.map(|(x, y)| grid.cell_at(x, y)).into_iter().flatten()
-        }));
+            graph.push_row(sides.map(|(x, y)| grid.cell_at(x, y)).into_iter().flatten());
+        }
         Ok(Self { grid: Some(grid), ..Self::of(graph) })
     }
 
@@ -94,14 +116,37 @@ impl Map {
         if let Some((a, b)) = edges.iter().find(|&&(a, b)| a.max(b) >= cells) {
             return Err(Error::new(format!("an edge joins {a} and {b}, but the graph has {cells} nodes")));
         }
-        let mut edges: Vec<_> = edges.iter().map(|&(a, b)| (a.min(b) as u32, a.max(b) as u32, 1)).collect();
-        edges.sort_unstable();
-        edges.dedup();
-        Ok(Self::of(Graph::from_edges(cells, edges).with_weights(weights)))
+        let pairs: Vec<_> = edges.iter().map(|&(a, b)| (a as u32, b as u32)).collect();
+        Ok(Self::of(Graph::from_pairs(cells, &pairs).with_weights(weights)))
     }
 
     pub(crate) fn of(graph: Graph) -> Self {
-        Self { graph, grid: None, names: Vec::new(), heading: "node".to_owned(), points: Vec::new() }
+        Self {
+            graph,
+            grid: None,
+            names: Names::default(),
+            first_number: 0,
+            heading: "node".to_owned(),
+            points: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Remarks on what its file held that is not used, or had to be guessed.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// About the memory that the map takes, with the lists of its islands.
+    pub fn bytes(&self) -> usize {
+        let grid =
+            self.grid.as_ref().map_or(0, |grid| size_of::<u32>() * (grid.squares.len() + self.cells()));
+        let least_islands = self.cells().saturating_sub(self.graph.edge_count());
+        self.graph.bytes()
+            + grid
+            + self.names.bytes()
+            + size_of_val(&self.points[..])
+            + least_islands * BYTES_AN_ISLAND
     }
 
     /// The number of cells.
@@ -130,26 +175,35 @@ impl Map {
     ///
     /// If no cell has that name.
     pub fn cell_named(&self, name: &str) -> Result<usize> {
+        self.find(name).ok_or_else(|| self.no_cell(name))
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
         let number = |text: &str| text.trim().parse::<usize>().ok();
-        let cell = match self.grid {
+        match self.grid {
             Some(_) => name.split_once(',').and_then(|(x, y)| self.cell_at(number(x)?, number(y)?)),
-            None if self.names.is_empty() => number(name).filter(|&cell| cell < self.cells()),
-            None => [name, &name.replace(", ", ",")]
-                .iter()
-                .find_map(|name| self.names.iter().position(|known| known == name)),
-        };
-        cell.ok_or_else(|| match self.grid {
+            None if self.names.is_empty() => {
+                number(name)?.checked_sub(self.first_number).filter(|&cell| cell < self.cells())
+            }
+            None => self.names.find(name).or_else(|| self.names.find(&name.replace(", ", ","))),
+        }
+    }
+
+    /// The error for a `name` that no cell has.
+    pub(crate) fn no_cell(&self, name: &str) -> Error {
+        match self.grid {
             Some(_) => Error::new(format!("the map has no land at {}", quoted(name)))
                 .with_help("a cell is written x,y, counted from 0 at the top left"),
             None => Error::new(format!("the graph has no node {}", quoted(name)))
                 .with_help(format!("its first is called {}", quoted(&self.name(0)))),
-        })
+        }
     }
 
     pub(crate) fn name(&self, cell: usize) -> String {
         match self.grid.as_ref().map(|grid| grid.place(cell)) {
             Some((x, y)) => format!("{x},{y}"),
-            None => self.names.get(cell).cloned().unwrap_or_else(|| cell.to_string()),
+            None if self.names.is_empty() => (self.first_number + cell).to_string(),
+            None => self.names.get(cell).to_owned(),
         }
     }
 

@@ -4,6 +4,8 @@ mod bits;
 mod graph;
 mod incumbent;
 mod map;
+mod meter;
+mod names;
 mod problem;
 mod request;
 
@@ -12,6 +14,8 @@ pub(crate) use graph::{Graph, NONE, Sets};
 pub(crate) use incumbent::Incumbent;
 pub use map::Map;
 pub(crate) use map::{Grid, MAX_CELLS, MAX_WEIGHT};
+pub(crate) use meter::Meter;
+pub(crate) use names::Names;
 pub(crate) use problem::{Bounds, Problem};
 pub use request::{Request, Tolerance};
 
