@@ -3,10 +3,16 @@
 use std::collections::HashMap;
 
 use deosil_base::wording::{counted, quoted};
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Allowance, Error, Result, Source};
 
-use crate::model::{Code, Game, Kind, Reply, Revealed};
+use crate::model::{CODES_A_CHECK, Code, Game, Kind, Reply, Revealed};
 use crate::tree::Tree;
+
+/// A game in the tree, and a point of the tree in a hash table that is growing.
+const BYTES_A_GAME: usize = 56;
+const BYTES_A_POINT: usize = 100;
+/// The line that is being read, for each of its bytes: a turn may have as few as two.
+const BYTES_A_BYTE_OF_A_LINE: usize = 20;
 
 /// One game of a file: its line, and each guess with the reply that the file claims, if it does.
 struct Line<'a> {
@@ -21,7 +27,24 @@ struct Line<'a> {
 /// If it is no strategy for `game`: a line cannot be read, a guess is not allowed, two games differ after the same
 /// replies, or a secret has no game or two. The error points at the line.
 pub fn check(game: &Game, source: &Source) -> Result<Tree> {
-    let mut replayer = Replayer { game, choices: HashMap::new(), is_covered: vec![false; game.guesses()] };
+    check_within(game, source, &Allowance::default())
+}
+
+/// As [`check`], within limits.
+///
+/// # Errors
+///
+/// The same. Beyond the `allowance` the kind is [`Limit`](deosil_base::ErrorKind::Limit), which says nothing of the tree.
+pub fn check_within(game: &Game, source: &Source, allowance: &Allowance) -> Result<Tree> {
+    let mut replayer = Replayer {
+        game,
+        choices: HashMap::new(),
+        is_covered: vec![false; game.guesses()],
+        allowance,
+        work: format!("checking {}", source.name()),
+        bytes: source.text().len(),
+        steps: 0,
+    };
     let mut games = Vec::new();
     let mut lines = source
         .text()
@@ -36,6 +59,7 @@ pub fn check(game: &Game, source: &Source) -> Result<Tree> {
     let mut line = Line { text: "", turns: Vec::new() };
     for text in lines {
         line.text = text;
+        replayer.step(text.len() * BYTES_A_BYTE_OF_A_LINE)?;
         if is_indented {
             continue_from(source, &mut line)?;
         } else {
@@ -96,16 +120,31 @@ struct Replayer<'a> {
     /// For a point of the tree and the reply there: the next point, and the guess that is made at it.
     choices: HashMap<(usize, Reply), (usize, Code)>,
     is_covered: Vec<bool>,
+    allowance: &'a Allowance,
+    work: String,
+    /// Of the file, and the games so far.
+    bytes: usize,
+    steps: usize,
 }
 
 impl Replayer<'_> {
+    /// Fails beyond the allowance, if `passing` bytes are needed for a moment.
+    fn step(&mut self, passing: usize) -> Result<()> {
+        self.steps += 1;
+        if self.steps.is_multiple_of(CODES_A_CHECK) {
+            self.allowance.check_time(&self.work)?;
+        }
+        self.allowance.afford(&self.work, self.bytes + self.choices.len() * BYTES_A_POINT + passing)
+    }
+
     fn replay(&mut self, source: &Source, line: &Line<'_>) -> Result<Vec<Code>> {
         let game = self.game;
-        let guesses = line
-            .turns
-            .iter()
-            .map(|&(guess, _)| game.code(guess).map_err(|error| source.locate(guess, error)))
-            .collect::<Result<Vec<Code>>>()?;
+        let mut guesses = Vec::with_capacity(line.turns.len());
+        for &(guess, _) in &line.turns {
+            self.step(0)?;
+            guesses.push(game.code(guess).map_err(|error| source.locate(guess, error))?);
+        }
+        self.bytes += BYTES_A_GAME + size_of_val(&guesses[..]);
         let secret = guesses[guesses.len() - 1];
         let fault = |at: &str, message: String| {
             source
@@ -125,6 +164,7 @@ impl Replayer<'_> {
         let mut point = (0, 0);
         let mut revealed = Revealed::default();
         for (at, (&guess, &(written, claimed))) in guesses.iter().zip(&line.turns).enumerate() {
+            self.step(0)?;
             let next_point = self.choices.len() + 1;
             let (own_point, chosen) = *self.choices.entry(point).or_insert((next_point, guess));
             let reply = game.reply(game.symbols(guess), game.symbols(secret));

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use deosil_base::{Error, Result};
+use deosil_base::wording::counted;
+use deosil_base::{Allowance, Error, Result};
 
-use crate::model::{Clue, Code, Game, Reply};
+use crate::model::{CODES_A_CHECK, Clue, Code, Game, Reply};
 
 /// The clues that a code breaks are bits of one word.
 const MAX_CLUES: usize = 128;
@@ -41,30 +42,58 @@ pub struct Deduction {
 /// If a clue has another length than the game's codes. With more than 128 clues, the kind is
 /// [`Limit`](deosil_base::ErrorKind::Limit).
 pub fn deduce(game: &Game, clues: &[Clue]) -> Result<Deduction> {
-    let candidates: Vec<String> = candidates(game, clues)?.into_iter().map(|code| game.text(code)).collect();
+    deduce_within(game, clues, &Allowance::default())
+}
+
+/// As [`deduce`], within limits.
+///
+/// # Errors
+///
+/// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
+pub fn deduce_within(game: &Game, clues: &[Clue], allowance: &Allowance) -> Result<Deduction> {
+    validate(game, clues)?;
+    let candidates = texts_that_fit(game, clues, &game.secrets, allowance)?;
     if !candidates.is_empty() {
         return Ok(Deduction { candidates, ..Deduction::default() });
     }
+    let guesses: Vec<Code> = (0..game.guesses() as Code).collect();
+    let unlisted = texts_that_fit(game, clues, &guesses, allowance)?;
+    let work = "looking for the wrong clue";
+    allowance.afford(work, game.secrets() * size_of::<u128>() + unlisted.len() * game.bytes_a_text())?;
     let broken_by = |&secret: &Code| {
         clues.iter().rev().fold(0, |broken: u128, clue| broken << 1 | u128::from(!fits(game, clue, secret)))
     };
-    let broken: Vec<u128> = game.secrets.iter().map(broken_by).collect();
-    let conflict = minimal_conflict(&broken);
+    let mut broken = Vec::with_capacity(game.secrets());
+    for secrets in game.secrets.chunks(CODES_A_CHECK) {
+        allowance.check_time(work)?;
+        broken.extend(secrets.iter().map(broken_by));
+    }
+    let conflict = minimal_conflict(&broken, clues.len());
     Ok(Deduction {
         candidates,
         conflict: (1..=clues.len()).filter(|clue| conflict >> (clue - 1) & 1 == 1).collect(),
         suspects: suspects(game, clues, &broken),
-        unlisted: (0..game.guesses() as Code)
-            .filter(|&code| clues.iter().all(|clue| fits(game, clue, code)))
-            .map(|code| game.text(code))
-            .collect(),
+        unlisted,
     })
 }
 
+fn texts_that_fit(game: &Game, clues: &[Clue], codes: &[Code], allowance: &Allowance) -> Result<Vec<String>> {
+    let work = format!("listing what fits among {}", counted(codes.len(), "code"));
+    let bytes_a_text = game.bytes_a_text();
+    let mut texts = Vec::new();
+    for codes in codes.chunks(CODES_A_CHECK) {
+        allowance.check_time(&work)?;
+        let fitting = codes.iter().filter(|&&code| clues.iter().all(|clue| fits(game, clue, code)));
+        texts.extend(fitting.map(|&code| game.text(code)));
+        allowance.afford(&work, texts.len() * bytes_a_text)?;
+    }
+    Ok(texts)
+}
+
 /// Drops each clue without which every secret still breaks one. `broken` has the clues that each secret breaks.
-fn minimal_conflict(broken: &[u128]) -> u128 {
+fn minimal_conflict(broken: &[u128], clues: usize) -> u128 {
     let mut conflict = u128::MAX;
-    for clue in (0..MAX_CLUES).rev() {
+    for clue in (0..clues).rev() {
         let fewer = conflict & !(1 << clue);
         if broken.iter().all(|broken| broken & fewer != 0) {
             conflict = fewer;
@@ -99,13 +128,18 @@ fn suspects(game: &Game, clues: &[Clue], broken: &[u128]) -> Vec<Suspect> {
     suspects
 }
 
-pub(crate) fn candidates(game: &Game, clues: &[Clue]) -> Result<Vec<Code>> {
+fn validate(game: &Game, clues: &[Clue]) -> Result<()> {
     if clues.len() > MAX_CLUES {
         return Err(Error::limit(format!("{} clues are beyond the limit of {MAX_CLUES}", clues.len())));
     }
     if clues.iter().any(|clue| clue.symbols.len() != game.length) {
         return Err(Error::new("a clue belongs to another game"));
     }
+    Ok(())
+}
+
+pub(crate) fn candidates(game: &Game, clues: &[Clue]) -> Result<Vec<Code>> {
+    validate(game, clues)?;
     Ok(game
         .secrets
         .iter()

@@ -34,8 +34,8 @@ mod tests;
 mod tree;
 
 pub use advice::{Advice, Class, advise, assess};
-pub use check::check;
-pub use deduce::{Deduction, Suspect, deduce};
+pub use check::{check, check_within};
+pub use deduce::{Deduction, Suspect, deduce, deduce_within};
 pub use model::{Clue, Game};
 pub use rule::Rule;
 pub use strategy::{Strategy, StrategyOptions, strategy};

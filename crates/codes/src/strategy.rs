@@ -230,6 +230,8 @@ fn least_total(
         (Some(tree), Some(stop)) if tree.total() > least.into() => {
             Strategy::stopped(Some(tree), least.into(), stop)
         }
+        // A tree that was made after a stop may meet the bound that was proved, and still be beyond the one that was asked.
+        (Some(_), _) if least >= beat => impossible(task, Some(("total", least.into()))),
         (Some(tree), _) => {
             assert_eq!(tree.total(), least.into(), "the tree is not the one that was proved");
             Strategy::exact(Some(tree), least.into())

@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use deosil_base::{Budget, Shard, Status};
 
+use crate::advice::advise;
 use crate::deduce::candidates;
 use crate::model::{Clue, Code, Game, Revealed};
 use crate::rule::Rule;
@@ -224,4 +227,48 @@ fn a_search_resumes_from_any_of_its_checkpoints() {
         }
     });
     assert!(with_memo > 0);
+}
+
+/// A budget that is cancelled when it has been asked so many times.
+fn stopped_after(polls: usize) -> Budget {
+    let asked = AtomicUsize::new(0);
+    Budget::default().with_threads(1).with_cancel_poll(move || asked.fetch_add(1, Ordering::Relaxed) >= polls)
+}
+
+#[test]
+fn what_a_stopped_run_claims_is_what_a_whole_one_finds() {
+    let (mut stopped, mut proved) = (0, 0);
+    for_random_questions(|game, options, whole, rng| {
+        let least = value(whole, options);
+        let secret = game.random_secret(rng.u64(..));
+        let clues = [game.play(&[], &game.random_secret(rng.u64(..)), &secret).unwrap()];
+        let advice = |budget: &Budget| advise(game, &clues, None, Duration::MAX, budget).unwrap().unwrap();
+        let best = advice(&Budget::default());
+        for scale in [1, 4, 30, 1000] {
+            let polls = rng.usize(..scale);
+            let upper_bound = least.filter(|_| rng.bool()).map(|least| least - rng.u64(..2));
+            let options = StrategyOptions { upper_bound, ..options.clone() };
+            let expected = least.filter(|&least| upper_bound.is_none_or(|bound| least <= bound));
+            let own = strategy(game, &options, &stopped_after(polls)).unwrap();
+            if own.stop.is_some() {
+                stopped += 1;
+                assert!(matches!(own.status, Status::Found | Status::Unknown));
+            } else {
+                proved += 1;
+                let status = if expected.is_some() { Status::Exact } else { Status::Impossible };
+                assert_eq!(
+                    (own.status, value(&own, &options)),
+                    (status, expected),
+                    "{game:?} {options:?} {polls}"
+                );
+            }
+            assert!(least.is_none() || own.lower_bound <= least, "{game:?} {options:?} {polls}");
+            let own = advice(&stopped_after(polls));
+            assert!(
+                own.rule != Some(Rule::Total) || own.expected == best.expected,
+                "{game:?} {clues:?} {polls}"
+            );
+        }
+    });
+    assert!(stopped > 20 && proved > 20, "{stopped} {proved}");
 }

@@ -1,7 +1,7 @@
 //! The rules: which codes exist, and how a guess is answered.
 
 use deosil_base::wording::{grouped, quoted};
-use deosil_base::{Error, Fingerprint, Result};
+use deosil_base::{Allowance, Error, Fingerprint, Result};
 
 use super::words;
 
@@ -15,6 +15,10 @@ pub(crate) type Reply = u64;
 pub(super) const MAX_CODES: usize = 2_000_000;
 /// A reply to a word has one base-3 digit for each letter.
 pub(super) const MAX_LENGTH: usize = 40;
+/// No code is written so long, whatever its accents. Such text is refused before it is taken apart.
+pub(super) const MAX_CODE_BYTES: usize = 4096;
+/// It trades a prompt refusal against reading the clock.
+pub(crate) const CODES_A_CHECK: usize = 1024;
 const DIGITS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +50,16 @@ impl Game {
     /// If there are no pegs, or more than colours. Beyond 36 colours or 2,000,000 codes, the kind is
     /// [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn bulls(pegs: usize, colours: usize) -> Result<Self> {
-        Self::with_pegs(Kind::Bulls, pegs, colours, DIGITS)
+        Self::bulls_within(pegs, colours, &Allowance::default())
+    }
+
+    /// As [`Game::bulls`], within limits.
+    ///
+    /// # Errors
+    ///
+    /// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
+    pub fn bulls_within(pegs: usize, colours: usize, allowance: &Allowance) -> Result<Self> {
+        Self::with_pegs(Kind::Bulls, pegs, colours, DIGITS, allowance)
     }
 
     /// Mastermind: a code is any `pegs` symbols, from `1` on. After `9` comes `A`.
@@ -56,10 +69,25 @@ impl Game {
     /// If there are no pegs or no colours. Beyond 40 pegs, 35 colours or 2,000,000 codes, the kind is
     /// [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn mastermind(pegs: usize, colours: usize) -> Result<Self> {
-        Self::with_pegs(Kind::Mastermind, pegs, colours, &DIGITS[1..])
+        Self::mastermind_within(pegs, colours, &Allowance::default())
     }
 
-    fn with_pegs(kind: Kind, pegs: usize, colours: usize, digits: &str) -> Result<Self> {
+    /// As [`Game::mastermind`], within limits.
+    ///
+    /// # Errors
+    ///
+    /// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
+    pub fn mastermind_within(pegs: usize, colours: usize, allowance: &Allowance) -> Result<Self> {
+        Self::with_pegs(Kind::Mastermind, pegs, colours, &DIGITS[1..], allowance)
+    }
+
+    fn with_pegs(
+        kind: Kind,
+        pegs: usize,
+        colours: usize,
+        digits: &str,
+        allowance: &Allowance,
+    ) -> Result<Self> {
         if pegs == 0 || colours == 0 || kind == Kind::Bulls && pegs > colours {
             return Err(Error::new(format!("{colours} colours make no code of {pegs} pegs")));
         }
@@ -72,6 +100,8 @@ impl Game {
                 "{pegs} pegs in {colours} colours are beyond the limit of {MAX_LENGTH} pegs, {most_colours} colours and {most_codes} codes"
             )));
         }
+        let bytes = count * (pegs * size_of::<Symbol>() + size_of::<Code>());
+        allowance.afford(&format!("a game of {} codes", grouped(count)), bytes)?;
         fn extend(
             kind: Kind,
             pegs: usize,
@@ -114,6 +144,18 @@ impl Game {
         self.symbols.len() / self.length
     }
 
+    /// About the memory that the game takes, with the copy of its codes that a search lays out for vectors.
+    pub fn bytes(&self) -> usize {
+        2 * (size_of_val(&self.symbols[..]) + self.guesses() * size_of::<Code>())
+    }
+
+    /// About the memory that a code takes as text, in a list such as [`Deduction::candidates`](crate::Deduction::candidates).
+    pub fn bytes_a_text(&self) -> usize {
+        let longest_letter = self.alphabet.iter().map(String::len).max().unwrap_or(0);
+        // The allocator adds a word, rounds up, and gives no less than four words.
+        size_of::<String>() + (self.length * longest_letter + 8).next_multiple_of(16).max(32)
+    }
+
     /// A name for the rules, the secrets and the guesses. Checkpoints hold it, so it never changes.
     pub fn fingerprint(&self) -> String {
         let mut print = Fingerprint::of("game");
@@ -132,9 +174,9 @@ impl Game {
     }
 
     pub(crate) fn text(&self, code: Code) -> String {
-        words::written(
-            self.symbols(code).iter().map(|&symbol| self.alphabet[usize::from(symbol)].as_str()).collect(),
-        )
+        let mut text = String::with_capacity(self.length);
+        text.extend(self.symbols(code).iter().map(|&symbol| self.alphabet[usize::from(symbol)].as_str()));
+        words::written(text)
     }
 
     pub(crate) fn find(&self, symbols: &[Symbol]) -> Option<Code> {
@@ -154,6 +196,9 @@ impl Game {
     /// The symbols of `text`, and its usual spelling. A word need not be listed, and its letters need not be in
     /// the alphabet: those that are not all become one symbol that no secret has.
     pub(crate) fn spell(&self, text: &str) -> Result<(Vec<Symbol>, String)> {
+        if text.len() > MAX_CODE_BYTES {
+            return Err(Error::new(format!("{} is far longer than a code", quoted(text))));
+        }
         let letters: Vec<String> = if self.kind == Kind::Words {
             words::letters(text)
         } else {
@@ -212,7 +257,22 @@ impl Game {
     }
 
     pub(crate) fn reply(&self, guess: &[Symbol], secret: &[Symbol]) -> Reply {
-        self.reply_from_marks(Self::marks(guess, secret))
+        if self.kind == Kind::Words {
+            return self.reply_from_marks(Self::marks(guess, secret));
+        }
+        // Pegs need only the numbers of the marks, which are quicker to count than to place.
+        let mut spare = [0u8; DIGITS.len()];
+        for &colour in secret {
+            spare[usize::from(colour)] += 1;
+        }
+        let mut absent = 0;
+        for &colour in guess {
+            match spare.get_mut(usize::from(colour)) {
+                Some(copies @ 1..) => *copies -= 1,
+                _ => absent += 1,
+            }
+        }
+        peg_reply(guess.iter().zip(secret).filter(|(own, facing)| own != facing).count() as Reply, absent)
     }
 
     /// For words, the marks as a number in base 3. For pegs, `(m, b)` numbered along a triangle, where `m` pegs
@@ -227,7 +287,7 @@ impl Game {
             misplaced += Reply::from(mark > 0);
             absent += Reply::from(mark == 2);
         }
-        misplaced * (misplaced + 1) / 2 + absent
+        peg_reply(misplaced, absent)
     }
 
     /// The marks that a reply stands for. Those of pegs come in rising order.
@@ -251,4 +311,8 @@ impl Game {
         let length = self.length as Reply;
         if self.kind == Kind::Words { Reply::pow(3, length as u32) } else { (length + 1) * (length + 2) / 2 }
     }
+}
+
+fn peg_reply(misplaced: Reply, absent: Reply) -> Reply {
+    misplaced * (misplaced + 1) / 2 + absent
 }

@@ -7,5 +7,5 @@ mod words;
 
 pub use clue::Clue;
 pub use game::Game;
-pub(crate) use game::{Code, Kind, Reply, Symbol};
+pub(crate) use game::{CODES_A_CHECK, Code, Kind, Reply, Symbol};
 pub(crate) use hard::Revealed;

@@ -3,17 +3,20 @@
 use std::collections::BTreeSet;
 
 use deosil_base::wording::{grouped, quoted};
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Allowance, Error, Result, Source};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::game::{MAX_CODES, MAX_LENGTH};
+use super::game::{CODES_A_CHECK, MAX_CODE_BYTES, MAX_CODES, MAX_LENGTH};
 use super::{Code, Game, Kind, Symbol};
 
 /// The kernels keep the last few symbols for themselves.
 const MAX_LETTERS: usize = 60_000;
 /// In one list.
 const MAX_WORDS: usize = MAX_CODES / 4;
+/// While a game is made of it, a word takes so much, and so much more for each byte of its text.
+const BYTES_A_WORD: usize = 96;
+const BYTES_A_BYTE: usize = 5;
 
 /// A word in lower case, with each accent joined to its letter in one standard way.
 fn standard(word: &str) -> String {
@@ -48,8 +51,14 @@ pub(super) fn letters(word: &str) -> Vec<String> {
     split(&standard(word)).map(str::to_owned).collect()
 }
 
-/// The words of a list. `length` is that of the first word read.
-fn read(source: &Source, length: &mut Option<usize>) -> Result<Vec<String>> {
+/// The words of a list. `length` is that of the first word read, and `bytes` counts the memory of all.
+fn read(
+    source: &Source,
+    length: &mut Option<usize>,
+    bytes: &mut usize,
+    allowance: &Allowance,
+) -> Result<Vec<String>> {
+    let work = format!("reading {}", source.name());
     let lines = source.text().lines().filter(|line| !line.trim_start().starts_with('#'));
     let mut words: Vec<String> = Vec::new();
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
@@ -57,12 +66,20 @@ fn read(source: &Source, length: &mut Option<usize>) -> Result<Vec<String>> {
         .flat_map(|line| line.split(|c: char| c.is_whitespace() || ",;\"[]".contains(c)))
         .filter(|word| !word.is_empty())
     {
+        let beyond =
+            |limit: String| Error::limit(format!("{} is beyond the limit of {limit}", quoted(written)));
+        if written.len() > MAX_CODE_BYTES {
+            return Err(source.locate(written, beyond(format!("{MAX_LENGTH} letters"))));
+        }
+        *bytes += BYTES_A_WORD + BYTES_A_BYTE * written.len();
+        allowance.afford(&work, *bytes)?;
+        if words.len().is_multiple_of(CODES_A_CHECK) {
+            allowance.check_time(&work)?;
+        }
         let word = standard(written);
         let own = split(&word).count();
         let first = *length.get_or_insert(own);
         let invalid = |fault: &str| Error::new(format!("{} {fault}", quoted(written)));
-        let beyond =
-            |limit: String| Error::limit(format!("{} is beyond the limit of {limit}", quoted(written)));
         let error = if word.starts_with('#') {
             invalid("starts a comment, which needs a line of its own")
         } else if word.contains(char::is_control) {
@@ -97,20 +114,43 @@ impl Game {
     /// If a list is empty, holds something that is no word, or has words of different lengths. Beyond 40 letters in a
     /// word, 500,000 words in a list or 60,000 different letters, the kind is [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn words(answers: &Source, guesses: Option<&Source>) -> Result<Self> {
+        Self::words_within(answers, guesses, &Allowance::default())
+    }
+
+    /// As [`Game::words`], within limits.
+    ///
+    /// # Errors
+    ///
+    /// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
+    pub fn words_within(answers: &Source, guesses: Option<&Source>, allowance: &Allowance) -> Result<Self> {
         let mut length = None;
-        let answers = read(answers, &mut length)?;
+        let mut bytes = answers.text().len() + guesses.map_or(0, |guesses| guesses.text().len());
+        let answers = read(answers, &mut length, &mut bytes, allowance)?;
         let guesses = match guesses {
-            Some(guesses) => read(guesses, &mut length)?,
+            Some(guesses) => read(guesses, &mut length, &mut bytes, allowance)?,
             None => Vec::new(),
         };
         let mut is_used = [false; 128];
         let mut others = BTreeSet::new();
-        for letter in answers.iter().chain(&guesses).flat_map(|word| split(word)) {
-            match letter.as_bytes() {
-                &[byte] => is_used[usize::from(byte)] = true,
-                _ => {
-                    others.insert(letter);
+        let in_time = |at: usize| {
+            if at.is_multiple_of(CODES_A_CHECK) {
+                allowance.check_time("setting up the game")
+            } else {
+                Ok(())
+            }
+        };
+        for (at, word) in answers.iter().chain(&guesses).enumerate() {
+            in_time(at)?;
+            for letter in split(word) {
+                match letter.as_bytes() {
+                    &[byte] => is_used[usize::from(byte)] = true,
+                    _ => {
+                        others.insert(letter);
+                    }
                 }
+            }
+            if others.len() > MAX_LETTERS {
+                break;
             }
         }
         let mut alphabet: Vec<String> = (0..128)
@@ -131,8 +171,11 @@ impl Game {
         let symbol = |letter: &str| {
             if let &[byte] = letter.as_bytes() { of_byte[usize::from(byte)] } else { search(letter) }
         };
-        let all: Vec<Symbol> =
-            answers.iter().chain(&guesses).flat_map(|word| split(word)).map(symbol).collect();
+        let mut all: Vec<Symbol> = Vec::new();
+        for (at, word) in answers.iter().chain(&guesses).enumerate() {
+            in_time(at)?;
+            all.extend(split(word).map(symbol));
+        }
         let length = length.unwrap_or(1);
         // An answer sorts before the same word among the guesses, so it is the copy that stays.
         let mut words: Vec<(&[Symbol], bool)> =

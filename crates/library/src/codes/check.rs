@@ -1,6 +1,6 @@
 //! `codes check`.
 
-use deosil_base::{Error, Result, Source, Status};
+use deosil_base::{Allowance, Error, ErrorKind, Result, Source, Status};
 use deosil_codes::{Game, Tree};
 use serde::Serialize;
 
@@ -50,24 +50,27 @@ impl CheckRequest {
     ///
     /// # Errors
     ///
-    /// Those of [`GameChoice::load`], and `NotFound` or `Io` if the tree cannot be read.
+    /// Those of [`GameChoice::load`], `NotFound` or `Io` if the tree cannot be read, and `Limit` if there is no time or
+    /// memory to check it.
     pub fn run(&self, context: &Context) -> Result<CheckReport> {
         let job = Job::new(context);
         let game = self.game.game(&job)?;
         let status = Status::Exact;
-        Ok(match self.replay(&game, &job.files.read(&self.tree)?) {
+        let allowance = job.allowance();
+        Ok(match self.replay(&game, &job.files.read(&self.tree)?, &allowance) {
             Ok(tree) => CheckReport {
                 status,
                 figures: Some(TreeFigures::new(&game, &tree)),
                 fault: None,
                 valid: true,
             },
+            Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
             Err(fault) => CheckReport { status, figures: None, fault: Some(Fault::new(fault)), valid: false },
         })
     }
 
-    fn replay(&self, game: &Game, text: &Source) -> Result<Tree> {
-        let tree = deosil_codes::check(game, text)?;
+    fn replay(&self, game: &Game, text: &Source, allowance: &Allowance) -> Result<Tree> {
+        let tree = deosil_codes::check_within(game, text, allowance)?;
         match self.max_guesses {
             Some(most) if tree.worst() > most => {
                 Err(Error::new(format!("a game takes {} guesses, and only {most} are allowed", tree.worst())))

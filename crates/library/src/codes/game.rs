@@ -1,6 +1,6 @@
 //! A game as a request names it.
 
-use deosil_base::wording::grouped;
+use deosil_base::wording::{counted, grouped};
 use deosil_base::{Error, Result};
 use deosil_codes::{Game, Tree};
 
@@ -11,6 +11,9 @@ use crate::job::Job;
 const DEFAULT_PEGS: usize = 4;
 const DEFAULT_DIGITS: usize = 10;
 const DEFAULT_COLOURS: usize = 6;
+/// A game of a tree and each of its guesses, with the copy that is made to follow the clues.
+const BYTES_A_GAME: usize = 112;
+const BYTES_A_GUESS: usize = 8;
 
 /// The rules of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +63,12 @@ impl GameChoice {
     }
 
     pub(super) fn game(&self, job: &Job<'_>) -> Result<Game> {
+        let game = self.build(job)?;
+        job.allowance().hold(&format!("a game of {}", counted(game.guesses(), "code")), game.bytes())?;
+        Ok(game)
+    }
+
+    fn build(&self, job: &Job<'_>) -> Result<Game> {
         let is_words = self.kind == GameKind::Words;
         if is_words && self.pegs.or(self.colours).is_some() {
             return Err(Error::new("--pegs and --colours are for bulls and mastermind")
@@ -69,18 +78,27 @@ impl GameChoice {
             return Err(Error::new("--answers, --guesses and --hard are for words"));
         }
         let pegs = self.pegs.unwrap_or(DEFAULT_PEGS);
+        let allowance = &job.allowance();
         match self.kind {
-            GameKind::Bulls => Game::bulls(pegs, self.colours.unwrap_or(DEFAULT_DIGITS)),
-            GameKind::Mastermind => Game::mastermind(pegs, self.colours.unwrap_or(DEFAULT_COLOURS)),
+            GameKind::Bulls => Game::bulls_within(pegs, self.colours.unwrap_or(DEFAULT_DIGITS), allowance),
+            GameKind::Mastermind => {
+                Game::mastermind_within(pegs, self.colours.unwrap_or(DEFAULT_COLOURS), allowance)
+            }
             GameKind::Words => self.word_game(job),
         }
     }
 
     fn word_game(&self, job: &Job<'_>) -> Result<Game> {
         let lists = self.answers.iter().chain(&self.guesses);
-        let lists = lists.map(|list| job.files.read(list)).collect::<Result<Vec<_>>>()?;
+        let allowance = job.allowance();
+        let read = |list| {
+            let source = job.files.read(list)?;
+            allowance.hold(&format!("reading {}", source.name()), source.text().len())?;
+            Ok(source)
+        };
+        let lists = lists.map(read).collect::<Result<Vec<_>>>()?;
         let game = match lists.first() {
-            Some(answers) => Game::words(answers, lists.get(1))?,
+            Some(answers) => Game::words_within(answers, lists.get(1), &allowance)?,
             None => Game::english_words(),
         };
         Ok(if self.hard { game.in_hard_mode() } else { game })
@@ -103,5 +121,16 @@ impl GameChoice {
 }
 
 pub(super) fn read_tree(game: &Game, tree: Option<&Input>, job: &Job<'_>) -> Result<Option<Tree>> {
-    tree.map(|tree| deosil_codes::check(game, &job.files.read(tree)?)).transpose()
+    let Some(tree) = tree else { return Ok(None) };
+    let allowance = job.allowance();
+    let tree = deosil_codes::check_within(game, &job.files.read(tree)?, &allowance)?;
+    let bytes = game.secrets() * BYTES_A_GAME + tree.total() as usize * BYTES_A_GUESS;
+    allowance.hold("keeping the tree", bytes)?;
+    Ok(Some(tree))
+}
+
+/// Keeps room for so many `lists` of so many candidates.
+pub(super) fn hold_candidates(game: &Game, count: usize, lists: usize, job: &Job<'_>) -> Result<()> {
+    job.allowance()
+        .hold(&format!("listing {}", counted(count, "candidate")), lists * count * game.bytes_a_text())
 }

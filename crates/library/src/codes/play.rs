@@ -6,7 +6,7 @@ use deosil_codes::{Clue, Game, Tree, advise, deduce};
 use serde::Serialize;
 
 use super::contradiction::Contradiction;
-use super::game::{GameChoice, GameKind, read_tree};
+use super::game::{GameChoice, GameKind, hold_candidates, read_tree};
 use super::next_guess::{NextGuess, patience, some_of};
 use super::review::{ReviewedGuess, review, review_text};
 use crate::context::Context;
@@ -101,6 +101,8 @@ impl PlayRequest {
             _ => "two numbers: the symbols in the right place, and those elsewhere",
         };
         let tree = read_tree(&game, self.tree.as_ref(), &job)?;
+        // A hint and a review each keep two lists.
+        hold_candidates(&game, game.secrets(), 2, &job)?;
         let mut play = Play { game, tree, clues: Vec::new(), job, player };
         let mut reviewed = Vec::new();
         match (self.side, &secret) {

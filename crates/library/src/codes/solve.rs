@@ -1,18 +1,23 @@
 //! `codes solve`.
 
+use std::time::Duration;
+
 use deosil_base::wording::counted;
-use deosil_base::{Result, Status, Stop};
-use deosil_codes::{Clue, advise, deduce};
+use deosil_base::{Result, Status, Stop, Stopwatch};
+use deosil_codes::{Clue, advise, deduce_within};
 use serde::Serialize;
 use serde_with::{DisplayFromStr, serde_as};
 
 use super::contradiction::Contradiction;
-use super::game::{GameChoice, read_tree};
+use super::game::{GameChoice, hold_candidates, read_tree};
 use super::next_guess::{NextGuess, SHOWN, patience, some_of};
 use crate::context::Context;
 use crate::input::Input;
 use crate::job::Job;
 use crate::report::{Outcome, Report};
+
+/// To list them all, the candidates are kept by themselves and by class, and printed in both ways.
+const LISTS_FOR_ALL: usize = 3;
 
 /// Finds what fits the clues and the best next guess, or which clue is wrong.
 #[derive(Clone, Debug)]
@@ -69,17 +74,29 @@ impl SolveRequest {
         let game = self.game.game(&job)?;
         let clues = self.clues.iter().map(|clue| game.clue(clue)).collect::<Result<Vec<Clue>>>()?;
         let tree = read_tree(&game, self.tree.as_ref(), &job)?;
-        let deduction = deduce(&game, &clues)?;
+        let clock = Stopwatch::start();
+        let mut deduction = deduce_within(&game, &clues, &job.allowance())?;
+        let listing = clock.elapsed();
+        let count = deduction.candidates.len();
+        if !self.all {
+            deduction.candidates.truncate(SHOWN);
+            deduction.candidates.shrink_to_fit();
+        }
+        hold_candidates(&game, count, if self.all { LISTS_FOR_ALL } else { 1 }, &job)?;
         let mut report = SolveReport {
             status: Status::Impossible,
-            count: deduction.candidates.len(),
+            count,
             candidates: Vec::new(),
             guess: None,
             contradiction: None,
             stop: None,
             lists_all: self.all,
         };
-        let Some(advice) = advise(&game, &clues, tree.as_ref(), patience(&job), &job.budget())? else {
+        // After its search, the advice lists the candidates again by class, which takes about as long.
+        let budget = job.budget();
+        let budget =
+            budget.clone().within(budget.time_left().unwrap_or(Duration::MAX).saturating_sub(listing));
+        let Some(advice) = advise(&game, &clues, tree.as_ref(), patience(&job), &budget)? else {
             report.contradiction = Some(Contradiction::new(deduction, &clues));
             return Ok(report);
         };
@@ -91,9 +108,6 @@ impl SolveRequest {
         report.status = if guess.is_proved() { Status::Exact } else { Status::Found };
         report.guess = Some(guess);
         report.candidates = deduction.candidates;
-        if !self.all {
-            report.candidates.truncate(SHOWN);
-        }
         Ok(report)
     }
 }
