@@ -1,9 +1,15 @@
 //! Spells words with dice, from their text alone. Every answer of the searches is verified here.
 
 use deosil_base::wording::quoted;
-use deosil_base::{Error, Result};
+use deosil_base::{Allowance, Error, Result};
 
-use crate::model::{Letters, MAX_LETTERS, Puzzle, Rules, Turnovers, Words, members, upper_case};
+use crate::model::{
+    Letters, MAX_LETTERS, Puzzle, Rules, Turnovers, WORDS_A_CHECK, Words, members, upper_case,
+};
+
+/// A word that is spelled, in the answer and as it is printed.
+const BYTES_A_WORD: usize = 64;
+const COPIES_OF_ITS_TEXT: usize = 3;
 
 /// The words that `dice` can spell, in the list's order. Each die is a string of its faces, with `?` for a blank.
 /// Of the `rules`, only the faces that serve as several letters matter.
@@ -13,6 +19,20 @@ use crate::model::{Letters, MAX_LETTERS, Puzzle, Rules, Turnovers, Words, member
 /// If a face is no letter, digit or `?`, or the groups of [`Rules::with_same`] are malformed. Beyond 128 dice, the kind
 /// is [`Limit`](deosil_base::ErrorKind::Limit).
 pub fn spell(dice: &[String], words: &Words, rules: &Rules) -> Result<Vec<String>> {
+    spell_within(dice, words, rules, &Allowance::default())
+}
+
+/// As [`spell`], within limits.
+///
+/// # Errors
+///
+/// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
+pub fn spell_within(
+    dice: &[String],
+    words: &Words,
+    rules: &Rules,
+    allowance: &Allowance,
+) -> Result<Vec<String>> {
     if dice.len() > MAX_LETTERS {
         return Err(Error::limit(format!("{} dice are beyond the limit of {MAX_LETTERS}", dice.len())));
     }
@@ -26,7 +46,18 @@ pub fn spell(dice: &[String], words: &Words, rules: &Rules) -> Result<Vec<String
         .with_help("give each die as one word, such as ABFJRS"));
     }
     let dice = Dice::new(dice, rules.turnovers()?);
-    Ok(words.words.iter().filter(|word| dice.spelling(word).is_some()).cloned().collect())
+    let work = "spelling the words";
+    let mut spelled = Vec::new();
+    let mut bytes = 0;
+    for words in words.words.chunks(WORDS_A_CHECK) {
+        allowance.check_time(work)?;
+        for word in words.iter().filter(|word| dice.spelling(word).is_some()) {
+            bytes += BYTES_A_WORD + COPIES_OF_ITS_TEXT * word.len();
+            allowance.afford(work, bytes)?;
+            spelled.push(word.clone());
+        }
+    }
+    Ok(spelled)
 }
 
 pub(crate) struct Dice {

@@ -21,7 +21,7 @@ mod solve;
 #[cfg(test)]
 mod tests;
 
-pub use check::spell;
+pub use check::{spell, spell_within};
 pub use explain::{Difficulty, Explanation, Step, explain};
 pub use make::{Design, Generated, design, generate};
 pub use model::{Puzzle, Rules, Words};

@@ -1,14 +1,15 @@
 //! Each solver against exhaustion, on random small puzzles.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use deosil_base::{Budget, Source, Status};
 use fastrand::Rng;
 
 use crate::check;
 use crate::explain::{Claim, explain};
-use crate::make::Coverage;
-use crate::model::{Letters, Puzzle, Rules, members};
+use crate::make::{Coverage, design, generate};
+use crate::model::{Letters, Puzzle, Rules, Words, members};
 use crate::search::{Graph, count};
 use crate::solve::solve;
 
@@ -201,4 +202,71 @@ fn vector_coverage_equals_spelling_each_word() {
             );
         }
     }
+}
+
+/// A budget that is cancelled when it has been asked so many times.
+fn stopped_after(polls: usize) -> Budget {
+    let asked = AtomicUsize::new(0);
+    Budget::default().with_threads(1).with_cancel_poll(move || asked.fetch_add(1, Ordering::Relaxed) >= polls)
+}
+
+#[test]
+fn what_a_stopped_run_claims_is_what_a_whole_one_finds() {
+    let (mut rng, mut stopped, mut proved) = (rng(), 0, 0);
+    let steps = |puzzle: &Puzzle, budget: &Budget| {
+        let explanation = explain(puzzle, budget).unwrap();
+        let texts = Vec::from_iter(explanation.steps.into_iter().map(|step| step.text));
+        explanation.is_complete.then_some((explanation.difficulty, texts))
+    };
+    for _ in 0..150 {
+        let words = rng.usize(2..10);
+        let mut puzzle = random_puzzle(&mut rng, 'l', 4, words);
+        puzzle.is_shared = rng.usize(..4) == 0;
+        let whole = solve(&puzzle, 3, &Budget::default());
+        let whole_steps =
+            (!puzzle.is_shared && whole.count < 10u8.into()).then(|| steps(&puzzle, &Budget::default()));
+        for scale in [2, 10, 60, 400] {
+            let polls = rng.usize(..scale);
+            let own = solve(&puzzle, 3, &stopped_after(polls));
+            if own.stop.is_some() {
+                stopped += 1;
+                assert!(own.status == Status::Unknown || whole.status == Status::Impossible);
+                assert!(own.count <= whole.count && own.settled.is_empty(), "{puzzle:?} {polls}");
+            } else {
+                proved += 1;
+                assert_eq!(format!("{own:?}"), format!("{whole:?}"), "{puzzle:?} {polls}");
+            }
+            if let Some(whole) = &whole_steps {
+                let own = steps(&puzzle, &stopped_after(polls));
+                assert!(own.is_none() || own == *whole, "{puzzle:?} {polls}");
+            }
+        }
+    }
+    assert!(stopped > 20 && proved > 100, "{stopped} {proved}");
+}
+
+#[test]
+fn a_stop_changes_no_puzzle_that_is_set_and_no_design_that_is_proved() {
+    let (mut rng, none, rules) = (rng(), Words::default(), Rules::default().with_dice(3).with_faces(3));
+    let english = Words::english();
+    let few = Words::read(&Source::new("words", "cat act tab dog god cod")).unwrap();
+    let mut statuses = BTreeSet::new();
+    for seed in 0..12 {
+        let whole = generate(&english, &none, &rules, None, &Budget::default().with_seed(seed)).unwrap();
+        for scale in [2, 30, 3000] {
+            let polls = rng.usize(..scale);
+            let own = generate(&english, &none, &rules, None, &stopped_after(polls).with_seed(seed)).unwrap();
+            assert!(
+                own.status == Status::Unknown || format!("{own:?}") == format!("{whole:?}"),
+                "{seed} {polls}"
+            );
+            statuses.insert(own.status.to_string());
+            let own = design(&few, &few, &rules, &stopped_after(polls).with_seed(seed)).unwrap();
+            assert_eq!(
+                (own.status, own.spelled),
+                if own.stop.is_some() { (Status::Unknown, 0) } else { (Status::Exact, 6) }
+            );
+        }
+    }
+    assert_eq!(Vec::from_iter(statuses), ["exact", "unknown"]);
 }

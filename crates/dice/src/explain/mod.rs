@@ -86,7 +86,7 @@ pub struct Explanation {
     pub steps: Vec<Step>,
     /// The hardest of them.
     pub difficulty: Difficulty,
-    /// Whether they reach every solution, or show that there is none. If not, they were cut off.
+    /// Whether they reach every solution, or show that there is none. It is also false if a stop came while they were chosen.
     pub is_complete: bool,
     /// What cut them off. It is [`Stop::Bound`] if they grew too many.
     pub stop: Option<Stop>,
@@ -99,7 +99,8 @@ pub struct Explanation {
 /// If the dice may share letters. Beyond 200 words, the kind is [`Limit`](deosil_base::ErrorKind::Limit).
 pub fn explain(puzzle: &Puzzle, budget: &Budget) -> Result<Explanation> {
     let mut board = best_start(puzzle, budget)?;
-    let stop = board.finish(MAX_STEPS, budget).err();
+    // A stop may have ruled out a simpler start or refutation, even if these steps reach the end.
+    let stop = board.finish(MAX_STEPS, budget).and_then(|()| budget.check()).err();
     Ok(Explanation { difficulty: board.difficulty(), steps: board.steps, is_complete: stop.is_none(), stop })
 }
 

@@ -9,4 +9,4 @@ pub(crate) use puzzle::{Letters, MAX_LETTERS, members, union};
 pub use rules::Rules;
 pub(crate) use rules::Turnovers;
 pub use words::Words;
-pub(crate) use words::upper_case;
+pub(crate) use words::{WORDS_A_CHECK, upper_case};

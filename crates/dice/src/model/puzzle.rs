@@ -1,7 +1,7 @@
 //! A validated puzzle: words, the letters to place, and the shape of the dice.
 
 use deosil_base::wording::{counted, quoted};
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Allowance, Error, Result, Source};
 
 use super::{Rules, Turnovers, Words};
 
@@ -59,7 +59,19 @@ impl Puzzle {
     /// or it uses a letter that the rules do not list. Beyond 128 dice or different letters, or 1,000 faces, the kind
     /// is [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn read(source: &Source, rules: &Rules) -> Result<Self> {
-        let (Words { words, notes }, places) = Words::read_with_places(source, false)?;
+        Self::read_within(source, rules, &Allowance::default())
+    }
+
+    /// As [`Puzzle::read`], within limits. The `allowance` goes on holding the words.
+    ///
+    /// # Errors
+    ///
+    /// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
+    pub fn read_within(source: &Source, rules: &Rules, allowance: &Allowance) -> Result<Self> {
+        let (list, places) = Words::read_with_places(source, false, allowance)?;
+        let work = format!("a puzzle of {}", counted(list.words.len(), "word"));
+        allowance.hold(&work, list.bytes_searched(usize::MAX))?;
+        let Words { words, notes } = list;
         let puzzle = Self::new(&words, rules, |at, error| source.locate(places[at], error))?;
         Ok(Self { notes, ..puzzle })
     }

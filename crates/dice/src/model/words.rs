@@ -3,10 +3,19 @@
 use std::collections::HashSet;
 
 use deosil_base::wording::{counted, quoted};
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Allowance, Error, Result, Source};
 use unicode_normalization::UnicodeNormalization;
 
 const MAX_WORDS: usize = 500_000;
+/// While the list is read, a word is also in a hash table that grows, and has its place.
+const BYTES_A_WORD_READ: usize = 180;
+/// A word in a list, besides its text.
+const BYTES_A_WORD: usize = 56;
+/// A word and each of its letters in a search, with the copies in its answer.
+const BYTES_A_WORD_SEARCHED: usize = 280;
+const BYTES_A_LETTER_SEARCHED: usize = 32;
+/// It trades a prompt refusal against reading the clock.
+pub(crate) const WORDS_A_CHECK: usize = 1024;
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
 /// Different words in upper case, in the order of their list.
@@ -24,7 +33,19 @@ impl Words {
     /// If there is no word, or a last "and" could be a word or not. Beyond 500,000 words, the kind is
     /// [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn read(source: &Source) -> Result<Self> {
-        Ok(Self::read_with_places(source, true)?.0)
+        Self::read_within(source, &Allowance::default())
+    }
+
+    /// As [`Words::read`], within limits. The `allowance` goes on holding the words.
+    ///
+    /// # Errors
+    ///
+    /// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
+    pub fn read_within(source: &Source, allowance: &Allowance) -> Result<Self> {
+        let (list, _) = Self::read_with_places(source, true, allowance)?;
+        let bytes = list.words.iter().map(|word| BYTES_A_WORD + word.len()).sum();
+        allowance.hold(&format!("reading {}", source.name()), bytes)?;
+        Ok(list)
     }
 
     /// Reads words of which none may be left out: one with another character is an error.
@@ -33,7 +54,7 @@ impl Words {
     ///
     /// As for [`Words::read`], and if a word has another character than letters and digits.
     pub fn read_strictly(source: &Source) -> Result<Self> {
-        Ok(Self::read_with_places(source, false)?.0)
+        Ok(Self::read_with_places(source, false, &Allowance::default())?.0)
     }
 
     /// Common English words of three to eight letters, from SCOWL.
@@ -52,15 +73,33 @@ impl Words {
         &self.notes
     }
 
+    /// About the memory that a search takes for those words that so many `dice` could spell.
+    pub fn bytes_searched(&self, dice: usize) -> usize {
+        let lengths = self.words.iter().map(|word| word.chars().count()).filter(|&length| length <= dice);
+        lengths.map(|length| BYTES_A_WORD_SEARCHED + BYTES_A_LETTER_SEARCHED * length).sum()
+    }
+
     /// Also gives each word as it stands in the file.
-    pub(crate) fn read_with_places(source: &Source, skips_odd_words: bool) -> Result<(Self, Vec<&str>)> {
+    pub(crate) fn read_with_places<'a>(
+        source: &'a Source,
+        skips_odd_words: bool,
+        allowance: &Allowance,
+    ) -> Result<(Self, Vec<&'a str>)> {
+        let work = format!("reading {}", source.name());
         let mut list = Self::default();
         let mut places = Vec::new();
         let mut seen = HashSet::new();
-        let mut odd_words = Vec::new();
-        let mut items = items(source, &mut list.notes);
+        let mut odd_words = 0;
+        let mut first_odd_word = None;
+        let mut items = items(source, &mut list.notes, &work, allowance)?;
         drop_conjunction(source, &mut items, &mut list.notes)?;
-        for written in items {
+        let mut bytes = source.text().len() + size_of_val(&items[..]);
+        for (at, written) in items.into_iter().enumerate() {
+            if at.is_multiple_of(WORDS_A_CHECK) {
+                allowance.check_time(&work)?;
+            }
+            let own_bytes = BYTES_A_WORD_READ + 2 * written.len();
+            allowance.afford(&work, bytes + own_bytes)?;
             let word = upper_case(written);
             if let Some(odd) = word.matches(|c: char| !c.is_alphanumeric()).next() {
                 if !skips_odd_words {
@@ -69,19 +108,21 @@ impl Words {
                         .error(written, message)
                         .with_help("give just the words, separated by lines, spaces or commas"));
                 }
-                odd_words.push(written);
+                odd_words += 1;
+                first_odd_word.get_or_insert(written);
             } else if list.words.len() == MAX_WORDS {
                 let message = format!("the list is beyond the limit of {}", counted(MAX_WORDS, "word"));
                 return Err(source.locate(written, Error::limit(message)));
             } else if seen.insert(word.clone()) {
+                bytes += own_bytes;
                 list.words.push(word);
                 places.push(written);
             }
         }
-        if let Some(first) = odd_words.first() {
+        if let Some(first) = first_odd_word {
             list.notes.push(format!(
                 "left out {} with other characters than letters and digits, such as {}",
-                counted(odd_words.len(), "word"),
+                counted(odd_words, "word"),
                 quoted(first)
             ));
         }
@@ -97,27 +138,34 @@ fn split(line: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The items of the list, without comments, numbering, bullets, quotes and full stops.
-fn items<'a>(source: &'a Source, notes: &mut Vec<String>) -> Vec<&'a str> {
-    let lines: Vec<&str> = source
-        .text()
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with('#'))
-        .collect();
-    let is_numbered = |(number, line): (usize, &&str)| {
+fn items<'a>(
+    source: &'a Source,
+    notes: &mut Vec<String>,
+    work: &str,
+    allowance: &Allowance,
+) -> Result<Vec<&'a str>> {
+    let lines =
+        source.text().lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let is_numbered = |(number, line): (usize, &str)| {
         let mut items = split(line);
         items.next().and_then(|first| first.parse().ok()) == Some(number)
             && items.next().is_some_and(|word| word.starts_with(char::is_alphabetic))
             && items.next().is_none()
     };
-    let has_bare_numbers = lines.len() > 1 && (1..).zip(&lines).all(is_numbered);
+    let has_bare_numbers = lines.clone().nth(1).is_some() && (1..).zip(lines.clone()).all(is_numbered);
     if has_bare_numbers {
         notes.push("the numbers before the words are taken as numbering; to use them as words, give them lines of their own".to_owned());
     }
     let mut items = Vec::new();
+    let mut steps = 0usize;
     for line in lines {
         let mut own = split(line).skip(has_bare_numbers.into()).peekable();
         while let Some(item) = own.next() {
+            steps += 1;
+            if steps.is_multiple_of(WORDS_A_CHECK) {
+                allowance.check_time(work)?;
+                allowance.afford(work, source.text().len() + size_of_val(&items[..]))?;
+            }
             let after_digits = item.trim_start_matches('(').trim_start_matches(|c: char| c.is_ascii_digit());
             let numbered = after_digits.strip_prefix(['.', ')', ':']).filter(|rest| {
                 item.contains(|c: char| c.is_ascii_digit())
@@ -130,7 +178,7 @@ fn items<'a>(source: &'a Source, notes: &mut Vec<String>) -> Vec<&'a str> {
             }
         }
     }
-    items
+    Ok(items)
 }
 
 /// Drops the "and" of "BOXY, BUCK and CHAW", where it cannot be meant as a word.

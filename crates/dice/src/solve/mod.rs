@@ -3,6 +3,7 @@
 mod conflict;
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use conflict::explain_conflict;
 use deosil_base::{Budget, Status, Stop};
@@ -18,6 +19,8 @@ const COUNTED_ONE_BY_ONE: usize = 2000;
 /// An allowance for each listed die and each of its faces, with the copies that a caller prints.
 const BYTES_A_DIE: usize = 240;
 const BYTES_A_FACE: usize = 16;
+/// Solutions are checked for so long beyond the time limit. It trades a longer list against overrunning that.
+const GRACE: Duration = Duration::from_millis(300);
 
 /// The answer of [`solve`].
 #[derive(Clone, Debug)]
@@ -57,21 +60,18 @@ pub fn solve(puzzle: &Puzzle, most: usize, budget: &Budget) -> Answer {
         reason: None,
         stop: None,
     };
+    let checking =
+        budget.unlimited().within(budget.time_left().unwrap_or(Duration::MAX).saturating_add(GRACE));
     let ending = if puzzle.is_shared {
         find_one(puzzle, budget, &mut answer)
     } else {
         count_and_list(puzzle, most, budget, &mut answer)
     };
-    answer.solutions.sort();
-    for dice in &answer.solutions {
-        let spellings = check::verify(puzzle, dice).expect("a solution failed its check");
-        if answer.spellings.is_empty() {
-            answer.spellings = puzzle.words.iter().map(|word| word.text.clone()).zip(spellings).collect();
-        }
-    }
-    match ending {
+    let checked = check_solutions(puzzle, &checking, &mut answer);
+    match ending.and(checked) {
         Err(stop) => {
             answer.status = Status::Unknown;
+            answer.settled.clear();
             answer.reason = Some(stop.to_string());
             answer.stop = Some(stop);
         }
@@ -79,6 +79,24 @@ pub fn solve(puzzle: &Puzzle, most: usize, budget: &Budget) -> Answer {
         Ok(()) => {}
     }
     answer
+}
+
+/// Sorts the solutions, and keeps only those that there is time to check.
+fn check_solutions(puzzle: &Puzzle, budget: &Budget, answer: &mut Answer) -> Result<(), Stop> {
+    let mut ending = Ok(());
+    for (at, dice) in answer.solutions.iter().enumerate() {
+        ending = if at == 0 { Ok(()) } else { budget.check() };
+        if ending.is_err() {
+            answer.solutions.truncate(at.min(COUNTED_ONE_BY_ONE));
+            break;
+        }
+        assert!(check::verify(puzzle, dice).is_some(), "a solution failed its check");
+    }
+    answer.solutions.sort();
+    if let Some(spellings) = answer.solutions.first().and_then(|dice| check::verify(puzzle, dice)) {
+        answer.spellings = puzzle.words.iter().map(|word| word.text.clone()).zip(spellings).collect();
+    }
+    ending
 }
 
 fn find_one(puzzle: &Puzzle, budget: &Budget, answer: &mut Answer) -> Result<(), Stop> {

@@ -7,7 +7,7 @@ use deosil_base::{Result, Status, Stop};
 use deosil_dice::Rules;
 use serde::Serialize;
 
-use super::words::{DEFAULT_DICE, DEFAULT_FACES, dictionary, included, no_answer};
+use super::words::{DEFAULT_DICE, DEFAULT_FACES, dictionary_to_search, included, no_answer};
 use crate::context::Context;
 use crate::input::Input;
 use crate::job::Job;
@@ -67,7 +67,7 @@ impl DesignRequest {
     pub fn run(&self, context: &Context) -> Result<DesignReport> {
         let mut job = Job::new(context);
         job.time.get_or_insert(DEFAULT_TIME);
-        let words = dictionary(self.words.as_ref(), &job)?;
+        let words = dictionary_to_search(self.words.as_ref(), self.dice, &job)?;
         let rules =
             Rules::default().with_dice(self.dice).with_faces(self.faces).with_same(&self.same.join(","));
         let design = deosil_dice::design(&words, &included(&self.include)?, &rules, &job.budget())?;

@@ -5,7 +5,7 @@ use deosil_dice::{Difficulty, Rules};
 use serde::Serialize;
 use serde_with::{DisplayFromStr, serde_as};
 
-use super::words::{DEFAULT_DICE, DEFAULT_FACES, dictionary, included, no_answer};
+use super::words::{DEFAULT_DICE, DEFAULT_FACES, dictionary_to_search, included, no_answer};
 use crate::context::Context;
 use crate::input::Input;
 use crate::job::Job;
@@ -68,7 +68,7 @@ impl GenerateRequest {
     /// `Invalid` for a fault in the words.
     pub fn run(&self, context: &Context) -> Result<GenerateReport> {
         let mut job = Job::new(context);
-        let words = dictionary(self.words.as_ref(), &job)?;
+        let words = dictionary_to_search(self.words.as_ref(), self.dice, &job)?;
         let rules = Rules::default().with_dice(self.dice).with_faces(self.faces);
         let made =
             deosil_dice::generate(&words, &included(&self.include)?, &rules, self.difficulty, &job.budget())?;

@@ -93,7 +93,7 @@ impl SolveRequest {
     /// a fault in the words or the rules, or if shared letters are to be explained.
     pub fn run(&self, context: &Context) -> Result<SolveReport> {
         let mut job = Job::new(context);
-        let puzzle = Puzzle::read(&job.files.read(&self.words)?, &self.rules)?;
+        let puzzle = Puzzle::read_within(&job.files.read(&self.words)?, &self.rules, &job.allowance())?;
         job.note_all(puzzle.notes());
         let answer = deosil_dice::solve(&puzzle, if self.all { usize::MAX } else { SHOWN }, &job.budget());
         let mut report = SolveReport {

@@ -53,8 +53,10 @@ impl SpellRequest {
     /// `NotFound` or `Io` if the list cannot be read, `Limit` if there are too many dice or letters, and `Invalid` for a
     /// fault in the dice, the words or the groups.
     pub fn run(&self, context: &Context) -> Result<SpellReport> {
-        let list = dictionary(self.words.as_ref(), &Job::new(context))?;
-        let words = deosil_dice::spell(&self.dice, &list, &Rules::default().with_same(&self.same.join(",")))?;
+        let job = Job::new(context);
+        let list = dictionary(self.words.as_ref(), &job)?;
+        let rules = Rules::default().with_same(&self.same.join(","));
+        let words = deosil_dice::spell_within(&self.dice, &list, &rules, &job.allowance())?;
         Ok(SpellReport { status: Status::Exact, count: words.len(), words })
     }
 }

@@ -12,10 +12,17 @@ pub(super) const DEFAULT_FACES: usize = 6;
 /// Without a list, common English words.
 pub(super) fn dictionary(list: Option<&Input>, job: &Job<'_>) -> Result<Words> {
     let words = match list {
-        Some(list) => Words::read(&job.files.read(list)?)?,
+        Some(list) => Words::read_within(&job.files.read(list)?, &job.allowance())?,
         None => Words::english(),
     };
     job.note_all(words.notes());
+    Ok(words)
+}
+
+/// The dictionary, with room to search those of its words that so many `dice` could spell.
+pub(super) fn dictionary_to_search(list: Option<&Input>, dice: usize, job: &Job<'_>) -> Result<Words> {
+    let words = dictionary(list, job)?;
+    job.allowance().hold("searching the words", words.bytes_searched(dice))?;
     Ok(words)
 }
 
