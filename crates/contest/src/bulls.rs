@@ -20,6 +20,7 @@ pub(crate) fn solve(reader: &mut Reader<'_>) -> Result<String> {
         let guess = reader.word("a guess")?;
         let bulls = reader.number("the bulls", 0..=4)?;
         let cows = reader.number("the cows", 0..=4)?;
+        reader.afford_output(guess.len())?;
         clues.push(
             game.clue(&format!("{guess}={bulls},{cows}"))
                 .map_err(|error| reader.source.locate(guess, error))?,

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use deosil_base::wording::quoted;
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Allowance, Error, Result, Source};
 use fastrand::Rng;
 
 use crate::judge::Verdict;
@@ -50,7 +50,16 @@ impl Problem {
     /// If `input` is not in the problem's format. If a number in it is above its range, the kind is
     /// [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn solve(self, input: &Source) -> Result<String> {
-        Reader::whole(input, |reader| match self {
+        self.solve_within(input, &Allowance::default())
+    }
+
+    /// As [`Problem::solve`], within limits.
+    ///
+    /// # Errors
+    ///
+    /// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
+    pub fn solve_within(self, input: &Source, allowance: &Allowance) -> Result<String> {
+        Reader::whole(input, allowance, |reader| match self {
             Self::Rings => rings::solve(reader),
             Self::Ship => ship::solve(reader),
             Self::Settlers => settlers::solve(reader),
@@ -65,9 +74,18 @@ impl Problem {
     ///
     /// If `input` is bad, as for [`Problem::solve`]. A bad `output` is no error, but [`Verdict::Wrong`].
     pub fn check(self, input: &Source, output: &Source) -> Result<Verdict> {
+        self.check_within(input, output, &Allowance::default())
+    }
+
+    /// As [`Problem::check`], within limits.
+    ///
+    /// # Errors
+    ///
+    /// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
+    pub fn check_within(self, input: &Source, output: &Source, allowance: &Allowance) -> Result<Verdict> {
         let result = match self {
-            Self::Island => Reader::whole(input, island::Island::read)?.judge(output),
-            _ => judge::compare(&self.solve(input)?, output),
+            Self::Island => Reader::whole(input, allowance, island::Island::read)?.judge(output),
+            _ => judge::compare(&self.solve_within(input, allowance)?, output),
         };
         Ok(result.map_or_else(Verdict::Wrong, |()| Verdict::Accepted))
     }

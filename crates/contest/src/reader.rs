@@ -4,10 +4,15 @@ use std::ops::RangeInclusive;
 use std::str::SplitWhitespace;
 
 use deosil_base::wording::{listed, quoted};
-use deosil_base::{Result, Source};
+use deosil_base::{Allowance, Result, Source};
+
+/// It trades a prompt refusal against reading the clock.
+const WORDS_A_CHECK: usize = 4096;
 
 pub(crate) struct Reader<'a> {
     pub(crate) source: &'a Source,
+    allowance: &'a Allowance,
+    words_read: usize,
     words: SplitWhitespace<'a>,
     /// The word read last.
     pub(crate) last: &'a str,
@@ -25,8 +30,19 @@ pub(crate) struct Count<'a> {
 
 impl<'a> Reader<'a> {
     /// Runs `read`, and refuses any text that it leaves.
-    pub(crate) fn whole<T>(source: &'a Source, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let mut reader = Self { source, words: source.text().split_whitespace(), last: "", list: None };
+    pub(crate) fn whole<T>(
+        source: &'a Source,
+        allowance: &'a Allowance,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut reader = Self {
+            source,
+            allowance,
+            words_read: 0,
+            words: source.text().split_whitespace(),
+            last: "",
+            list: None,
+        };
         let value = read(&mut reader)?;
         match reader.words.next() {
             Some(extra) => Err(source
@@ -36,7 +52,16 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Asks for room for an output of so many `bytes`, and for the two copies of it that are made to print it.
+    pub(crate) fn afford_output(&self, bytes: usize) -> Result<()> {
+        self.allowance.afford("writing the output", 3 * bytes)
+    }
+
     pub(crate) fn word(&mut self, what: &str) -> Result<&'a str> {
+        self.words_read += 1;
+        if self.words_read.is_multiple_of(WORDS_A_CHECK) {
+            self.allowance.check_time(&format!("reading {}", self.source.name()))?;
+        }
         self.last = self.words.next().ok_or_else(|| match self.list {
             Some((count, list)) => self.source.error(
                 count,

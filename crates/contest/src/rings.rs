@@ -11,6 +11,8 @@ const GEMS: usize = 14;
 const MAX_COUNT: usize = 10_000_000;
 /// By ring, then widdershins or deosil.
 const TURNS: [[&str; 2]; 2] = [["L' ", "L "], ["R' ", "R "]];
+/// Turns are made once their text is so long, since a parsed sequence takes many times its room.
+const BATCH_BYTES: usize = 1 << 14;
 
 pub(crate) fn solve(reader: &mut Reader<'_>) -> Result<String> {
     // Numbered gems say where each gem goes, whatever mix of colours a simulation has.
@@ -21,14 +23,18 @@ pub(crate) fn solve(reader: &mut Reader<'_>) -> Result<String> {
     reader.repeat(simulations, |reader| {
         let gems = (0..GEMS).map(|_| reader.choice("a colour", &COLOURS)).collect::<Result<Vec<usize>>>()?;
         let mut moves = String::new();
+        let mut state = lock.goal().clone();
         let turns = reader.count("the number of turns", 0..=MAX_COUNT)?;
         reader.repeat(turns, |reader| {
             let ring = reader.choice("a ring", &["L", "R"])?;
             let direction = reader.choice("a direction", &["W", "D"])?;
             moves.push_str(TURNS[ring][direction]);
+            if moves.len() >= BATCH_BYTES {
+                state = lock.apply(&state, &Source::new("turns", std::mem::take(&mut moves)))?;
+            }
             Ok(())
         })?;
-        let end = lock.apply(lock.goal(), &Source::new("turns", moves))?;
+        let end = lock.apply(&state, &Source::new("turns", moves))?;
         number += 1;
         output += &format!("Simulation {number}:");
         for gem in lock.labels(&end) {
@@ -36,7 +42,7 @@ pub(crate) fn solve(reader: &mut Reader<'_>) -> Result<String> {
             output.extend([" ", COLOURS[gems[first_slot - 1]]]);
         }
         output.push('\n');
-        Ok(())
+        reader.afford_output(output.len())
     })?;
     Ok(output)
 }

@@ -19,6 +19,7 @@ pub(crate) fn solve(reader: &mut Reader<'_>) -> Result<String> {
         crew.push((name, CLASSES[status]));
         Ok(())
     })?;
+    reader.afford_output(crew.iter().map(|(name, _)| name.len() + 1).sum())?;
     crew.sort_by_key(|&(_, class)| class);
     Ok(crew.iter().flat_map(|&(name, _)| [name, "\n"]).collect())
 }

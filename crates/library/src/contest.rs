@@ -19,6 +19,12 @@ use crate::show::Fault;
 const DEFAULT_CASES: usize = 10;
 const MAX_CASES: usize = 10_000;
 
+fn read_and_hold(input: &Input, job: &Job<'_>) -> Result<Source> {
+    let source = job.files.read(input)?;
+    job.allowance().hold(&format!("reading {}", source.name()), source.text().len())?;
+    Ok(source)
+}
+
 /// Gives the judge's exact output.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -51,8 +57,12 @@ impl SolveRequest {
     ///
     /// `NotFound` or `Io` if the input cannot be read, and `Invalid` or `Limit` if it breaks the problem's format.
     pub fn run(&self, context: &Context) -> Result<SolveReport> {
-        let input = Job::new(context).files.read(&self.input)?;
-        Ok(SolveReport { status: Status::Exact, output: self.problem.solve(&input)? })
+        let job = Job::new(context);
+        let input = read_and_hold(&self.input, &job)?;
+        Ok(SolveReport {
+            status: Status::Exact,
+            output: self.problem.solve_within(&input, &job.allowance())?,
+        })
     }
 }
 
@@ -108,8 +118,9 @@ impl CheckRequest {
     ///
     /// Those of [`SolveRequest::run`], and the same if the output cannot be read as text.
     pub fn run(&self, context: &Context) -> Result<CheckReport> {
-        let files = Job::new(context).files;
-        let fault = match self.problem.check(&files.read(&self.input)?, &files.read(&self.output)?)? {
+        let job = Job::new(context);
+        let (input, output) = (read_and_hold(&self.input, &job)?, read_and_hold(&self.output, &job)?);
+        let fault = match self.problem.check_within(&input, &output, &job.allowance())? {
             Verdict::Accepted => None,
             Verdict::Wrong(fault) => Some(Fault::new(fault)),
         };
@@ -149,7 +160,7 @@ pub struct GenerateRequest {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct GenerateReport {
-    /// `Exact`, or `Unknown` if the host cancelled.
+    /// `Exact`, or `Unknown` if the time ended or the host cancelled.
     pub status: Status,
     /// The cases written.
     #[serde_as(as = "DisplayFromStr")]
@@ -166,7 +177,7 @@ impl GenerateRequest {
         Self { problem, count: DEFAULT_CASES, output: output.into(), force: false }
     }
 
-    /// Writes them. Once the host cancels, no more are written.
+    /// Writes them. Once the time ends or the host cancels, no more are written.
     ///
     /// # Errors
     ///
@@ -189,8 +200,9 @@ impl GenerateRequest {
         }
         job.files.create_folder(&self.output)?;
         let mut written = 0;
+        let allowance = job.allowance();
         for ([input_path, output_path], input) in (1..=count).map(paths).zip(self.problem.inputs(job.seed)) {
-            if job.is_cancelled() {
+            if job.is_cancelled() || allowance.check_time("writing the cases").is_err() {
                 break;
             }
             job.files.replace(&input_path)?.commit(&input)?;
