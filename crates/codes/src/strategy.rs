@@ -172,9 +172,14 @@ fn check_size(game: &Game, is_exact: bool, openers: &[Code], budget: &Budget) ->
     let largest_class = |&opener: &Code| {
         greedy::classes(game, &game.secrets, opener).values().map(Vec::len).max().unwrap_or(0)
     };
-    let rows = openers.iter().map(largest_class).max().unwrap_or(game.secrets());
     // Tables get half of the memory.
-    let needed = Table::bytes(rows, game.guesses()).saturating_mul(2);
+    let bytes = |rows: usize| Table::bytes(rows, game.guesses()).saturating_mul(2);
+    let mut needed = bytes(game.secrets());
+    if needed > budget.memory() && !openers.is_empty() {
+        // After a stop no table is made, so the other openers do not matter.
+        let in_time = openers.iter().take_while(|_| budget.check().is_ok());
+        needed = bytes(in_time.map(largest_class).max().unwrap_or(0));
+    }
     if needed > budget.memory() {
         let needed = memory_size(needed as f64);
         let limit = memory_size(budget.memory() as f64);

@@ -151,9 +151,13 @@ fn no_row_vanishes_without_a_word() {
 
 #[test]
 fn labels_stay_as_they_are_spelled() {
-    for (labels, note) in
-        [(["North", "north"], "`North` and `north`"), (["01", "1"], "`01` and `1`"), (["v1", "v1.0"], "")]
-    {
+    for (labels, note) in [
+        (["North", "north"], "`North` and `north`"),
+        (["01", "1"], "`01` and `1`"),
+        (["Sud.", "Süd"], "`Sud.` and `Süd`"),
+        (["*", "+"], ""),
+        (["v1", "v1.0"], ""),
+    ] {
         let read = division(&nodes(&["a", "b"]), &format!("a,{}\nb,{}\n", labels[0], labels[1])).unwrap();
         assert_eq!(read.labels, labels);
         assert_noted(&read.notes, note);

@@ -88,8 +88,14 @@ impl Search<'_> {
     ) -> Result<(), Stop> {
         let is_resumed = !openers.lock().is_empty();
         if !is_resumed && !task.openers.is_empty() {
-            let bounded = |&opener: &Code| OpenerBound::at_least(opener, self.bound_of(root, opener));
-            *openers.lock() = ranked(task.openers.iter().map(bounded).collect(), task.shard);
+            let mut bounds = Vec::new();
+            for &opener in task.openers {
+                if bounds.len() >= MOST_RAISED {
+                    self.budget.check()?;
+                }
+                bounds.push(OpenerBound::at_least(opener, self.bound_of(root, opener)));
+            }
+            *openers.lock() = ranked(bounds, task.shard);
         }
         let try_all = |mut root: Node<'_>| {
             if task.openers.is_empty() {

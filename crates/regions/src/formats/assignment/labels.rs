@@ -3,6 +3,7 @@
 use deosil_base::wording::{counted, listed, quoted};
 use deosil_base::{Allowance, Error, Result, Source};
 use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Assignment;
 use crate::formats::export::{LETTERS, letter};
@@ -17,6 +18,8 @@ const COPIES_OF_A_LABEL: usize = 3;
 const BYTES_A_PART: usize = 56;
 /// With more parts, a lettered map has capitals too.
 const SMALL_LETTERS: usize = 26;
+/// A label of more bytes was not typed, and is not worth comparing.
+const LONGEST_TYPED: usize = 200;
 const SHOWN_LABELS: usize = 6;
 
 /// The labels of the cells, while a file is read.
@@ -162,7 +165,7 @@ impl<'a> Labelled<'a> {
         self.finish(&parts, labels)
     }
 
-    /// Labels that differ only in letter case or in leading zeros may be meant as one.
+    /// Labels that are the same when they are [`bare`] may be meant as one.
     fn note_near_twins(&mut self) -> Result<()> {
         if self.labels.len() > SMALL_LETTERS && self.labels.iter().all(|label| label.len() == 1) {
             return Ok(());
@@ -170,7 +173,7 @@ impl<'a> Labelled<'a> {
         let mut seen = HashMap::default();
         for label in self.labels.iter() {
             self.meter.step(0)?;
-            if let Some(twin) = seen.insert(label.trim_start_matches('0').to_lowercase(), label) {
+            if let Some(twin) = seen.insert(bare(label), label) {
                 let (twin, label) = (quoted(twin), quoted(label));
                 self.notes.push(format!(
                     "{twin} and {label} are different labels; spell them alike if they mean one part"
@@ -190,6 +193,15 @@ impl<'a> Labelled<'a> {
             notes: self.notes.iter().map(|note| format!("{name}: {note}")).collect(),
         }
     }
+}
+
+/// A label without its letter case, accents, punctuation and leading zeros.
+fn bare(label: &str) -> String {
+    if label.len() > LONGEST_TYPED || !label.contains(char::is_alphanumeric) {
+        return label.to_owned();
+    }
+    let letters = label.nfkd().filter(|c| c.is_alphanumeric());
+    letters.flat_map(char::to_lowercase).skip_while(|&c| c == '0').collect()
 }
 
 /// pandas writes whole numbers as `3.0` in a column that has a gap.
