@@ -272,3 +272,10 @@ fn what_a_stopped_run_claims_is_what_a_whole_one_finds() {
     });
     assert!(stopped > 20 && proved > 20, "{stopped} {proved}");
 }
+
+#[test]
+fn a_best_tree_beyond_the_upper_bound_is_not_exact_after_a_stop() {
+    let options = StrategyOptions { upper_bound: Some(20), ..Default::default() };
+    let stopped = strategy(&Game::mastermind(2, 3).unwrap(), &options, &stopped_after(0)).unwrap();
+    assert_eq!((stopped.status, stopped.lower_bound), (Status::Impossible, Some(21)));
+}

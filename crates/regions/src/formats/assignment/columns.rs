@@ -134,7 +134,7 @@ fn find_start(sample: &[Row<'_>], finder: &Finder<'_>) -> (usize, bool) {
     // pandas numbers the columns that have no names, and those numbers may be nodes too.
     let row = &sample[first];
     let is_over_index =
-        row.field(0).is_empty() && sample.get(first + 1).is_some_and(|next| next.field(0) != "");
+        row.field(0).is_empty() && sample.get(first + 1).is_some_and(|next| !next.field(0).is_empty());
     let is_over_nodes =
         map.grid.is_none() && !known_columns(map, row)[0].is_empty() && finder.cell(row.field(0)).is_none();
     if is_over_index || is_over_nodes {
