@@ -58,7 +58,8 @@ impl Allowance {
     pub fn afford(&self, work: &str, bytes: usize) -> Result<()> {
         match self.memory {
             Some(memory) if bytes > self.bytes_left() => {
-                let (needed, limit) = (memory_size(bytes as f64), memory_size(memory as f64));
+                let needed = memory_size(bytes as f64 + self.held.load(Ordering::Relaxed) as f64);
+                let limit = memory_size(memory as f64);
                 let message = format!("{work} takes at least {needed}, beyond the memory limit of {limit}");
                 Err(Error::limit(message).with_help("allow more with --memory"))
             }

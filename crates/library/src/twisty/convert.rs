@@ -62,19 +62,22 @@ impl ConvertRequest {
         };
         let puzzle = self.definition.puzzle(&job)?;
         let allowance = job.allowance();
-        let copies = if output.is_some() { 1 } else { COPIES_OF_A_REPORT };
+        let mut file = output.map(|path| job.files.replace(path)).transpose()?;
         let mut text = String::new();
         let notes = puzzle.write_in_parts(format, |part| {
             allowance.check_time(WORK)?;
-            allowance.afford(WORK, copies * (text.len() + part.len()))?;
+            if let Some(file) = &mut file {
+                return file.write(part.as_bytes());
+            }
+            allowance.afford(WORK, COPIES_OF_A_REPORT * (text.len() + part.len()))?;
             text += part;
             Ok(())
         })?;
         job.note_all(&notes);
-        let Some(path) = output else {
+        let Some((path, file)) = output.zip(file) else {
             return Ok(ConvertReport { status: Status::Exact, text: Some(text), file: None });
         };
-        job.files.replace(path)?.commit(&text)?;
+        file.commit("")?;
         Ok(ConvertReport { status: Status::Exact, text: None, file: Some(path.display().to_string()) })
     }
 }

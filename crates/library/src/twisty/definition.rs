@@ -144,7 +144,7 @@ impl Definition {
             let goal =
                 if is_file(path, job) { job.files.read_file(path)? } else { Source::new("--goal", goal) };
             job.note_all(&puzzle.notes_on(&goal));
-            puzzle = Arc::new(Arc::unwrap_or_clone(puzzle).with_goal(&goal)?);
+            puzzle = Arc::new(Arc::unwrap_or_clone(puzzle).with_goal_within(&goal, &job.allowance())?);
         }
         Ok(puzzle)
     }

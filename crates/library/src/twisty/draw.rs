@@ -101,7 +101,7 @@ impl DrawRequest {
         let mut job = Job::new(context);
         let puzzle = self.definition.puzzle(&job)?;
         let output = job.files.optional_svg(self.output.as_deref())?;
-        let start = state_after(&puzzle, self.state.as_deref(), "--alg", &self.alg)?;
+        let start = state_after(&puzzle, self.state.as_deref(), "--alg", &self.alg, &job.allowance())?;
         let mut report = DrawReport {
             status: Status::Exact,
             drawing: None,

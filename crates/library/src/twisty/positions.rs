@@ -81,10 +81,11 @@ impl Positions {
                 let source = job.files.read(input)?;
                 job.note_all(&puzzle.notes_on(&source));
                 afford_reading(&puzzle, &source, job)?;
-                puzzle.positions(&source, &job.set_up_budget().with_seed(seed))?
+                puzzle.positions_within(&source, &job.set_up_budget().with_seed(seed), &job.allowance())?
             }
             Self::Alg(moves) => {
-                let state = puzzle.apply(puzzle.goal(), &Source::new("--alg", moves))?;
+                let state =
+                    puzzle.apply_within(puzzle.goal(), &Source::new("--alg", moves), &job.allowance())?;
                 vec![puzzle.position("alg", state)?]
             }
             Self::State(labels) => {

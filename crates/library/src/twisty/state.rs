@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use deosil_base::{Result, Source};
+use deosil_base::{Allowance, Result, Source};
 use deosil_twisty::{Puzzle, State};
 use serde::{Serialize, Serializer};
 
@@ -56,10 +56,16 @@ impl Serialize for LabelledState {
 }
 
 /// The state that `moves` make from `start`, or from the goal. Errors call the moves `name`.
-pub(super) fn state_after(puzzle: &Puzzle, start: Option<&str>, name: &str, moves: &str) -> Result<State> {
+pub(super) fn state_after(
+    puzzle: &Puzzle,
+    start: Option<&str>,
+    name: &str,
+    moves: &str,
+    allowance: &Allowance,
+) -> Result<State> {
     let start = match start {
         Some(labels) => &puzzle.state(&Source::new("--state", labels))?,
         None => puzzle.goal(),
     };
-    puzzle.apply(start, &Source::new(name, moves))
+    puzzle.apply_within(start, &Source::new(name, moves), allowance)
 }

@@ -46,8 +46,9 @@ impl ApplyRequest {
     ///
     /// Those of [`Definition::load`], and `Invalid` for a fault in the state or the moves.
     pub fn run(&self, context: &Context) -> Result<ApplyReport> {
-        let puzzle = self.definition.puzzle(&Job::new(context))?;
-        let end = state_after(&puzzle, self.state.as_deref(), "MOVES", &self.sequence)?;
+        let job = Job::new(context);
+        let puzzle = self.definition.puzzle(&job)?;
+        let end = state_after(&puzzle, self.state.as_deref(), "MOVES", &self.sequence, &job.allowance())?;
         Ok(ApplyReport { status: Status::Exact, state: LabelledState::new(&puzzle, end) })
     }
 }

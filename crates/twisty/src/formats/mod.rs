@@ -16,7 +16,7 @@ use deosil_base::{Allowance, Budget, Error, Result, Source};
 pub use export::{Export, Format};
 pub use santa::Santa;
 
-use crate::model::{Position, Puzzle, State};
+use crate::model::{Piece, Position, Puzzle, State};
 
 /// The one set of a definition that declares none.
 const ONLY_SET: &str = "pieces";
@@ -24,6 +24,10 @@ const ONLY_SET: &str = "pieces";
 const MAX_POSITION_SLOTS: usize = 4_000_000;
 /// A position counts for at least so many slots, since its name and settings take memory too.
 const LEAST_POSITION_SLOTS: usize = 20;
+/// About what a position takes beside its slots.
+const STATE_OVERHEAD_BYTES: usize = 64;
+/// A search holds each goal as it was read, without what it ignores, as stickers, and packed.
+const COPIES_OF_A_GOAL: usize = 4;
 /// How many sets the help of an error lists.
 const SETS_SHOWN: usize = 20;
 
@@ -105,15 +109,30 @@ impl Puzzle {
     /// If the text is malformed, holds no position or too many, or has one without the goal's pieces, or if the
     /// budget does not suffice to draw a random one.
     pub fn positions(&self, source: &Source, budget: &Budget) -> Result<Vec<Position>> {
+        self.positions_within(source, budget, &Allowance::default())
+    }
+
+    /// As [`Puzzle::positions`], within the memory and time of `allowance`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Puzzle::positions`], and `Limit` if the allowance does not suffice.
+    pub fn positions_within(
+        &self,
+        source: &Source,
+        budget: &Budget,
+        allowance: &Allowance,
+    ) -> Result<Vec<Position>> {
         let positions = if is_json(source) {
             let position = self.position(&file_stem(source), kpuzzle::read_pattern(self, source)?);
             vec![position.map_err(|error| source.locate("{", error))?]
         } else if ksolve::holds_positions(self, source) {
-            ksolve::read_positions(self, source, budget)?
+            ksolve::read_positions(self, source, budget, allowance)?
         } else {
             let mut positions = Vec::new();
             for line in content_lines(source) {
                 let locate = |error| source.locate(line, error);
+                self.afford_states(source, positions.len(), allowance)?;
                 let name = (positions.len() + 1).to_string();
                 let state = self.read_state(source, line, false)?;
                 let position = self.position(&name, state).map_err(locate)?;
@@ -134,16 +153,30 @@ impl Puzzle {
     ///
     /// If the text is malformed, holds no goal or too many, or has one that the puzzle's pieces cannot make or a
     /// bandage forbids.
-    pub fn with_goal(mut self, source: &Source) -> Result<Self> {
+    pub fn with_goal(self, source: &Source) -> Result<Self> {
+        self.with_goal_within(source, &Allowance::default())
+    }
+
+    /// As [`Puzzle::with_goal`], within the memory and time of `allowance`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Puzzle::with_goal`], and `Limit` if the allowance does not suffice.
+    pub fn with_goal_within(mut self, source: &Source, allowance: &Allowance) -> Result<Self> {
         let goals = if is_json(source) {
             vec![kpuzzle::read_pattern(&self, source)?]
         } else if ksolve::holds_positions(&self, source) {
-            ksolve::read_goals(&self, source)?
+            ksolve::read_goals(&self, source, allowance)?
         } else if content_lines(source).flat_map(State::words).count() == self.slots() {
             let joined = Source::new(source.name(), content_lines(source).collect::<Vec<&str>>().join("\n"));
             vec![self.read_state(&joined, joined.text(), true)?]
         } else {
-            content_lines(source).map(|line| self.read_state(source, line, true)).collect::<Result<_>>()?
+            let mut goals = Vec::new();
+            for line in content_lines(source) {
+                self.afford_states(source, goals.len() * COPIES_OF_A_GOAL, allowance)?;
+                goals.push(self.read_state(source, line, true)?);
+            }
+            goals
         };
         if goals.is_empty() {
             return Err(source.error_at_end("the goal is empty"));
@@ -151,6 +184,16 @@ impl Puzzle {
         self.aim_at(goals)
             .map_err(|error| source.locate(content_lines(source).next().unwrap_or_default(), error))?;
         Ok(self)
+    }
+
+    /// Fails if the time is over, or so many states do not fit beside the text that they are read from.
+    fn afford_states(&self, source: &Source, states: usize, allowance: &Allowance) -> Result<()> {
+        let work = format!("reading {}", source.name());
+        allowance.check_time(&work)?;
+        allowance.afford(
+            &work,
+            source.text().len() + states * (STATE_OVERHEAD_BYTES + self.slots() * size_of::<Piece>()),
+        )
     }
 }
 

@@ -4,10 +4,10 @@
 //! marks a slot that may end up holding anything, for this scramble alone.
 
 use deosil_base::wording::quoted;
-use deosil_base::{Budget, Error, Result, Source};
+use deosil_base::{Allowance, Budget, Error, Result, Source};
 
 use super::scanner::{Rows, Scanner};
-use crate::formats::{MAX_POSITION_SLOTS, content_lines, has_ending, push_position};
+use crate::formats::{COPIES_OF_A_GOAL, MAX_POSITION_SLOTS, content_lines, has_ending, push_position};
 use crate::model::{Label, MAX_LENGTH, Metric, Piece, Position, Puzzle, State, words_of};
 use crate::scramble::Scrambler;
 
@@ -35,12 +35,13 @@ struct Reader<'a> {
     puzzle: &'a Puzzle,
     scanner: Scanner<'a>,
     is_scr: bool,
+    allowance: &'a Allowance,
 }
 
 impl<'a> Reader<'a> {
-    fn new(puzzle: &'a Puzzle, source: &'a Source) -> Self {
+    fn new(puzzle: &'a Puzzle, source: &'a Source, allowance: &'a Allowance) -> Self {
         let is_scr = has_ending(source, "scr");
-        Self { puzzle, scanner: Scanner::new(source, is_scr), is_scr }
+        Self { puzzle, scanner: Scanner::new(source, is_scr), is_scr, allowance }
     }
 
     /// The state that the entry `keyword` gives, with its rows if it has any. `None` for other keywords.
@@ -72,7 +73,7 @@ impl<'a> Reader<'a> {
         let words = self.scanner.until_end(keyword)?;
         // Brackets may span lines, so the words are joined. A bad move is still shown where it stands.
         let joined = Source::new(source.name(), words.join(" "));
-        self.puzzle.apply(base, &joined).map_err(|error| {
+        self.puzzle.apply_within(base, &joined, self.allowance).map_err(|error| {
             let faulty = error.place().map_or("", |place| &place.excerpt[place.span.clone()]);
             source.locate(words.iter().find(|word| word.contains(faulty)).unwrap_or(&keyword), error.clone())
         })
@@ -149,8 +150,13 @@ impl<'a> Reader<'a> {
     }
 }
 
-pub(crate) fn read_positions(puzzle: &Puzzle, source: &Source, budget: &Budget) -> Result<Vec<Position>> {
-    let mut reader = Reader::new(puzzle, source);
+pub(crate) fn read_positions(
+    puzzle: &Puzzle,
+    source: &Source,
+    budget: &Budget,
+    allowance: &Allowance,
+) -> Result<Vec<Position>> {
+    let mut reader = Reader::new(puzzle, source, allowance);
     let mut metric = None;
     let mut slack = None;
     let mut max_length = None;
@@ -158,6 +164,7 @@ pub(crate) fn read_positions(puzzle: &Puzzle, source: &Source, budget: &Budget) 
     let mut scrambler = None;
     while let Some(keyword) = reader.scanner.word() {
         let locate = |error: Error| source.locate(keyword, error);
+        puzzle.afford_states(source, positions.len(), allowance)?;
         match keyword.to_ascii_lowercase().as_str() {
             "htm" => metric = Some(Metric::Turn),
             "qtm" => metric = Some(Metric::Step),
@@ -200,10 +207,11 @@ pub(crate) fn read_positions(puzzle: &Puzzle, source: &Source, budget: &Budget) 
 }
 
 /// Reads each entry as a goal, in which `?` leaves a label or a twist open.
-pub(crate) fn read_goals(puzzle: &Puzzle, source: &Source) -> Result<Vec<State>> {
-    let mut reader = Reader::new(puzzle, source);
+pub(crate) fn read_goals(puzzle: &Puzzle, source: &Source, allowance: &Allowance) -> Result<Vec<State>> {
+    let mut reader = Reader::new(puzzle, source, allowance);
     let mut goals = Vec::new();
     while let Some(keyword) = reader.scanner.word() {
+        puzzle.afford_states(source, goals.len() * COPIES_OF_A_GOAL, allowance)?;
         let name = reader.scanner.rest_of_line();
         let (mut goal, block) =
             reader.state(keyword, &puzzle.home, name)?.ok_or_else(|| reader.unknown(keyword))?;
