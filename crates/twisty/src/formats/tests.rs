@@ -76,7 +76,7 @@ fn a_ksolve_scramble_opens_slots_and_keeps_settings() {
     let all = positions(
         &puzzle,
         "a.txt",
-        "QTM\nSlack 2\nScramble open one\nA\n3 ? ?1\n0 ?1 ?\nEnd\nMaxDepth 4\nRandomScramble r\nEnd",
+        "QTM\nSlack 2\nScramble open one\nA\n3 ? ?1\n0 ?1 ?0\nEnd\nMaxDepth 4\nRandomScramble r\nEnd",
     )
     .unwrap();
     assert_eq!((all[0].name(), puzzle.labels(all[0].state()).join(" ")), ("open one", "3 2:1 1".to_owned()));
