@@ -5,7 +5,8 @@ use std::sync::Arc;
 use deosil_base::{Error, Result};
 
 use super::net::unfold;
-use super::solid::{Face, Part, Solid, dot};
+use super::sign::Layers;
+use super::solid::{Face, Notation, Part, Slab, Solid, dot};
 use crate::model::Puzzle;
 
 const MAX_SIZE: usize = 50;
@@ -33,29 +34,46 @@ pub(super) fn cube(size: usize) -> Result<Puzzle> {
         for (face, axis) in FACES {
             let name = if layer == 1 { face.to_owned() } else { format!("{layer}{face}") };
             // On the pocket cube the other three faces would only turn the whole.
-            solid.add_move(&name, axis, 4, layers(layer, layer), size > 2 || "UFR".contains(face))?;
+            solid.add_move(
+                &name,
+                &Slab::new(axis, 4, layers(layer, layer)),
+                size > 2 || "UFR".contains(face),
+            )?;
         }
     }
     for (face, axis) in FACES {
         for depth in 2..=size.div_ceil(2) {
             let name = if depth == 2 { format!("{face}w") } else { format!("{depth}{face}w") };
-            solid.add_move(&name, axis, 4, layers(1, depth), false)?;
+            solid.add_move(&name, &Slab::new(axis, 4, layers(1, depth)), false)?;
         }
         if size == 3 {
-            solid.add_move(&face.to_lowercase(), axis, 4, layers(1, 2), false)?;
+            solid.add_move(&face.to_lowercase(), &Slab::new(axis, 4, layers(1, 2)), false)?;
         }
     }
     let [up, down, front, _, right, left] = FACES.map(|(_, axis)| axis);
     if size % 2 == 1 {
         for (name, axis) in [("M", left), ("E", down), ("S", front)] {
-            solid.add_move(name, axis, 4, -1.0..1.0, false)?;
+            solid.add_move(name, &Slab::new(axis, 4, -1.0..1.0), false)?;
         }
     }
     for (name, axis) in [("x", right), ("y", up), ("z", front)] {
-        solid.add_move(name, axis, 4, layers(1, size), false)?;
+        solid.add_move(name, &Slab::new(axis, 4, layers(1, size)), false)?;
     }
-    let net = Some(Arc::new(unfold(size, &solid.parts)));
-    Ok(Puzzle { net, ..solid.finish()? })
+    let net = Some(Arc::new(unfold(size, &solid.shape.parts)));
+    Ok(Puzzle { net, ..solid.finish(notation(size), "3Rw, r, 2-3Rw, m and Rv", ["Rv", "Uv"])? })
+}
+
+fn notation(size: usize) -> Notation {
+    let cuts: Vec<f64> = (1..size).map(|layer| size as f64 - 2.0 * layer as f64).collect();
+    Box::new(move |name| {
+        let layers = Layers { faces: &FACES, folds: 4, cuts: &cuts };
+        match name {
+            "m" => layers.slab("L", 2, size - 1),
+            "e" => layers.slab("D", 2, size - 1),
+            "s" => layers.slab("F", 2, size - 1),
+            _ => layers.read(name),
+        }
+    })
 }
 
 /// The name, twists and pieces of each set.

@@ -1,9 +1,11 @@
 //! The puzzles that need no file. They are ordinary definitions: the engine never learns their names.
 
 mod cube;
+mod families;
 mod net;
 mod polyhedra;
 mod rings;
+mod sign;
 mod solid;
 
 use deosil_base::wording::quoted;
@@ -11,7 +13,7 @@ use deosil_base::{Error, ErrorKind, Result, Source};
 
 use crate::model::Puzzle;
 
-const BUILTINS: [(&str, &str); 11] = [
+const BUILTINS: [(&str, &str); 15] = [
     ("rings", "The lock: two rings of 8 gems that share 2 slots, in 5 colours"),
     ("rings-numbered", "The same lock, with gems 1 to 14"),
     ("hungarian-rings", "Two rings of 20 balls in 4 colours; solved when each colour is one run"),
@@ -20,6 +22,10 @@ const BUILTINS: [(&str, &str); 11] = [
         "Rings of A and B numbered gems whose crossings are G and H apart, as in rings-6-7-2-3",
     ),
     ("topspin", "A loop of 20 numbers, and a turntable that reverses 4"),
+    ("topspin-N-K", "A loop of N numbers, and a turntable that reverses K, as in topspin-9-4"),
+    ("pancake-N", "A stack of N pancakes; P3 flips the top three"),
+    ("burnt-pancake-N", "The same, with one side of each burnt"),
+    ("lrx-N", "N numbers in a row; L shifts them left, and X exchanges the first two"),
     ("2x2x2", "The pocket cube, held by one corner: U, R and F"),
     ("3x3x3", "The cube, with slices, wide moves and rotations for sequences"),
     ("NxNxN", "Any cube up to 50x50x50, as in 4x4x4; 2R is the second layer and Rw the outer two"),
@@ -38,7 +44,7 @@ impl Puzzle {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::NotFound`] if no puzzle or family has such a name. [`ErrorKind::Limit`] if a cube or a ring
+    /// [`ErrorKind::NotFound`] if no puzzle or family has such a name. [`ErrorKind::Limit`] if the puzzle
     /// is too large, and [`ErrorKind::Invalid`] if the numbers in the name make no puzzle.
     pub fn builtin(name: &str) -> Result<Self> {
         let lower = name.to_ascii_lowercase();
@@ -61,13 +67,20 @@ impl Puzzle {
                 {
                     return cube::cube(size);
                 }
-                if let Some(shape) = lower.strip_prefix("rings-")
-                    && let Some(&[left, right, left_gap, right_gap]) = numbers(shape, '-').as_deref()
-                {
-                    return native(rings::pair([left, right], [left_gap, right_gap])?);
+                let (family, sizes) = lower.split_at(lower.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+                match (family, numbers(sizes, '-').as_deref()) {
+                    ("rings-", Some(&[left, right, left_gap, right_gap])) => {
+                        native(rings::pair([left, right], [left_gap, right_gap])?)
+                    }
+                    ("pancake-", Some(&[size])) => families::pancakes(&lower, size, false),
+                    ("burnt-pancake-", Some(&[size])) => families::pancakes(&lower, size, true),
+                    ("lrx-", Some(&[size])) => families::lrx(&lower, size),
+                    ("topspin-", Some(&[size, turntable])) => families::topspin(&lower, size, turntable),
+                    _ => {
+                        let message = format!("there is no built-in puzzle {}", quoted(name));
+                        Err(Error::of_kind(ErrorKind::NotFound, message))
+                    }
                 }
-                let message = format!("there is no built-in puzzle {}", quoted(name));
-                Err(Error::of_kind(ErrorKind::NotFound, message))
             }
         }
     }

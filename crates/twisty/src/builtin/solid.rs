@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::f64::consts::TAU;
 use std::ops::Range;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 use deosil_base::Result;
 
-use crate::model::{Draft, Piece, Puzzle, State};
+use crate::model::{Draft, Move, Piece, Puzzle, State, Transform, UnlistedMoves};
 
 /// Points are compared on a grid with so many steps to the unit. Far fewer would merge neighbouring pieces, and
 /// far more would let rounding errors part a point from itself.
@@ -69,15 +71,20 @@ impl Part {
     }
 }
 
+/// Whether two of `faces` share an edge.
+pub(super) fn are_neighbours(faces: &[Face], a: Vector, b: Vector) -> bool {
+    let nearest = faces[1..].iter().map(|face| dot(face.1, faces[0].1)).fold(f64::MIN, f64::max);
+    (dot(a, b) - nearest).abs() < TOLERANCE
+}
+
 /// The pieces at which `count` faces meet, each a neighbour of the others.
 pub(super) fn parts(faces: &[Face], count: usize) -> Vec<Part> {
-    let nearest = faces[1..].iter().map(|face| dot(face.1, faces[0].1)).fold(f64::MIN, f64::max);
     let mut groups: Vec<Vec<usize>> = vec![Vec::new()];
     for _ in 0..count {
         let mut larger = Vec::new();
         for group in &groups {
             for face in group.last().map_or(0, |last| last + 1)..faces.len() {
-                if group.iter().all(|&own| dot(faces[own].1, faces[face].1) > nearest - TOLERANCE) {
+                if group.iter().all(|&own| are_neighbours(faces, faces[own].1, faces[face].1)) {
                     larger.push([&group[..], &[face]].concat());
                 }
             }
@@ -90,10 +97,86 @@ pub(super) fn parts(faces: &[Face], count: usize) -> Vec<Part> {
         .collect()
 }
 
-pub(super) struct Solid {
-    draft: Draft,
+/// The pieces whose centres lie at `heights` along `axis`, turned clockwise by `steps` of `folds` to a circle.
+pub(super) struct Slab {
+    axis: Vector,
+    folds: usize,
+    heights: Range<f64>,
+    steps: i32,
+}
+
+impl Slab {
+    pub(super) fn new(axis: Vector, folds: usize, heights: Range<f64>) -> Self {
+        Self { axis, folds, heights, steps: 1 }
+    }
+
+    pub(super) fn whole(axis: Vector, folds: usize) -> Self {
+        Self::new(axis, folds, f64::NEG_INFINITY..f64::INFINITY)
+    }
+
+    pub(super) fn times(self, steps: i32) -> Self {
+        Self { steps, ..self }
+    }
+}
+
+/// Gives the slab that a name stands for.
+pub(super) type Notation = Box<dyn Fn(&str) -> Option<Slab> + Send + Sync + UnwindSafe + RefUnwindSafe>;
+
+/// The pieces in space.
+pub(super) struct Shape {
     pub(super) parts: Vec<Part>,
     slot_at: HashMap<[i32; 3], usize>,
+    identity: Transform,
+    /// Whether the puzzle has centres on a core, which no slot stands for.
+    has_hidden_core: bool,
+}
+
+impl Shape {
+    pub(super) fn transform(&self, Slab { axis, folds, heights, steps }: &Slab) -> Transform {
+        let mut transform = self.identity.clone();
+        for (source, part) in self.parts.iter().enumerate() {
+            if !heights.contains(&dot(part.centre, *axis)) {
+                continue;
+            }
+            let slot = self.slot_at[&grid_point(rotated(part.centre, *axis, *folds))];
+            let first_face = rotated(part.faces[0], *axis, *folds);
+            let twist =
+                self.parts[slot].faces.iter().position(|&face| dot(face, first_face) > 1.0 - TOLERANCE);
+            transform.set(slot, source, twist.expect("a rotation carries faces to faces"));
+        }
+        transform.power(&(*steps).into())
+    }
+}
+
+/// Makes moves from their names.
+struct Turner {
+    shape: Shape,
+    notation: Notation,
+    examples: &'static str,
+}
+
+impl UnlistedMoves for Turner {
+    fn make(&self, name: &str) -> Option<Move> {
+        let slab = (self.notation)(name)?;
+        let turns_core = self.shape.has_hidden_core && slab.heights.contains(&0.0);
+        let core =
+            turns_core.then(|| self.shape.transform(&Slab::whole(slab.axis, slab.folds).times(slab.steps)));
+        Some(Move {
+            name: name.to_owned(),
+            transform: self.shape.transform(&slab),
+            carried: Vec::new(),
+            core,
+        })
+    }
+
+    fn examples(&self) -> &str {
+        self.examples
+    }
+}
+
+pub(super) struct Solid {
+    pub(super) draft: Draft,
+    pub(super) shape: Shape,
 }
 
 impl Solid {
@@ -111,37 +194,35 @@ impl Solid {
         }
         draft.add_goal(State(goal))?;
         let slot_at = parts.iter().enumerate().map(|(slot, part)| (grid_point(part.centre), slot)).collect();
-        Ok(Self { draft, parts, slot_at })
+        let shape = Shape { parts, slot_at, identity: draft.identity(), has_hidden_core: false };
+        Ok(Self { draft, shape })
     }
 
-    /// Adds the move that turns the pieces whose centres lie at `heights` along `axis`.
-    pub(super) fn add_move(
-        &mut self,
-        name: &str,
-        axis: Vector,
-        folds: usize,
-        heights: Range<f64>,
-        is_generator: bool,
-    ) -> Result<()> {
-        let mut transform = self.draft.identity();
-        for (source, part) in self.parts.iter().enumerate() {
-            if !heights.contains(&dot(part.centre, axis)) {
-                continue;
-            }
-            let slot = self.slot_at[&grid_point(rotated(part.centre, axis, folds))];
-            let first_face = rotated(part.faces[0], axis, folds);
-            let twist =
-                self.parts[slot].faces.iter().position(|&face| dot(face, first_face) > 1.0 - TOLERANCE);
-            transform.set(slot, source, twist.expect("a rotation carries faces to faces"));
-        }
-        let index = self.draft.add_move(name, transform)?;
+    pub(super) fn hide_core(&mut self) {
+        self.shape.has_hidden_core = true;
+    }
+
+    pub(super) fn add_move(&mut self, name: &str, slab: &Slab, is_generator: bool) -> Result<()> {
+        let index = self.draft.add_move(name, self.shape.transform(slab))?;
         if is_generator {
             self.draft.make_generator(index);
         }
         Ok(())
     }
 
-    pub(super) fn finish(self) -> Result<Puzzle> {
+    /// `notation` reads the moves that were not added, of which `examples` names some. `rotations` names two that make
+    /// every way to hold the puzzle.
+    pub(super) fn finish(
+        mut self,
+        notation: Notation,
+        examples: &'static str,
+        rotations: [&str; 2],
+    ) -> Result<Puzzle> {
+        let rotations = rotations.iter().filter_map(|name| notation(name));
+        let puzzle = &mut self.draft.puzzle;
+        puzzle.rotations = rotations.map(|slab| self.shape.transform(&slab)).collect();
+        puzzle.has_hidden_core = self.shape.has_hidden_core;
+        puzzle.unlisted = Some(Arc::new(Turner { shape: self.shape, notation, examples }));
         self.draft.finish()
     }
 }

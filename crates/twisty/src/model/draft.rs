@@ -17,7 +17,7 @@ pub(crate) const MAX_TWISTS: usize = 255;
 // These limits bound the memory that a small file can ask for. docs/puzzle-files.md states them.
 const MAX_SETS: usize = 1000;
 const MAX_MOVES: usize = 1000;
-const MAX_MOVES_TIMES_SLOTS: usize = 8_000_000;
+pub(super) const MAX_MOVES_TIMES_SLOTS: usize = 8_000_000;
 const MAX_GOALS_TIMES_SLOTS: usize = 1_000_000;
 const MAX_NAME: usize = 100;
 /// For the name of the puzzle or of a set.
@@ -69,6 +69,9 @@ impl Draft {
             labels: Labels::default(),
             moves: Vec::new(),
             move_by_name: HashMap::new(),
+            unlisted: None,
+            rotations: Vec::new(),
+            has_hidden_core: false,
             generators: Vec::new(),
             restricted: false,
             bandages: Bandages::default(),
@@ -169,7 +172,7 @@ impl Draft {
             ))));
         }
         self.puzzle.move_by_name.insert(name.to_owned(), index);
-        self.puzzle.moves.push(Move { name: name.to_owned(), transform, carried: Vec::new() });
+        self.puzzle.moves.push(Move { name: name.to_owned(), transform, carried: Vec::new(), core: None });
         self.check_allowance()?;
         Ok(index)
     }

@@ -3,8 +3,8 @@
 use deosil_base::wording::quoted;
 use deosil_base::{Allowance, Error, Result, Source};
 
-use super::replay::Router;
-use super::{Metric, Position, Puzzle};
+use super::route::Router;
+use super::{Generator, Metric, Position, Puzzle};
 
 const MAX_MOVES: usize = 1_000_000;
 
@@ -31,8 +31,9 @@ impl Puzzle {
         let mut moves = Vec::new();
         self.sequence(source, source.text(), &allowance)?.each_token(|token| {
             let routes = router.routes(&token);
-            let fewest =
-                routes.first().and_then(|route| Some((route.generator, i32::try_from(&route.steps).ok()?)));
+            let fewest = routes.first().and_then(|route| {
+                Some((Generator { base: token.base?, power: route.power }, i32::try_from(&route.steps).ok()?))
+            });
             let Some((generator, steps)) = fewest else {
                 let message = format!("{} is not among the chosen moves", quoted(token.written));
                 return Err(source.error(token.written, message));

@@ -1,18 +1,18 @@
 //! The words of a sequence: a move's name and its amount, as they are read and as they are written.
 
 use deosil_base::wording::{listed, quoted};
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Error, Source};
 use num_bigint::{BigInt, Sign};
 
-use super::{Generator, Puzzle, Transform};
+use super::{Generator, Move, Puzzle, Transform};
 
 const MAX_DIGITS: usize = 100;
 /// How many moves the help of an error lists.
 const MOVES_SHOWN: usize = 40;
 /// How many multiples of a move's order are tried, each way, to spell a power that reads back.
 const MOST_LAPS: i32 = 100;
-/// The apostrophe, and what word processors make of it.
-const PRIMES: [char; 3] = ['\'', '’', '′'];
+/// The apostrophe, and what word processors and keyboards make of it.
+const PRIMES: [char; 6] = ['\'', '’', '‘', '′', '´', '`'];
 
 pub(crate) fn is_delimiter(c: char) -> bool {
     c.is_whitespace() || "()[],:".contains(c)
@@ -25,15 +25,42 @@ pub(crate) fn words_of(text: &str) -> impl Iterator<Item = &str> {
 
 /// A power of one move, as it stands in a sequence.
 pub(crate) struct Token<'a> {
-    pub(crate) base: usize,
+    pub(crate) turned: &'a Move,
+    /// Its place in [`Puzzle::moves`], if it is listed.
+    pub(crate) base: Option<usize>,
     pub(crate) power: BigInt,
     pub(crate) written: &'a str,
 }
 
 impl Token<'_> {
-    pub(crate) fn transform(&self, puzzle: &Puzzle) -> Transform {
-        puzzle.moves[self.base].transform.power(&self.power)
+    pub(crate) fn transform(&self) -> Transform {
+        self.turned.transform.power(&self.power)
     }
+
+    /// What it does to a hidden core.
+    pub(crate) fn core(&self) -> Option<Transform> {
+        self.turned.core.as_ref().map(|core| core.power(&self.power))
+    }
+}
+
+/// The ways to split a word into a name and an amount, with the longest name first. Names may end in digits.
+pub(super) fn splits(word: &str) -> impl Iterator<Item = (&str, BigInt)> {
+    let stem = word.strip_suffix(PRIMES).unwrap_or(word).trim_end_matches(|c: char| c.is_ascii_digit());
+    // An amount has at most its digits, and a prime of up to three bytes.
+    (stem.len()..=word.len()).rev().take(MAX_DIGITS + 4).filter_map(|end| {
+        let (name, rest) = word.split_at_checked(end)?;
+        Some((name, amount(rest)?))
+    })
+}
+
+/// What follows a move's name for this power.
+pub(super) fn suffix(power: &BigInt) -> String {
+    let times = power.magnitude().to_string();
+    format!(
+        "{}{}",
+        if times == "1" { "" } else { &times },
+        if power.sign() == Sign::Minus { "'" } else { "" }
+    )
 }
 
 /// Digits, then an optional prime.
@@ -47,26 +74,23 @@ pub(super) fn amount(text: &str) -> Option<BigInt> {
 }
 
 impl Puzzle {
-    /// Splits a word into the longest name of a move, and an amount. Names may end in digits.
+    /// The listed move with the longest name that fits `word`, and its power.
     pub(crate) fn split_move(&self, word: &str) -> Option<(usize, BigInt)> {
-        let stem = word.strip_suffix(PRIMES).unwrap_or(word).trim_end_matches(|c: char| c.is_ascii_digit());
-        // An amount has at most its digits, and a prime of up to three bytes.
-        (stem.len()..=word.len()).rev().take(MAX_DIGITS + 4).find_map(|end| {
-            let (name, rest) = word.split_at_checked(end)?;
-            Some((*self.move_by_name.get(name)?, amount(rest)?))
-        })
+        splits(word).find_map(|(name, power)| Some((*self.move_by_name.get(name)?, power)))
     }
 
-    pub(crate) fn read_move(&self, source: &Source, word: &str) -> Result<(usize, BigInt)> {
-        if let Some(read) = self.split_move(word) {
-            return Ok(read);
-        }
+    pub(super) fn unlisted_move(&self, word: &str) -> Option<(Move, BigInt)> {
+        let unlisted = self.unlisted.as_ref()?;
+        splits(word).find_map(|(name, power)| Some((unlisted.make(name)?, power)))
+    }
+
+    pub(super) fn unknown_move(&self, source: &Source, word: &str) -> Error {
         let error = if word.bytes().filter(u8::is_ascii_digit).count() > MAX_DIGITS {
             Error::limit(format!("the power in {} is beyond the limit of {MAX_DIGITS} digits", quoted(word)))
         } else {
             Error::new(format!("there is no move {}", quoted(word))).with_help(self.move_help())
         };
-        Err(source.locate(word, error))
+        source.locate(word, error)
     }
 
     pub(crate) fn move_help(&self) -> String {
@@ -75,7 +99,12 @@ impl Puzzle {
         if self.moves.len() > MOVES_SHOWN {
             names.push("more");
         }
-        format!("the moves are {}", listed(names))
+        match &self.unlisted {
+            Some(unlisted) => {
+                format!("the moves are {}; also such as {}", listed(names), unlisted.examples())
+            }
+            None => format!("the moves are {}", listed(names)),
+        }
     }
 
     /// A token for a power of `generator`. Where the usual one would be read as another move (`R2` beside
@@ -83,14 +112,6 @@ impl Puzzle {
     pub(crate) fn spell(&self, generator: Generator, power: i32) -> String {
         let turned = &self.moves[generator.base];
         let power = BigInt::from(generator.power) * power;
-        let suffix = |power: &BigInt| {
-            let times = power.magnitude().to_string();
-            format!(
-                "{}{}",
-                if times == "1" { "" } else { &times },
-                if power.sign() == Sign::Minus { "'" } else { "" }
-            )
-        };
         let reads_back = |power: BigInt, zeros: &str| {
             let token = format!("{}{zeros}{}", turned.name, suffix(&power));
             (self.split_move(&token) == Some((generator.base, power))).then_some(token)

@@ -1,13 +1,16 @@
 //! A validated definition.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::ops::Range;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use deosil_base::wording::quoted;
 use deosil_base::{Error, Result, Source};
 use num_bigint::BigInt;
 
+use super::draft::MAX_MOVES_TIMES_SLOTS;
 use super::{Bandages, Labels, Net, State, Transform};
 
 /// Slots whose pieces twist in the same number of ways.
@@ -25,6 +28,22 @@ pub(crate) struct Move {
     pub(crate) transform: Transform,
     /// Slots that the move leaves as they are, but that turn with it as far as bandages go.
     pub(crate) carried: Vec<usize>,
+    /// The rotation that it gives a hidden core. Pieces are named after the centres, so they are renamed then.
+    pub(crate) core: Option<Transform>,
+}
+
+/// Moves that are too many to list, and so are made from their names.
+pub(crate) trait UnlistedMoves: Send + Sync + UnwindSafe + RefUnwindSafe {
+    fn make(&self, name: &str) -> Option<Move>;
+
+    /// A few of their names, for a message.
+    fn examples(&self) -> &str;
+}
+
+impl fmt::Debug for dyn UnlistedMoves {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.examples())
+    }
 }
 
 impl Move {
@@ -49,6 +68,11 @@ pub struct Puzzle {
     pub(crate) labels: Labels,
     pub(crate) moves: Vec<Move>,
     pub(crate) move_by_name: HashMap<String, usize>,
+    pub(crate) unlisted: Option<Arc<dyn UnlistedMoves>>,
+    /// Together they make every way to hold the puzzle.
+    pub(crate) rotations: Vec<Transform>,
+    /// Whether it has centres on a core that no slot stands for. Then every state is named as if it were held at home.
+    pub(crate) has_hidden_core: bool,
     pub(crate) generators: Vec<Generator>,
     /// Whether the user chose the generators, so that a checked solution must keep to them.
     pub(crate) restricted: bool,
@@ -100,7 +124,7 @@ impl Puzzle {
         self.restricted = true;
         for word in list.text().split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
         {
-            let (base, power) = self.read_move(list, word)?;
+            let (base, power) = self.listed_move(list, word)?;
             let power = i16::try_from(power).map_err(|_| {
                 let message = format!("the power of {} is beyond the limit of {}", quoted(word), i16::MAX);
                 list.locate(word, Error::limit(message))
@@ -116,6 +140,27 @@ impl Puzzle {
             return Err(list.error_at_end("the list names no move").with_help(self.move_help()));
         }
         Ok(self)
+    }
+
+    /// The move and the power of `word`. An unlisted move joins the list.
+    pub(crate) fn listed_move(&mut self, source: &Source, word: &str) -> Result<(usize, BigInt)> {
+        if let Some(read) = self.split_move(word) {
+            return Ok(read);
+        }
+        let (made, power) = self.unlisted_move(word).ok_or_else(|| self.unknown_move(source, word))?;
+        if made.core.is_some() {
+            let message =
+                format!("{} moves the centres, which solutions of this puzzle leave alone", quoted(word));
+            return Err(source.error(word, message).with_help("choose among the turns of its faces"));
+        }
+        if (self.moves.len() + 1) * self.slots() > MAX_MOVES_TIMES_SLOTS {
+            let message =
+                format!("this goes beyond the limit of {MAX_MOVES_TIMES_SLOTS} for moves times slots");
+            return Err(source.locate(word, Error::limit(message)));
+        }
+        self.move_by_name.insert(made.name.clone(), self.moves.len());
+        self.moves.push(made);
+        Ok((self.moves.len() - 1, power))
     }
 
     /// If the puzzle is two rings that share one or two slots: each ring's slots, in the order in which

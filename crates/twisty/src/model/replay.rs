@@ -1,15 +1,13 @@
 //! Applies sequences, and checks solutions with nothing from the search.
 
-use std::collections::HashMap;
-
 use deosil_base::wording::quoted;
 use deosil_base::{Allowance, Error, Result, Source};
-use num_bigint::{BigInt, Sign};
-use num_integer::Integer;
+use num_bigint::Sign;
 
-use super::notation::Token;
+use super::notation::{Token, suffix};
+use super::route::{Route, Router};
 use super::sequence::Sequence;
-use super::{Generator, Metric, Position, Puzzle, State};
+use super::{Generator, Metric, Position, Puzzle, State, Transform};
 
 /// The most slots that the moves of [`Puzzle::steps`] may add up to.
 const MAX_STEP_SLOTS: usize = 10_000_000;
@@ -26,72 +24,6 @@ pub struct Replay {
     pub metric: Metric,
     /// The state after the last move that could be made.
     pub state: State,
-}
-
-/// A way to make a power of a move: so many steps of a generator, forwards or backwards.
-pub(super) struct Route {
-    pub(super) generator: Generator,
-    pub(super) steps: BigInt,
-}
-
-/// Finds routes. It keeps the orders of the moves that it has met, since those of a large puzzle are slow to work out.
-pub(super) struct Router<'a> {
-    puzzle: &'a Puzzle,
-    orders: HashMap<usize, BigInt>,
-}
-
-impl<'a> Router<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle) -> Self {
-        Self { puzzle, orders: HashMap::new() }
-    }
-
-    /// For each generator that can make `token`, the shorter way round and the way that is written. Fewer steps come first.
-    pub(super) fn routes(&mut self, token: &Token<'_>) -> Vec<Route> {
-        let generators = self.puzzle.generators.iter().filter(|generator| generator.base == token.base);
-        let mut routes: Vec<Route> = Vec::new();
-        for &generator in generators {
-            routes.extend(self.routes_by(generator, token));
-        }
-        routes.sort_by(|a, b| a.steps.magnitude().cmp(b.steps.magnitude()));
-        routes
-    }
-
-    fn routes_by(&mut self, generator: Generator, token: &Token<'_>) -> Vec<Route> {
-        let order_of = || self.puzzle.moves[token.base].transform.order().into();
-        let order = &*self.orders.entry(token.base).or_insert_with(order_of);
-        let solved = BigInt::from(generator.power).extended_gcd(order);
-        let (quotient, remainder) = token.power.div_rem(&solved.gcd);
-        if remainder != BigInt::ZERO {
-            return Vec::new();
-        }
-        let period = order / &solved.gcd;
-        let forward = (quotient * solved.x).mod_floor(&period);
-        let backward = if forward == BigInt::ZERO { BigInt::ZERO } else { &forward - period };
-        let is_written_forward = (token.power.sign() == Sign::Minus) == (generator.power < 0);
-        let (written, other) = if is_written_forward { (forward, backward) } else { (backward, forward) };
-        let steps =
-            if other.magnitude() < written.magnitude() { vec![other, written] } else { vec![written] };
-        steps.into_iter().map(|steps| Route { generator, steps }).collect()
-    }
-
-    /// The routes that a checked solution may take. Unless the user chose the moves, one that is no generator counts
-    /// like any other.
-    fn allowed_routes(&mut self, token: &Token<'_>) -> Vec<Route> {
-        let routes = self.routes(token);
-        if routes.is_empty() && !self.puzzle.restricted {
-            return self.routes_by(Generator { base: token.base, power: 1 }, token);
-        }
-        routes
-    }
-}
-
-impl Route {
-    fn cost(&self, metric: Metric) -> u64 {
-        match metric {
-            Metric::Turn => 1,
-            Metric::Step => self.steps.magnitude().try_into().unwrap_or(u64::MAX),
-        }
-    }
 }
 
 impl Puzzle {
@@ -112,7 +44,7 @@ impl Puzzle {
     pub fn apply_within(&self, state: &State, moves: &Source, allowance: &Allowance) -> Result<State> {
         let sequence = self.sequence(moves, moves.text(), allowance)?;
         if !self.bandages.any() {
-            return Ok(sequence.transform()?.apply(state));
+            return Ok(self.named_after_core(sequence.transform()?.apply(state), sequence.core()?));
         }
         let mut state = state.clone();
         sequence.each_token(|token| {
@@ -144,9 +76,13 @@ impl Puzzle {
                 let error = Error::limit(format!("this power is beyond the limit of {}", i32::MAX));
                 return Err(moves.locate(token.written, error));
             };
-            let transform = token.transform(self);
+            let transform = token.transform();
             let sources = (0..self.slots()).map(|slot| transform.source(slot)).collect();
-            steps.push((self.spell(Generator { base: token.base, power: 1 }, power), sources));
+            let spelled = match token.base {
+                Some(base) => self.spell(Generator { base, power: 1 }, power),
+                None => token.turned.name.clone() + &suffix(&token.power),
+            };
+            steps.push((spelled, sources));
             Ok(())
         })??;
         Ok(steps)
@@ -198,7 +134,7 @@ impl Puzzle {
         let mut cost = |token: &Token<'_>| Some(router.allowed_routes(token).first()?.cost(replay.metric));
         let Some(length) = sequence.total(&mut cost) else { return Ok(false) };
         replay.length = length;
-        replay.state = sequence.transform()?.apply(&replay.state);
+        replay.state = self.named_after_core(sequence.transform()?.apply(&replay.state), sequence.core()?);
         Ok(true)
     }
 
@@ -214,7 +150,7 @@ impl Puzzle {
                 return Err(cannot("it is not among the chosen moves".to_owned()));
             }
             let after = self.turn(&replay.state, &token).map_err(cannot)?;
-            let route = self.open_route(&routes, &replay.state, replay.metric).map_err(cannot)?;
+            let route = self.open_route(&token, &routes, &replay.state, replay.metric).map_err(cannot)?;
             replay.length = replay.length.saturating_add(route.cost(replay.metric));
             replay.state = after;
             Ok(())
@@ -226,6 +162,7 @@ impl Puzzle {
     /// The first of `routes` that passes no illegal state, or else why the last does. A turn jumps over them.
     fn open_route<'r>(
         &self,
+        token: &Token<'_>,
         routes: &'r [Route],
         state: &State,
         metric: Metric,
@@ -235,12 +172,8 @@ impl Puzzle {
             if metric == Metric::Turn || self.bandages.illegal.is_empty() {
                 return Ok(route);
             }
-            let power = if route.steps.sign() == Sign::Minus {
-                -route.generator.power
-            } else {
-                route.generator.power
-            };
-            let step = self.moves[route.generator.base].transform.power(&power.into());
+            let power = if route.steps.sign() == Sign::Minus { -route.power } else { route.power };
+            let step = token.turned.transform.power(&power.into());
             let steps = usize::try_from(route.steps.magnitude()).unwrap_or(usize::MAX);
             match self.illegal_piece_on_the_way(state, &step, steps) {
                 Some(fault) => why = format!("step by step it passes an illegal position, since {fault}"),
@@ -259,11 +192,17 @@ impl Puzzle {
             .then(|| format!("the end differs from the goal in {}", self.slots_in_words(&nearest)))
     }
 
+    /// Renames the pieces after the centres, if a rotation has moved those.
+    fn named_after_core(&self, state: State, core: Option<Transform>) -> State {
+        let renaming = core.and_then(|core| self.renaming_after(&core));
+        renaming.and_then(|renaming| self.renamed(&state, &renaming)).unwrap_or(state)
+    }
+
     fn turn(&self, state: &State, token: &Token<'_>) -> Result<State, String> {
-        if self.is_blocked(state, &self.moves[token.base]) {
+        if self.is_blocked(state, token.turned) {
             return Err("it would part pieces that are glued together".to_owned());
         }
-        let after = token.transform(self).apply(state);
+        let after = self.named_after_core(token.transform().apply(state), token.core());
         match self.illegal_piece(&after) {
             Some(why) => Err(why),
             None => Ok(after),

@@ -1,16 +1,22 @@
-//! Reads cubers' notation: `R`, `R2'`, `(R U)3`, the commutator `[A, B]` and the conjugate `[A: B]`.
+//! Reads cubers' notation: `R`, `R2'`, `(R U)3`, the commutator `[A, B]` and the conjugate `[A: B]`. A `.` is a pause, and
+//! `//` begins a remark.
 //!
 //! A sequence keeps its brackets, so it takes no more memory than its text does, and `(R U)999999999` costs little.
+
+use std::collections::HashMap;
 
 use deosil_base::{Allowance, Error, Result, Source};
 use num_bigint::{BigInt, Sign};
 
-use super::notation::{Token, amount, is_delimiter};
-use super::{Puzzle, Transform};
+use super::notation::{Token, amount, is_delimiter, splits};
+use super::{Move, Puzzle, Transform};
 
 const MAX_NESTING: usize = 100;
 /// How long a sequence may be when it has to be made move by move.
 const MAX_WRITTEN_OUT: u64 = 1_000_000;
+const REMARK: &str = "//";
+/// What a move takes.
+const BYTES_A_SLOT: usize = 4;
 /// About so many slots are moved between looks at the clock.
 const SLOTS_BETWEEN_LOOKS: usize = 1 << 20;
 /// Items of so many bytes are read between looks at the clock.
@@ -22,7 +28,15 @@ pub(crate) struct Sequence<'a> {
     source: &'a Source,
     text: &'a str,
     items: Vec<Item<'a>>,
+    unlisted: HashMap<String, Unlisted>,
     allowance: &'a Allowance,
+}
+
+/// What the name of an unlisted move stands for.
+enum Unlisted {
+    /// A listed move, or with -1 its inverse.
+    Alias(usize, i32),
+    Own(Move),
 }
 
 enum Item<'a> {
@@ -82,13 +96,20 @@ impl Puzzle {
         text: &'a str,
         allowance: &'a Allowance,
     ) -> Result<Sequence<'a>> {
-        let mut parser = Parser { puzzle: self, source, rest: text, allowance, bytes: source.text().len() };
+        let mut parser = Parser {
+            puzzle: self,
+            source,
+            rest: text,
+            allowance,
+            bytes: source.text().len(),
+            unlisted: HashMap::new(),
+        };
         let items = parser.items(0)?;
         if let Some(stray) = parser.rest.get(..1) {
             let error = source.error(stray, format!("`{stray}` stands outside any bracket"));
             return Err(error.with_help("separate moves by spaces"));
         }
-        Ok(Sequence { puzzle: self, source, text, items, allowance })
+        Ok(Sequence { puzzle: self, source, text, items, unlisted: parser.unlisted, allowance })
     }
 
     /// The whole effect of `text`, which is a part of `source`.
@@ -128,18 +149,35 @@ impl<'a> Sequence<'a> {
 
     /// The whole effect. Powers are taken by squaring.
     pub(crate) fn transform(&self) -> Result<Transform> {
-        self.transform_of(&self.items, &mut 0)
+        self.product(&self.items, &|token| Some(token.transform()), &mut 0)
     }
 
-    fn transform_of(&self, items: &[Item<'a>], slots_moved: &mut usize) -> Result<Transform> {
+    /// What it does to a hidden core, if any of its moves turns that.
+    pub(crate) fn core(&self) -> Result<Option<Transform>> {
+        let turns_core = |unlisted: &Unlisted| matches!(unlisted, Unlisted::Own(own) if own.core.is_some());
+        if !self.unlisted.values().any(turns_core) {
+            return Ok(None);
+        }
+        self.product(&self.items, &|token| token.core(), &mut 0).map(Some)
+    }
+
+    fn product(
+        &self,
+        items: &[Item<'a>],
+        effect: &dyn Fn(Token<'_>) -> Option<Transform>,
+        slots_moved: &mut usize,
+    ) -> Result<Transform> {
         let mut whole = Transform::identity(&self.puzzle.sets);
         for item in items {
             self.watch_clock(slots_moved)?;
             let next = match item {
-                Item::Move(written) => self.token(written, false).transform(self.puzzle),
+                Item::Move(written) => match effect(self.token(written, false)) {
+                    Some(next) => next,
+                    None => continue,
+                },
                 Item::Bracket(bracket) => {
-                    let a = self.transform_of(&bracket.first, slots_moved)?;
-                    let b = self.transform_of(&bracket.second, slots_moved)?;
+                    let a = self.product(&bracket.first, effect, slots_moved)?;
+                    let b = self.product(&bracket.second, effect, slots_moved)?;
                     let lap = match bracket.shape {
                         Shape::Repeat => a,
                         Shape::Conjugate => a.then(&b).then(&a.inverse()),
@@ -155,11 +193,11 @@ impl<'a> Sequence<'a> {
     }
 
     /// The sum of what each move costs, written out, or `None` if one has no cost. A move must cost as much as its inverse.
-    pub(crate) fn total(&self, cost: &mut impl FnMut(&Token<'a>) -> Option<u64>) -> Option<u64> {
+    pub(crate) fn total(&self, cost: &mut impl FnMut(&Token<'_>) -> Option<u64>) -> Option<u64> {
         self.total_of(&self.items, cost)
     }
 
-    fn total_of(&self, items: &[Item<'a>], cost: &mut impl FnMut(&Token<'a>) -> Option<u64>) -> Option<u64> {
+    fn total_of(&self, items: &[Item<'a>], cost: &mut impl FnMut(&Token<'_>) -> Option<u64>) -> Option<u64> {
         let mut total = 0u64;
         for item in items {
             let own = match item {
@@ -192,11 +230,11 @@ impl<'a> Sequence<'a> {
     /// Calls `visit` with each move in turn, until that gives an inner error. The outer one is a limit.
     pub(crate) fn each_token<E>(
         &self,
-        mut visit: impl FnMut(Token<'a>) -> Result<(), E>,
+        mut visit: impl FnMut(Token<'_>) -> Result<(), E>,
     ) -> Result<Result<(), E>> {
         self.check_length()?;
         let mut slots_moved = 0;
-        let mut visit = |token| {
+        let mut visit = |token: Token<'_>| {
             self.watch_clock(&mut slots_moved).map_err(Halt::Limit)?;
             visit(token).map_err(Halt::Visitor)
         };
@@ -210,7 +248,7 @@ impl<'a> Sequence<'a> {
     fn walk<E>(
         &self,
         (items, is_undone): Part<'_, 'a>,
-        visit: &mut impl FnMut(Token<'a>) -> Result<(), E>,
+        visit: &mut impl FnMut(Token<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         for at in 0..items.len() {
             match &items[if is_undone { items.len() - 1 - at } else { at }] {
@@ -232,9 +270,18 @@ impl<'a> Sequence<'a> {
         Ok(())
     }
 
-    fn token(&self, written: &'a str, is_undone: bool) -> Token<'a> {
-        let (base, power) = self.puzzle.split_move(written).expect("the parser has read each move");
-        Token { base, power: if is_undone { -power } else { power }, written }
+    fn token(&self, written: &'a str, is_undone: bool) -> Token<'_> {
+        let sign = if is_undone { -1 } else { 1 };
+        let listed =
+            |base: usize, power| Token { turned: &self.puzzle.moves[base], base: Some(base), power, written };
+        if let Some((base, power)) = self.puzzle.split_move(written) {
+            return listed(base, power * sign);
+        }
+        let read = splits(written).find_map(|(name, power)| Some((self.unlisted.get(name)?, power * sign)));
+        match read.expect("the parser has read each move") {
+            (&Unlisted::Alias(base, direction), power) => listed(base, power * direction),
+            (Unlisted::Own(turned), power) => Token { turned, base: None, power, written },
+        }
     }
 
     /// Counts one move of all slots.
@@ -245,6 +292,23 @@ impl<'a> Sequence<'a> {
         }
         *slots_moved = 0;
         self.allowance.check_time(&format!("making the moves of {}", self.source.name()))
+    }
+}
+
+impl Unlisted {
+    /// Under another name a chosen move is still that move, so generators are looked at first.
+    fn new(puzzle: &Puzzle, made: Move) -> Self {
+        let inverse = made.transform.inverse();
+        let bases = puzzle.generators.iter().map(|generator| generator.base).chain(0..puzzle.moves.len());
+        for base in bases.filter(|_| made.core.is_none()) {
+            if puzzle.moves[base].transform == made.transform {
+                return Self::Alias(base, 1);
+            }
+            if puzzle.moves[base].transform == inverse {
+                return Self::Alias(base, -1);
+            }
+        }
+        Self::Own(made)
     }
 }
 
@@ -260,6 +324,7 @@ struct Parser<'a> {
     allowance: &'a Allowance,
     /// What the text and the items so far take.
     bytes: usize,
+    unlisted: HashMap<String, Unlisted>,
 }
 
 impl<'a> Parser<'a> {
@@ -288,14 +353,47 @@ impl<'a> Parser<'a> {
                         items.push(Item::Bracket(Box::new(bracket)));
                     }
                 }
-                Some(_) => {
-                    let written = self.word();
-                    self.puzzle.read_move(self.source, written)?;
-                    self.count_bytes(size_of::<Item<'_>>())?;
-                    items.push(Item::Move(written));
-                }
+                Some(_) => items.extend(self.move_or_filler()?.map(Item::Move)),
             }
         }
+    }
+
+    /// `None` for a pause or a remark. A move of the same spelling comes first.
+    fn move_or_filler(&mut self) -> Result<Option<&'a str>> {
+        let before = self.rest;
+        let mut written = self.word();
+        if !self.is_move(written)? {
+            if written == "." {
+                return Ok(None);
+            }
+            let remark =
+                written.find(REMARK).ok_or_else(|| self.puzzle.unknown_move(self.source, written))?;
+            self.rest = &before[before.find('\n').unwrap_or(before.len())..];
+            written = &written[..remark];
+            if written.is_empty() {
+                return Ok(None);
+            }
+            if !self.is_move(written)? {
+                return Err(self.puzzle.unknown_move(self.source, written));
+            }
+        }
+        self.count_bytes(size_of::<Item<'_>>())?;
+        Ok(Some(written))
+    }
+
+    /// An unlisted move is made when it is first met.
+    fn is_move(&mut self, written: &str) -> Result<bool> {
+        let puzzle = self.puzzle;
+        if puzzle.split_move(written).is_some()
+            || splits(written).any(|(name, _)| self.unlisted.contains_key(name))
+        {
+            return Ok(true);
+        }
+        let Some((made, _)) = puzzle.unlisted_move(written) else { return Ok(false) };
+        self.allowance.check_time(&format!("reading the moves of {}", self.source.name()))?;
+        self.count_bytes(puzzle.slots() * BYTES_A_SLOT)?;
+        self.unlisted.insert(made.name.clone(), Unlisted::new(puzzle, made));
+        Ok(true)
     }
 
     fn count_bytes(&mut self, bytes: usize) -> Result<()> {
@@ -324,7 +422,10 @@ impl<'a> Parser<'a> {
         }
         self.punctuation(open, if open == "[" { &[']'] } else { &[')'] })?;
         let before = self.rest;
-        let exponent = amount(self.word()).unwrap_or_else(|| {
+        let word = self.word();
+        let written = &word[..word.find(REMARK).unwrap_or(word.len())];
+        self.rest = &before[written.len()..];
+        let exponent = amount(written).unwrap_or_else(|| {
             // A move may follow a bracket directly, as in `(R U)F`.
             self.rest = before;
             BigInt::from(1)
