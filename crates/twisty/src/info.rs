@@ -81,8 +81,10 @@ fn count(puzzle: &Puzzle, laws: &[Law], info: &mut Info, budget: &Budget) -> Res
     info.order = Some(order);
     if puzzle.bandages.any() {
         info.reason = Some("bandages forbid some moves, so only a census can count the states".to_owned());
+    } else if let Some(counted) = puzzle.as_counted() {
+        info.states = Some(states(counted, budget)?);
     } else {
-        info.states = Some(states(puzzle, budget)?);
+        info.reason = Some("each side of the named goal tells other pieces apart".to_owned());
     }
     Ok(())
 }

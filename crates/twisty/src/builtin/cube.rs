@@ -7,6 +7,7 @@ use deosil_base::{Error, Result};
 use super::net::unfold;
 use super::sign::Layers;
 use super::solid::{Face, Notation, Part, Slab, Solid, dot};
+use super::steps;
 use crate::model::Puzzle;
 
 const MAX_SIZE: usize = 50;
@@ -60,7 +61,11 @@ pub(super) fn cube(size: usize) -> Result<Puzzle> {
         solid.add_move(name, &Slab::new(axis, 4, layers(1, size)), false)?;
     }
     let net = Some(Arc::new(unfold(size, &solid.shape.parts)));
-    Ok(Puzzle { net, ..solid.finish(notation(size), "3Rw, r, 2-3Rw, m and Rv", ["Rv", "Uv"])? })
+    let mut cube = Puzzle { net, ..solid.finish(notation(size), "3Rw, r, 2-3Rw, m and Rv", ["Rv", "Uv"])? };
+    if size == 3 {
+        steps::add_to(&mut cube)?;
+    }
+    Ok(cube)
 }
 
 fn notation(size: usize) -> Notation {

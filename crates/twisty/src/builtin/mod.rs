@@ -7,6 +7,7 @@ mod polyhedra;
 mod rings;
 mod sign;
 mod solid;
+mod steps;
 
 use deosil_base::wording::quoted;
 use deosil_base::{Error, ErrorKind, Result, Source};

@@ -13,7 +13,7 @@ mod sparse;
 mod splits;
 
 use deosil_base::wording::grouped;
-use deosil_base::{Budget, Result, Status, Stop};
+use deosil_base::{Budget, Error, Result, Status, Stop};
 use num_bigint::BigUint;
 
 use crate::compile::Colouring;
@@ -74,6 +74,9 @@ pub fn census(puzzle: &Puzzle, options: CensusOptions, budget: &Budget) -> Resul
 }
 
 fn tuned_census(puzzle: &Puzzle, options: CensusOptions, tuning: Tuning, budget: &Budget) -> Result<Census> {
+    let puzzle = puzzle.as_counted().ok_or_else(|| {
+        Error::new("a census counts from one side of a named goal").with_help("name a side in place of `any`")
+    })?;
     let parts = match parts(puzzle, budget)? {
         Ok(parts) => parts,
         Err(unparted) => return Ok(Census::before_counting(unparted)),

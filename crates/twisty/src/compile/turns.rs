@@ -3,8 +3,7 @@
 //! A *canonical* sequence never follows a move with a power of itself that could have been merged, and
 //! keeps commuting moves in one order. Every state has a shortest path that is canonical.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use deosil_base::wording::quoted;
 use deosil_base::{Error, Result};
@@ -30,8 +29,6 @@ pub(crate) struct Turn {
     pub(crate) power: i32,
     pub(crate) shuffle: Perm,
     pub(crate) inverse: usize,
-    /// Whether another generator has this same power of the same move, as `U` has that of `U2`.
-    pub(crate) is_repeat: bool,
     /// How often it may stand in a row, or 0 if twice is never shortest.
     most_in_a_row: u16,
 }
@@ -105,13 +102,11 @@ impl Turns {
                     power,
                     shuffle: own,
                     inverse: first + count - 1 - at,
-                    is_repeat: false,
                     most_in_a_row,
                 });
                 power_so_far = compose(&power_so_far, shuffle);
             }
         }
-        mark_repeats(puzzle, &mut all);
         let mut commuting = vec![0; layout.generators.len()];
         // With bandages, either of two moves may bar the other, whatever they do to the stickers.
         if !is_bandaged {
@@ -130,11 +125,6 @@ impl Turns {
 
     pub(crate) fn len(&self) -> usize {
         self.all.len()
-    }
-
-    /// Whether the same sequence can be written with another generator of one of its moves.
-    pub(crate) fn has_repeat(&self, sequence: &[u16]) -> bool {
-        sequence.iter().any(|&turn| self.all[usize::from(turn)].is_repeat)
     }
 
     /// Whether a move's powers must be made step by step.
@@ -194,16 +184,6 @@ impl Turns {
             by_context = longer;
         }
         self.counts = counts;
-    }
-}
-
-/// Of equal powers of one move, the generator with the most turns keeps its own, since it can merge the most.
-fn mark_repeats(puzzle: &Puzzle, all: &mut [Turn]) {
-    let mut by_generator: Vec<&mut [Turn]> = all.chunk_by_mut(|a, b| a.generator == b.generator).collect();
-    by_generator.sort_by_key(|turns| Reverse(turns.len()));
-    let mut seen = HashSet::new();
-    for Turn { generator, shuffle, is_repeat, .. } in by_generator.into_iter().flatten() {
-        *is_repeat = !seen.insert((puzzle.generators[*generator].base, &*shuffle));
     }
 }
 

@@ -149,6 +149,9 @@ impl Puzzle {
     /// Replaces the goal by the states in `source`, in any format that [`Puzzle::positions`] reads. A `?`
     /// leaves a slot or a twist open, and pieces that the goal labels alike are no longer told apart.
     ///
+    /// `source` may also be one of the [named goals](Puzzle::named_goals): `cross`, `cross:U` or `cross:any`. States
+    /// keep the puzzle's own labels then, and [`Puzzle::goal`] stays as it is.
+    ///
     /// # Errors
     ///
     /// If the text is malformed, holds no goal or too many, or has one that the puzzle's pieces cannot make or a
@@ -163,6 +166,10 @@ impl Puzzle {
     ///
     /// Those of [`Puzzle::with_goal`], and `Limit` if the allowance does not suffice.
     pub fn with_goal_within(mut self, source: &Source, allowance: &Allowance) -> Result<Self> {
+        if let Some(steps) = self.steps_named(source)? {
+            self.latitude.steps = steps;
+            return Ok(self);
+        }
         let goals = if is_json(source) {
             vec![kpuzzle::read_pattern(&self, source)?]
         } else if ksolve::holds_positions(&self, source) {

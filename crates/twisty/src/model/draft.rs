@@ -9,7 +9,7 @@ use deosil_base::{Allowance, Error, Result, Source};
 
 use super::bandage::MAX_RULES;
 use super::notation::{is_delimiter, words_of};
-use super::{Bandages, Generator, Label, Labels, Move, Piece, Puzzle, Set, State, Transform};
+use super::{Bandages, Generator, Label, Labels, Latitude, Move, Piece, Puzzle, Set, State, Transform};
 
 /// A sticker is a slot with one of its twists. They are numbered in 16 bits.
 pub(crate) const MAX_STICKERS: usize = 65_535;
@@ -18,7 +18,7 @@ pub(crate) const MAX_TWISTS: usize = 255;
 const MAX_SETS: usize = 1000;
 const MAX_MOVES: usize = 1000;
 pub(super) const MAX_MOVES_TIMES_SLOTS: usize = 8_000_000;
-const MAX_GOALS_TIMES_SLOTS: usize = 1_000_000;
+pub(super) const MAX_GOALS_TIMES_SLOTS: usize = 1_000_000;
 const MAX_NAME: usize = 100;
 /// For the name of the puzzle or of a set.
 const MAX_TITLE: usize = 1000;
@@ -78,6 +78,8 @@ impl Draft {
             goals: Vec::new(),
             start: State(Vec::new()),
             home: State(Vec::new()),
+            named_goals: Vec::new(),
+            latitude: Latitude::default(),
             notes: Vec::new(),
             net: None,
         };

@@ -77,6 +77,14 @@ impl Puzzle {
     /// Makes `goals` the goals. The first may leave slots open, and may give some pieces one label to make them
     /// alike.
     pub(crate) fn aim_at(&mut self, goals: Vec<State>) -> Result<()> {
+        self.start = self.start_for(&goals)?;
+        self.goals = goals;
+        self.latitude.steps.clear();
+        self.check_bandages()
+    }
+
+    /// The first of `goals` with real pieces in its open slots, if all goals can be made of those.
+    pub(super) fn start_for(&self, goals: &[State]) -> Result<State> {
         let first = &goals[0];
         let mut start = first.clone();
         let has_own_pieces = self.shortage(&self.home, first).is_none();
@@ -96,12 +104,10 @@ impl Puzzle {
                 }
             }
         }
-        for goal in &goals {
+        for goal in goals {
             self.check_has_pieces(&start, goal, "the first goal")?;
         }
-        self.goals = goals;
-        self.start = start;
-        self.check_bandages()
+        Ok(start)
     }
 
     /// Each goal as a real state: with the puzzle's pieces in its open slots, and with as much of their twists as they keep.
@@ -123,8 +129,12 @@ impl Puzzle {
 
     /// Drops the twists that the puzzle's pieces do not have.
     pub(crate) fn forget_ignored_twists(&self, state: &mut State) {
+        self.keep_twists_of(&self.start, state);
+    }
+
+    fn keep_twists_of(&self, start: &State, state: &mut State) {
         for set in &self.sets {
-            let moduli = moduli(&self.start, set);
+            let moduli = moduli(start, set);
             for piece in &mut state.0[set.slots.clone()] {
                 if let Some(own) = moduli.get(&piece.label) {
                     *piece = piece.with_modulus(own.gcd(&piece.modulus));
@@ -135,9 +145,13 @@ impl Puzzle {
 
     /// `state`, made ready to be solved towards `goals`. If a goal has made some pieces alike, a state in
     /// the definition's own labels is translated: each piece takes the goal's label for its home slot.
-    pub(crate) fn admit(&self, mut state: State, goals: &[State]) -> Result<State> {
-        if self.shortage(&state, &self.start).is_some() && self.shortage(&state, &self.home).is_none() {
-            let Some(translated) = self.translate(&state) else {
+    pub(crate) fn admit(&self, state: State, goals: &[State]) -> Result<State> {
+        self.admit_towards(state, &self.start, goals)
+    }
+
+    pub(super) fn admit_towards(&self, mut state: State, start: &State, goals: &[State]) -> Result<State> {
+        if self.shortage(&state, start).is_some() && self.shortage(&state, &self.home).is_none() {
+            let Some(translated) = self.translate(&state, start) else {
                 return Err(Error::new(
                     "the goal makes some pieces alike and also moves or parts others, \
                      so a position in the puzzle's own labels is ambiguous",
@@ -146,8 +160,8 @@ impl Puzzle {
             };
             state = translated;
         }
-        self.check_has_pieces(&state, &self.start, "this position")?;
-        self.forget_ignored_twists(&mut state);
+        self.check_has_pieces(&state, start, "this position")?;
+        self.keep_twists_of(start, &mut state);
         for set in &self.sets {
             let asked: Vec<BTreeMap<Label, u8>> = goals.iter().map(|goal| moduli(goal, set)).collect();
             let too_vague = |piece: &&Piece| {
@@ -163,12 +177,12 @@ impl Puzzle {
         Ok(state)
     }
 
-    fn translate(&self, state: &State) -> Option<State> {
+    fn translate(&self, state: &State, start: &State) -> Option<State> {
         let mut translated = state.clone();
         for set in &self.sets {
             let mut images = BTreeMap::new();
             for slot in set.slots.clone() {
-                let image = self.start.0[slot].twisted(set.twists - usize::from(self.home.0[slot].twist));
+                let image = start.0[slot].twisted(set.twists - usize::from(self.home.0[slot].twist));
                 if *images.entry(self.home.0[slot].label).or_insert(image) != image {
                     return None;
                 }

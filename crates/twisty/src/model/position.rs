@@ -38,6 +38,10 @@ pub struct Position {
     pub(crate) max_length: Option<usize>,
     /// Moves that solve it, so that a search need only look for fewer.
     pub(crate) known_solution: Option<String>,
+    /// The inverse of the moves that made it, which most likely solves it.
+    pub(crate) undone_scramble: Option<String>,
+    /// Whether only its goals as they are written count, whatever latitude the puzzle gives.
+    pub(crate) is_literal: bool,
 }
 
 impl Position {
@@ -73,6 +77,14 @@ impl Puzzle {
             return Err(Error::new("the state belongs to another puzzle"));
         }
         let state = self.admit(state, goals.as_ref().unwrap_or(&self.goals))?;
+        for step in &self.latitude.steps {
+            if goals.is_some() {
+                return Err(Error::new(
+                    "a position that leaves slots open has its own goal, and cannot take a named one",
+                ));
+            }
+            step.puzzle.admit(state.clone(), &step.puzzle.goals)?;
+        }
         Ok(Position {
             name: name.to_owned(),
             state,
@@ -82,6 +94,8 @@ impl Puzzle {
             slack: None,
             max_length: None,
             known_solution: None,
+            undone_scramble: None,
+            is_literal: false,
         })
     }
 

@@ -11,7 +11,7 @@ use deosil_base::{Error, Result, Source};
 use num_bigint::BigInt;
 
 use super::draft::MAX_MOVES_TIMES_SLOTS;
-use super::{Bandages, Labels, Net, State, Transform};
+use super::{Bandages, Labels, Latitude, NamedGoal, Net, State, Transform};
 
 /// Slots whose pieces twist in the same number of ways.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,9 +83,16 @@ pub struct Puzzle {
     pub(crate) start: State,
     /// The definition's own first goal, whatever goal was chosen since.
     pub(crate) home: State,
+    pub(crate) named_goals: Vec<NamedGoal>,
+    pub(crate) latitude: Latitude,
     pub(crate) notes: Vec<String>,
     /// How to draw it, if it is a built-in cube. No search reads this.
     pub(crate) net: Option<Arc<Net>>,
+}
+
+/// The words of a list of moves, such as `U,R,F2`.
+pub(crate) fn move_words(list: &str) -> impl Iterator<Item = &str> {
+    list.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
 }
 
 impl Puzzle {
@@ -120,10 +127,16 @@ impl Puzzle {
     ///
     /// If the list is empty, names a move that the puzzle lacks, or has a power beyond the limit of 32,767.
     pub fn with_moves(mut self, list: &Source) -> Result<Self> {
-        self.generators.clear();
+        self.generators = self.generators_in(list)?;
         self.restricted = true;
-        for word in list.text().split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
-        {
+        self.renew_steps()?;
+        Ok(self)
+    }
+
+    /// The powers of moves in a list, without repeats and inverses.
+    pub(super) fn generators_in(&mut self, list: &Source) -> Result<Vec<Generator>> {
+        let mut generators: Vec<Generator> = Vec::new();
+        for word in move_words(list.text()) {
             let (base, power) = self.listed_move(list, word)?;
             let power = i16::try_from(power).map_err(|_| {
                 let message = format!("the power of {} is beyond the limit of {}", quoted(word), i16::MAX);
@@ -132,18 +145,18 @@ impl Puzzle {
             let generator = Generator { base, power: power.into() };
             let is_alike =
                 |known: &Generator| known.base == base && known.power.abs() == generator.power.abs();
-            if !self.generators.iter().any(is_alike) {
-                self.generators.push(generator);
+            if !generators.iter().any(is_alike) {
+                generators.push(generator);
             }
         }
-        if self.generators.is_empty() {
+        if generators.is_empty() {
             return Err(list.error_at_end("the list names no move").with_help(self.move_help()));
         }
-        Ok(self)
+        Ok(generators)
     }
 
     /// The move and the power of `word`. An unlisted move joins the list.
-    pub(crate) fn listed_move(&mut self, source: &Source, word: &str) -> Result<(usize, BigInt)> {
+    fn listed_move(&mut self, source: &Source, word: &str) -> Result<(usize, BigInt)> {
         if let Some(read) = self.split_move(word) {
             return Ok(read);
         }

@@ -4,6 +4,7 @@ use deosil_base::wording::quoted;
 use deosil_base::{Allowance, Error, Result, Source};
 use num_bigint::Sign;
 
+use super::latitude::Nearest;
 use super::notation::{Token, suffix};
 use super::route::{Route, Router};
 use super::sequence::Sequence;
@@ -24,6 +25,18 @@ pub struct Replay {
     pub metric: Metric,
     /// The state after the last move that could be made.
     pub state: State,
+    /// The free turns that a solution needs first.
+    pub before: Vec<String>,
+    /// The free turns that it needs last. `state` is the one after them.
+    pub after: Vec<String>,
+    /// The named goal that a solution reaches, such as `cross:U`.
+    pub goal: Option<String>,
+}
+
+impl Replay {
+    pub(super) fn starting(state: State, metric: Metric) -> Self {
+        Self { fault: None, length: 0, metric, state, before: Vec::new(), after: Vec::new(), goal: None }
+    }
 }
 
 impl Puzzle {
@@ -113,16 +126,23 @@ impl Puzzle {
         let sequence = self.sequence(moves, moves.text(), allowance)?;
         sequence.check_length()?;
         let metric = position.metric.unwrap_or(metric);
-        let mut replay = Replay { fault: None, length: 0, metric, state: position.state.clone() };
-        if let Some(why) = self.illegal_piece(&replay.state) {
-            replay.fault = Some(format!("the position itself is illegal: {why}"));
-        } else if !self.replay_at_once(&sequence, &mut replay)? {
-            self.replay_one_by_one(&sequence, &mut replay)?;
+        let mut first_failure = None;
+        for (before, start) in self.adjusted(position, &position.state) {
+            let mut replay = Replay::starting(start, metric);
+            if let Some(why) = self.illegal_piece(&replay.state) {
+                replay.fault = Some(format!("the position itself is illegal: {why}"));
+            } else if !self.replay_at_once(&sequence, &mut replay)? {
+                self.replay_one_by_one(&sequence, &mut replay)?;
+            }
+            if replay.fault.is_none() {
+                self.judge_end(position, &mut replay);
+            }
+            if replay.fault.is_none() {
+                return Ok(Replay { before: before.to_vec(), ..replay });
+            }
+            first_failure.get_or_insert(replay);
         }
-        if replay.fault.is_none() {
-            replay.fault = self.difference_from_goal(position, &replay.state);
-        }
-        Ok(replay)
+        Ok(first_failure.expect("there is always the start that is not adjusted"))
     }
 
     /// Takes repeats by squaring, if there are any and no move can be at fault. Says whether it did.
@@ -183,13 +203,23 @@ impl Puzzle {
         Err(why)
     }
 
-    fn difference_from_goal(&self, position: &Position, state: &State) -> Option<String> {
-        let wrong = |goal: &State| -> Vec<usize> {
-            (0..self.slots()).filter(|&slot| !state.0[slot].satisfies(goal.0[slot])).collect()
-        };
-        let nearest = self.goals_of(position).iter().map(wrong).min_by_key(Vec::len).unwrap_or_default();
-        (nearest.len() > position.wildcards)
-            .then(|| format!("the end differs from the goal in {}", self.slots_in_words(&nearest)))
+    /// Notes the free turns and the goal with which the replay's state is solved, or else the fault.
+    fn judge_end(&self, position: &Position, replay: &mut Replay) {
+        let mut fewest_wrong: Option<Vec<usize>> = None;
+        for (after, end) in self.adjusted(position, &replay.state) {
+            let Nearest { wrong_slots, step } = self.nearest_goal(position, &end);
+            if wrong_slots.len() <= position.wildcards {
+                replay.state = end;
+                replay.after = after.to_vec();
+                replay.goal = step.map(str::to_owned);
+                return;
+            }
+            if fewest_wrong.as_ref().is_none_or(|fewest| wrong_slots.len() < fewest.len()) {
+                fewest_wrong = Some(wrong_slots);
+            }
+        }
+        let place = self.slots_in_words(&fewest_wrong.unwrap_or_default());
+        replay.fault = Some(format!("the end differs from the goal in {place}"));
     }
 
     /// Renames the pieces after the centres, if a rotation has moved those.

@@ -52,9 +52,13 @@ impl<'a> Router<'a> {
         if routes.is_empty() && !self.puzzle.restricted { self.routes_by(1, token) } else { routes }
     }
 
+    /// The order of the token's move.
+    pub(super) fn order(&mut self, token: &Token<'_>) -> &BigInt {
+        self.orders.entry(token.turned.name.clone()).or_insert_with(|| token.turned.transform.order().into())
+    }
+
     fn routes_by(&mut self, power: i32, token: &Token<'_>) -> Vec<Route> {
-        let order_of = || token.turned.transform.order().into();
-        let order = &*self.orders.entry(token.turned.name.clone()).or_insert_with(order_of);
+        let order = self.order(token);
         let solved = BigInt::from(power).extended_gcd(order);
         let (quotient, remainder) = token.power.div_rem(&solved.gcd);
         if remainder != BigInt::ZERO {

@@ -230,6 +230,22 @@ impl<'a> Sequence<'a> {
     /// Calls `visit` with each move in turn, until that gives an inner error. The outer one is a limit.
     pub(crate) fn each_token<E>(
         &self,
+        visit: impl FnMut(Token<'_>) -> Result<(), E>,
+    ) -> Result<Result<(), E>> {
+        self.walk_all(false, visit)
+    }
+
+    /// The same for the moves of the inverse.
+    pub(crate) fn each_token_undone<E>(
+        &self,
+        visit: impl FnMut(Token<'_>) -> Result<(), E>,
+    ) -> Result<Result<(), E>> {
+        self.walk_all(true, visit)
+    }
+
+    fn walk_all<E>(
+        &self,
+        is_undone: bool,
         mut visit: impl FnMut(Token<'_>) -> Result<(), E>,
     ) -> Result<Result<(), E>> {
         self.check_length()?;
@@ -238,7 +254,7 @@ impl<'a> Sequence<'a> {
             self.watch_clock(&mut slots_moved).map_err(Halt::Limit)?;
             visit(token).map_err(Halt::Visitor)
         };
-        match self.walk((&self.items, false), &mut visit) {
+        match self.walk((&self.items, is_undone), &mut visit) {
             Ok(()) => Ok(Ok(())),
             Err(Halt::Visitor(error)) => Ok(Err(error)),
             Err(Halt::Limit(error)) => Err(error),

@@ -106,7 +106,7 @@ fn repeats_by_squaring_equal_the_moves_one_by_one() {
         let source = Source::new("moves", format!("(R {})2", random_sequence(&mut rng, 3)));
         let sequence = cube.sequence(&source, source.text(), &allowance).unwrap();
         let metric = crate::testing::random_metric(&mut rng);
-        let mut quick = Replay { fault: None, length: 0, metric, state: cube.goal().clone() };
+        let mut quick = Replay::starting(cube.goal().clone(), metric);
         let mut plain = quick.clone();
         assert!(cube.replay_at_once(&sequence, &mut quick).unwrap());
         cube.replay_one_by_one(&sequence, &mut plain).unwrap();

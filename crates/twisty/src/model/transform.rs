@@ -38,6 +38,14 @@ impl Transform {
         self.0[slot] = Arrival { source: source as u16, twist: (twist % usize::from(twists)) as u8, twists };
     }
 
+    pub(crate) fn slots(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn commutes_with(&self, other: &Self) -> bool {
+        self.then(other) == other.then(self)
+    }
+
     pub(crate) fn source(&self, slot: usize) -> usize {
         self.0[slot].source.into()
     }

@@ -11,6 +11,7 @@ use super::meeting::End;
 use super::progress::ResumePoint;
 use super::recorder::Recorder;
 use super::request::Request;
+use super::respellings::Respellings;
 use super::tree::Cursor;
 
 /// Takes solutions, from any thread.
@@ -60,10 +61,11 @@ impl Search<'_> {
         let Some(shortest) = recorder.progress().best_length() else { return Ok(()) };
         let longest = shortest.saturating_add(slack).min(request.options.max_length.unwrap_or(usize::MAX));
         let reached = recorder.progress().list.reached;
+        let respellings = Respellings::new(request.puzzle, &space.turns);
         let earlier = recorder.progress().list.solutions.len();
         for number in 0..earlier {
             let turns = recorder.progress().list.solutions[number].clone();
-            if !space.turns.has_repeat(&turns) && collect(recorder.checked(space, &turns)).is_break() {
+            if !respellings.hold(&turns) && collect(recorder.checked(space, &turns)).is_break() {
                 return Err(Stop::Cancelled.into());
             }
         }
@@ -76,7 +78,7 @@ impl Search<'_> {
             check_length(length, request)?;
             self.grow_table(request, length, 1, |distance| space.turns.sequences(distance))?;
             let point = if length == reached.length { reached } else { ResumePoint::before(length) };
-            self.list_length(request, point, length - shortest, &backlog, collect)?;
+            self.list_length(request, point, length - shortest, &respellings, &backlog, collect)?;
         }
         Ok(())
     }
@@ -86,6 +88,7 @@ impl Search<'_> {
         request: &Request<'_>,
         ResumePoint { length, cursor }: ResumePoint,
         slack: usize,
+        respellings: &Respellings,
         backlog: &Backlog<'_>,
         collect: &Collect<'_>,
     ) -> Result<(), Stop> {
@@ -112,7 +115,7 @@ impl Search<'_> {
             Ok(())
         };
         let ending = meeting.find_all(&prefixes, first, &watch, |prefix, turns| {
-            if reported.contains(turns) || self.problem.space.turns.has_repeat(turns) {
+            if reported.contains(turns) || respellings.hold(turns) {
                 return Ok(());
             }
             backlog.push(prefix, turns);

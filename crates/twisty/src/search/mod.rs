@@ -21,6 +21,7 @@ mod pruning_table;
 mod queue;
 mod recorder;
 mod request;
+mod respellings;
 mod sweep;
 mod target;
 mod tree;

@@ -33,19 +33,30 @@ pub struct Answer {
     pub share: Option<Share>,
 }
 
+impl Answer {
+    /// With nothing in it yet.
+    pub(super) fn exact(metric: Metric) -> Self {
+        Self {
+            status: Status::Exact,
+            moves: None,
+            phases: Vec::new(),
+            lower_bound: 0,
+            solutions: 0,
+            metric,
+            reason: None,
+            stop: None,
+            share: None,
+        }
+    }
+}
+
 /// All of the answer but the solutions that were reported.
 pub(super) fn conclude(progress: &Progress, options: SolveOptions, unsettled: Option<Unsettled>) -> Answer {
     let best_length = progress.best_length().unwrap_or(usize::MAX);
     let mut answer = Answer {
-        status: Status::Exact,
-        moves: None,
-        phases: Vec::new(),
         lower_bound: progress.whole.length.min(best_length),
-        solutions: 0,
-        metric: options.metric,
-        reason: None,
-        stop: None,
         share: options.shard.map(|_| share(progress, options)),
+        ..Answer::exact(options.metric)
     };
     if let Some(reason) = &progress.impossible {
         answer.status = Status::Impossible;

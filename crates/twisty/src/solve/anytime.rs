@@ -13,7 +13,7 @@ use crate::short::{Race, Stage};
 use crate::space::Space;
 
 /// The time for a budget that sets none, since a proof might never come.
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
+pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// The part of the time that goes to searching. The rest frees the tables and checks the solution, so with a larger
 /// part the answer can come late.
 const SEARCHING_PART: f64 = 0.985;

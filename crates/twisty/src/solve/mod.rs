@@ -3,7 +3,11 @@
 
 mod answer;
 mod anytime;
+mod branches;
+#[cfg(test)]
+mod latitude_tests;
 mod phases;
+mod several;
 mod solver;
 
 pub use answer::Answer;

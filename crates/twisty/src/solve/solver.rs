@@ -8,24 +8,31 @@ use parking_lot::Mutex;
 
 use super::answer::{Answer, conclude};
 use super::anytime;
-use crate::compile::{Aim, Goals};
+use crate::compile::{Aim, Goals, SlotOrbit};
 use crate::group::Obstacles;
 use crate::model::{Metric, Position, Puzzle, State};
 use crate::search::{Forecast, Problem, PruningTable, Recorder, Request, Search, SolveOptions};
 use crate::short::Race;
 use crate::tuning::Tuning;
 
+/// Takes each solution, and may end the search.
+pub(super) type Report<'a> = dyn FnMut(&[String]) -> ControlFlow<()> + Send + 'a;
+
 /// Solves positions of one puzzle, and keeps its tables from one to the next.
 pub struct Solver<'a> {
-    puzzle: HeldPuzzle<'a>,
+    pub(super) puzzle: HeldPuzzle<'a>,
     options: SolveOptions,
-    tuning: Tuning,
+    pub(super) tuning: Tuning,
     solved: usize,
     kept: Option<Kept<'a>>,
+    /// The puzzle's orbits, once a position has been re-expressed.
+    pub(super) orbits: Vec<SlotOrbit>,
+    /// One for each side of a named goal, once a position has needed them.
+    pub(super) step_solvers: Vec<Solver<'static>>,
 }
 
 #[derive(Clone)]
-enum HeldPuzzle<'a> {
+pub(super) enum HeldPuzzle<'a> {
     Borrowed(&'a Puzzle),
     Owned(Arc<Puzzle>),
 }
@@ -73,7 +80,15 @@ impl<'a> Solver<'a> {
     }
 
     fn holding(puzzle: HeldPuzzle<'a>, options: SolveOptions) -> Self {
-        Self { puzzle, options, tuning: Tuning::default(), solved: 0, kept: None }
+        Self {
+            puzzle,
+            options,
+            tuning: Tuning::default(),
+            solved: 0,
+            kept: None,
+            orbits: Vec::new(),
+            step_solvers: Vec::new(),
+        }
     }
 
     #[cfg(test)]
@@ -122,11 +137,31 @@ impl<'a> Solver<'a> {
         &mut self,
         position: &Position,
         budget: &Budget,
-        report: impl FnMut(&[String]) -> ControlFlow<()> + Send,
+        mut report: impl FnMut(&[String]) -> ControlFlow<()> + Send,
     ) -> Result<Answer> {
-        let puzzle = &*self.puzzle;
         let options = self.options_for(position);
         self.solved += 1;
+        // Beyond the batch that was announced, as many again are expected.
+        let to_come = options.batch.checked_sub(self.solved).unwrap_or(self.solved - 1);
+        let branches = self.branches(position, options);
+        match &branches[..] {
+            [only] if self.puzzle.latitude.adjustments.is_empty() => {
+                self.solve_branch(only, options, to_come, budget, &mut report)
+            }
+            _ => self.solve_several(&branches, options, to_come, budget, &mut report),
+        }
+    }
+
+    /// Solves towards the position's goals as they are written. So many more such searches are `to_come`.
+    pub(super) fn solve_literally(
+        &mut self,
+        position: &Position,
+        options: SolveOptions,
+        to_come: usize,
+        budget: &Budget,
+        report: &mut Report<'_>,
+    ) -> Result<Answer> {
+        let puzzle = &*self.puzzle;
         let Aim { start, goals } = Aim::of(puzzle, position);
         // Tables that no longer serve are freed before new ones are made.
         let serving = self.kept.take().filter(|kept| kept.problem.serves(&start, &goals, options.metric));
@@ -143,8 +178,6 @@ impl<'a> Solver<'a> {
         if let Some(fault) = puzzle.illegal_piece(&position.state) {
             recorder.progress().impossible = Some(fault);
         }
-        // Beyond the batch that was announced, as many again are expected.
-        let to_come = options.batch.checked_sub(self.solved).unwrap_or(self.solved - 1);
         let request = Request { puzzle, options, to_come, budget, work: f64::INFINITY, recorder: &recorder };
 
         let mut search = Search::new(problem, table, forecast, &start);

@@ -1,0 +1,57 @@
+//! The named goals of the 3x3x3. Each is written for one face, and turned to the others.
+
+use std::collections::HashMap;
+
+use deosil_base::{Result, Source};
+
+use crate::model::{Label, NamedGoal, Piece, Puzzle, Side, State};
+
+const CENTRES: &str = "U D F B R L";
+/// Each goal's name, its default face, and its corners and edges. Pieces with one label are alike.
+const STEPS: [(&str, &str, &str); 6] = [
+    ("cross", "D", "? ? ? ? ? ? ? ? | ? ? ? ? DF DR DL DB ? ? ? ?"),
+    ("xcross", "D", "? ? ? ? DFR ? ? ? | ? ? ? ? DF DR DL DB FR ? ? ?"),
+    ("f2l", "D", "? ? ? ? DFR DLF DRB DBL | ? ? ? ? DF DR DL DB FR FL BR BL"),
+    ("oll", "D", "URF URF URF URF DFR DLF DRB DBL | UF UF UF UF DF DR DL DB FR FL BR BL"),
+    ("eo", "F", "? ? ? ? ? ? ? ? | UF UF UF UF UF UF UF UF UF UF UF UF"),
+    ("dr", "U", "URF URF URF URF URF URF URF URF | UF UF UF UF UF UF UF UF FR FR FR FR"),
+];
+/// A goal is turned to each face by the first of these that brings it there.
+const ROTATIONS: [&str; 9] = ["", "z2", "x", "x'", "z", "z'", "y", "y'", "y2"];
+
+pub(super) fn add_to(cube: &mut Puzzle) -> Result<()> {
+    let mut rotations = Vec::new();
+    for rotation in ROTATIONS {
+        let source = Source::new("a rotation", rotation);
+        rotations.push(cube.transform_of(&source, source.text())?);
+    }
+    let centres = cube.sets[cube.sets.len() - 1].slots.clone();
+    for (name, default_face, pieces) in STEPS {
+        let source = Source::new(name, format!("{pieces} | {CENTRES}"));
+        let goal = cube.read_state(&source, source.text(), true)?;
+        let mut sides: Vec<Side> = Vec::new();
+        for rotation in &rotations {
+            let turned = rotation.apply(&goal);
+            let face = centres.clone().find(|&slot| cube.labels.text(turned.0[slot].label) == default_face);
+            let name = cube.labels.text(cube.home.0[face.expect("every goal has the centres")].label);
+            if sides.iter().all(|side| side.name != name) {
+                sides.push(Side { name, goals: vec![named_after_home(&turned, &cube.home)] });
+            }
+        }
+        cube.add_named_goal(NamedGoal { name: name.to_owned(), sides })?;
+    }
+    Ok(())
+}
+
+/// Gives alike pieces the label of the first slot that they are in, and makes the one there untwisted.
+fn named_after_home(goal: &State, home: &State) -> State {
+    let mut firsts: HashMap<Label, (Label, u8)> = HashMap::new();
+    let rename = |(&piece, own): (&Piece, &Piece)| {
+        if piece.label == Label::ANY {
+            return piece;
+        }
+        let &mut (label, twist) = firsts.entry(piece.label).or_insert((own.label, piece.twist));
+        Piece { label, ..piece.twisted(usize::from(piece.modulus - twist)) }
+    };
+    State(goal.0.iter().zip(&home.0).map(rename).collect())
+}
