@@ -67,8 +67,18 @@ fn pyraminx_move(name: &str, faces: &[Face; 4]) -> Option<Slab> {
     let from_tips = Layers { faces: &tips, folds: 3, cuts: &[TIP_CUT, LAYER_CUT] };
     match name {
         "y" => from_tips.rotation("U"),
-        _ => from_sides.read(name).or_else(|| from_tips.read(name)),
+        // At a tip it is the capital that turns two layers.
+        _ => from_sides.read(name).or_else(|| from_tips.read(&swapped_case(name))),
     }
+}
+
+/// A last `v` stays, and makes a rotation of the capital.
+fn swapped_case(name: &str) -> String {
+    if let Some(grip) = name.strip_suffix('v') {
+        return grip.to_ascii_uppercase() + "v";
+    }
+    let swapped = |c: char| if c.is_ascii_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
+    name.chars().map(swapped).collect()
 }
 
 pub(super) fn skewb() -> Result<Puzzle> {
@@ -123,7 +133,7 @@ fn megaminx_move(name: &str, faces: &[Face]) -> Option<Slab> {
         "D++" => all_but("U", -2),
         "D--" => all_but("U", 2),
         "y" => layers.rotation("U"),
-        "x2" => layers.rotation("FR_R"),
+        "x2" => layers.rotation("DL_L"),
         _ => layers.read(name),
     }
 }
