@@ -30,6 +30,7 @@ mod info;
 mod kernel;
 mod model;
 mod perm;
+mod projection;
 mod scramble;
 mod search;
 mod short;

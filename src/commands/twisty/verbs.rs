@@ -32,6 +32,9 @@ pub(crate) struct Solve {
     /// Give up beyond N moves
     #[arg(long, value_name = "N", visible_alias = "upper-bound")]
     max_length: Option<usize>,
+    /// Stop at the first solution of at most N moves
+    #[arg(long, value_name = "N", conflicts_with_all = ["optimal", "all", "slack"])]
+    enough: Option<usize>,
     /// A solution of the one position: look only for a shorter one
     #[arg(long, value_name = "MOVES")]
     known: Option<String>,
@@ -52,6 +55,7 @@ impl Solve {
         request.optimal = self.optimal;
         request.slack = self.slack.or(self.all.then_some(0));
         request.max_length = self.max_length;
+        request.enough = self.enough;
         request.known = self.known;
         request.shard = self.shard;
         request.checkpoint = self.resumable.checkpoint;

@@ -29,6 +29,9 @@ pub struct SolveOptions {
     pub shard: Option<Shard>,
     /// Lets nothing in the cache change which solution one thread finds, at some cost in speed.
     pub is_repeatable: bool,
+    /// With [`is_anytime`](Self::is_anytime), stops at the first solution of at most so many moves. Its status is
+    /// `Found`, unless it happens to be proved shortest.
+    pub enough: Option<usize>,
 }
 
 impl SolveOptions {

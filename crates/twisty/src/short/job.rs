@@ -7,7 +7,19 @@ use super::board::Board;
 use super::words::Algebra;
 use crate::search::Finish;
 
+/// What the caller says of a position, beside its state.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Wishes {
+    /// A solution of at most this length ends the race.
+    pub(crate) enough: Option<usize>,
+    /// The positions of the batch after this one.
+    pub(crate) to_come: usize,
+    /// Whether the cache must not change which solution one thread finds.
+    pub(crate) is_repeatable: bool,
+}
+
 /// One try by one method, from a colouring of stickers.
+#[derive(Clone, Copy)]
 pub(super) struct Attempt<'a> {
     pub(super) finish: &'a Finish<'a>,
     pub(super) start: &'a [u16],
@@ -15,6 +27,7 @@ pub(super) struct Attempt<'a> {
     pub(super) work: f64,
     /// The length of the best solution so far.
     pub(super) best: Option<usize>,
+    pub(super) wishes: Wishes,
     pub(super) budget: &'a Budget,
 }
 

@@ -10,6 +10,7 @@ use super::board::Board;
 use super::cycles::{Completion, CycleSolver};
 use super::job::{Attempt, Job};
 use super::ladder::LadderSolver;
+use super::two_phase::TwoPhaseSolver;
 use super::words::{Algebra, Word};
 use crate::compile::Colouring;
 use crate::model::Metric;
@@ -24,6 +25,7 @@ const CYCLES_MEMORY_DIVISOR: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
+    TwoPhase,
     Cycles,
     Ladder,
     Beam(Guidance),
@@ -31,7 +33,8 @@ pub(super) enum Method {
 
 impl Method {
     /// Of two that do equally well, the earlier one leads.
-    pub(super) const ALL: [Self; 5] = [
+    pub(super) const ALL: [Self; 6] = [
+        Self::TwoPhase,
         Self::Cycles,
         Self::Ladder,
         Self::Beam(Guidance::Learned),
@@ -46,6 +49,8 @@ pub(super) struct Methods {
     /// `None` if the puzzle is bandaged, or no goal is known that the position can reach.
     aimed: Option<Aimed>,
     beams: BeamSolver,
+    /// Names the puzzle in the cache, for people.
+    title: String,
 }
 
 /// The one goal that all but the beams aim at, and what they have built for it.
@@ -54,11 +59,12 @@ struct Aimed {
     board: Board,
     cycles: CycleSolver,
     ladders: LadderSolver,
+    two_phase: TwoPhaseSolver,
 }
 
 impl Methods {
-    pub(super) fn new(space: &Space, goals: Vec<Colouring>, metric: Metric) -> Self {
-        Self { algebra: Algebra::new(space, metric), goals, aimed: None, beams: BeamSolver::default() }
+    pub(super) fn new(space: &Space, goals: Vec<Colouring>, metric: Metric, title: String) -> Self {
+        Self { algebra: Algebra::new(space, metric), goals, aimed: None, beams: BeamSolver::default(), title }
     }
 
     pub(super) fn goals(&self) -> &[Colouring] {
@@ -71,19 +77,46 @@ impl Methods {
             && aimed.goal == goal
         {
             aimed.ladders.next_position();
+            aimed.two_phase.next_position();
         } else if space.is_bandaged() || goal >= self.goals.len() {
             self.aimed = None;
         } else {
             let turns: Vec<_> = space.turns.all.iter().map(|turn| &turn.shuffle).collect();
             let board = Board::new(&self.algebra, &turns, &self.goals[goal]);
-            self.aimed =
-                Some(Aimed { goal, board, cycles: CycleSolver::default(), ladders: LadderSolver::new() });
+            let two_phase = TwoPhaseSolver::new(&board);
+            let (cycles, ladders) = (CycleSolver::default(), LadderSolver::new());
+            self.aimed = Some(Aimed { goal, board, cycles, ladders, two_phase });
         }
     }
 
     /// The size of the puzzle, or a little more.
     pub(super) fn bits(&self) -> Option<f64> {
         self.aimed.as_ref().map(|aimed| aimed.board.goal_bits())
+    }
+
+    /// Whether `method` is known not to suit the puzzle.
+    pub(super) fn declines(&self, method: Method) -> bool {
+        method == Method::TwoPhase && self.aimed.as_ref().is_none_or(|aimed| aimed.two_phase.is_declined())
+    }
+
+    /// A solution that is short enough, if the two phases find one soon.
+    pub(super) fn sprint(&mut self, attempt: &Attempt<'_>) -> Result<Option<Vec<Stage>>, Stop> {
+        self.grow_tables(attempt)?;
+        let Some(Aimed { board, two_phase, .. }) = &mut self.aimed else { return Ok(None) };
+        two_phase.sprint(attempt, board, &self.algebra)
+    }
+
+    /// Gives the two phases the larger tables that are due.
+    fn grow_tables(&mut self, attempt: &Attempt<'_>) -> Result<(), Stop> {
+        let Some(aimed) = &mut self.aimed else { return Ok(()) };
+        while let Some(growth) = aimed.two_phase.due_growth(attempt) {
+            // What the others have built counted on that memory.
+            self.beams = BeamSolver::default();
+            aimed.ladders = LadderSolver::new();
+            aimed.cycles = CycleSolver::default();
+            aimed.two_phase.grow(growth, &self.title, attempt.budget)?;
+        }
+        Ok(())
     }
 
     /// A solution, if `method` finds one.
@@ -93,6 +126,13 @@ impl Methods {
         attempt: &Attempt<'_>,
         rng: &mut Rng,
     ) -> Result<Option<Vec<Stage>>, Stop> {
+        if method == Method::TwoPhase {
+            self.grow_tables(attempt)?;
+        }
+        // The two phases' tables stay, so the others have only what those leave.
+        let held = self.aimed.as_ref().map_or(0, |aimed| aimed.two_phase.large_bytes());
+        let budget = &attempt.budget.clone().with_memory(attempt.budget.memory().saturating_sub(held));
+        let attempt = &Attempt { budget, ..*attempt };
         let mut near_misses = Vec::new();
         if let Method::Beam(guidance) = method {
             let board = self.aimed.as_ref().map(|aimed| &aimed.board);
@@ -102,11 +142,12 @@ impl Methods {
                 Some(Ending::Stalled { near_misses: words, .. }) => near_misses = words,
             }
         }
-        let Some(Aimed { board, cycles, ladders, .. }) = &mut self.aimed else { return Ok(None) };
+        let Some(Aimed { board, cycles, ladders, two_phase, .. }) = &mut self.aimed else { return Ok(None) };
         let Some(start) = board.encode(attempt.start) else { return Ok(None) };
         let Attempt { work, best, budget, .. } = *attempt;
         let job = Job { board, algebra: &self.algebra, start: &start, work, budget };
         match method {
+            Method::TwoPhase => two_phase.solve(attempt, board, &self.algebra),
             // What a stalled beam leaves undone, insertions may do.
             Method::Beam(_) => {
                 let job = Job { work: work / NEAR_MISS_WORK_DIVISOR, ..job };

@@ -7,6 +7,7 @@
 //! | Method | In the literature |
 //! |---|---|
 //! | `beam` | Beam search |
+//! | `two_phase` | Kociemba's algorithm, with exact tables and pre-moves |
 //! | `ladder` | A chain of subgroups, as Thistlethwaite's and Kociemba's, with a meeting in the middle for each phase |
 //! | `cycles` | A skeleton, with commutators as insertions |
 //! | `minkwitz` | A stabiliser chain with short words, on which `cycles` falls back |
@@ -26,9 +27,12 @@ mod ladder;
 mod methods;
 mod minkwitz;
 mod race;
+mod rung;
 mod schedule;
 #[cfg(test)]
 mod tests;
+mod two_phase;
 mod words;
 
+pub(crate) use job::Wishes;
 pub(crate) use race::{Race, Stage};

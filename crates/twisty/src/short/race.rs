@@ -4,7 +4,7 @@ use deosil_base::wording::counted;
 use deosil_base::{Budget, Stop, Stopwatch};
 use fastrand::Rng;
 
-use super::job::Attempt;
+use super::job::{Attempt, Wishes};
 use super::methods::Methods;
 use super::schedule::Schedule;
 use super::words::Word;
@@ -31,16 +31,19 @@ pub(crate) struct Race {
     schedule: Schedule,
     rng: Rng,
     start: Colouring,
+    wishes: Wishes,
     pub(crate) best: Option<Vec<Stage>>,
 }
 
 impl Race {
-    pub(crate) fn new(space: &Space, goals: Vec<Colouring>, metric: Metric) -> Self {
+    /// `title` names the puzzle in the cache, for people.
+    pub(crate) fn new(space: &Space, goals: Vec<Colouring>, metric: Metric, title: String) -> Self {
         Self {
-            methods: Methods::new(space, goals, metric),
+            methods: Methods::new(space, goals, metric, title),
             schedule: Schedule::new(),
             rng: Rng::with_seed(0),
             start: Vec::new(),
+            wishes: Wishes::default(),
             best: None,
         }
     }
@@ -50,11 +53,12 @@ impl Race {
     }
 
     /// Begins anew from `start`, which can reach the goal of this number.
-    pub(crate) fn begin(&mut self, space: &Space, start: Colouring, goal: usize, seed: u64) {
+    pub(crate) fn begin(&mut self, space: &Space, start: Colouring, goal: usize, wishes: Wishes, seed: u64) {
         self.methods.aim_at(space, goal);
         self.schedule.next_position(self.methods.bits());
         self.rng = Rng::with_seed(seed);
         self.start = start;
+        self.wishes = wishes;
         self.best = None;
     }
 
@@ -62,6 +66,23 @@ impl Race {
     pub(crate) fn length(&self) -> Option<usize> {
         let stages = self.best.as_ref()?;
         Some(stages.iter().map(|stage| stage.turns.len()).sum())
+    }
+
+    /// Whether the best solution is as short as was asked for.
+    pub(crate) fn has_enough(&self) -> bool {
+        self.length().zip(self.wishes.enough).is_some_and(|(length, enough)| length <= enough)
+    }
+
+    /// Before the first round, lets the quickest method try alone for a solution that is short enough.
+    pub(crate) fn sprint(&mut self, finish: &Finish<'_>, budget: &Budget) -> Result<(), Stop> {
+        let attempt =
+            Attempt { finish, start: &self.start, work: 0.0, best: None, wishes: self.wishes, budget };
+        match self.methods.sprint(&attempt) {
+            Ok(Some(stages)) => _ = self.consider(finish, &stages),
+            Ok(None) | Err(Stop::Memory) => {}
+            Err(stop) => return Err(stop),
+        }
+        Ok(())
     }
 
     /// The work that the exact search should get before the next round, if it has reached `bound`.
@@ -73,11 +94,21 @@ impl Race {
     pub(crate) fn round(&mut self, finish: &Finish<'_>, bound: usize, budget: &Budget) -> Result<bool, Stop> {
         let mut has_run = false;
         for runner in self.schedule.next_round(self.best.is_some()) {
-            if self.length() == Some(bound) {
+            if self.length() == Some(bound) || self.has_enough() {
                 break;
             }
+            if self.methods.declines(self.schedule.method(runner)) {
+                continue;
+            }
             let Some(work) = self.schedule.allowance(runner, self.best.is_some(), budget) else { continue };
-            let attempt = Attempt { finish, start: &self.start, work, best: self.length(), budget };
+            let attempt = Attempt {
+                finish,
+                start: &self.start,
+                work,
+                best: self.length(),
+                wishes: self.wishes,
+                budget,
+            };
             let stopwatch = Stopwatch::start();
             let route = match self.methods.run(self.schedule.method(runner), &attempt, &mut self.rng) {
                 Ok(route) => route,

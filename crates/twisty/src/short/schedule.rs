@@ -170,7 +170,7 @@ impl Schedule {
         let method = self.runners[at].method;
         let unproven = match method {
             Method::Beam(_) => UNPROVEN_BEAM_FRACTION,
-            Method::Cycles | Method::Ladder => LEADER_FRACTION,
+            Method::TwoPhase | Method::Cycles | Method::Ladder => LEADER_FRACTION,
         };
         let earned = self.earned_fraction(at, |runner| runner.best).unwrap_or(unproven);
         if !has_solution {
@@ -204,6 +204,7 @@ impl Schedule {
         let fraction = (TRIAL_WORK / self.work).min(TRIAL_FRACTION);
         let is_middling = self.bits.is_some_and(|bits| bits < MIDDLING_BITS);
         match method {
+            Method::TwoPhase => TRIAL_FRACTION,
             Method::Ladder | Method::Beam(Guidance::Learned) if is_middling => TRIAL_FRACTION,
             Method::Cycles | Method::Ladder | Method::Beam(Guidance::Learned) => fraction,
             Method::Beam(_) => fraction * PLAIN_BEAM_TRIAL,

@@ -71,7 +71,11 @@ impl Algebra {
         rng.u16(self.all_turns())
     }
 
-    fn axis_of(&self, turn: u16) -> usize {
+    pub(super) fn counts_steps(&self) -> bool {
+        self.metric == Metric::Step
+    }
+
+    pub(super) fn axis_of(&self, turn: u16) -> usize {
         self.turns[usize::from(turn)].axis.into()
     }
 

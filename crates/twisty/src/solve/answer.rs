@@ -26,8 +26,8 @@ pub struct Answer {
     pub reason: Option<String>,
     /// What ended the work before a proof. It is there just when the status is `Unknown` or `Found`.
     ///
-    /// It is [`Stop::Bound`] if more time would not help: the greatest length was searched, or a shard finished its
-    /// part.
+    /// It is [`Stop::Bound`] if more time would not help: the greatest length was searched, a shard finished its
+    /// part, or the solution is short [enough](SolveOptions::enough).
     pub stop: Option<Stop>,
     /// What a shard proved of its own part. The other fields speak of the whole position.
     pub share: Option<Share>,
@@ -69,7 +69,7 @@ pub(super) fn conclude(progress: &Progress, options: SolveOptions, unsettled: Op
         answer.stop = Some(unsettled.stop());
     } else if best_length > progress.whole.length {
         answer.status = Status::Found;
-        // If nothing stopped it, this is a shard that has come to the end of its own part.
+        // If nothing stopped it, the solution is short enough, or a shard has come to the end of its own part.
         answer.stop = Some(unsettled.map_or(Stop::Bound, Unsettled::stop));
         if let Some(best) = &progress.best {
             answer.phases = best.phases.iter().cloned().map(Phase::from_saved).collect();

@@ -9,7 +9,7 @@ use crate::compile::{Aim, Goals};
 use crate::group::{Effort, Group};
 use crate::model::{Position, Puzzle, State};
 use crate::search::{Problem, Request, Search, SolveOptions, Unsettled};
-use crate::short::{Race, Stage};
+use crate::short::{Race, Stage, Wishes};
 use crate::space::Space;
 
 /// The time for a budget that sets none, since a proof might never come.
@@ -20,6 +20,10 @@ const SEARCHING_PART: f64 = 0.985;
 /// One turn of the exact search gets at most one part in so many of the time left, since its estimate of its own work
 /// can be far out. With a larger part it can starve the race, and with a smaller one it proves less.
 const EXACT_TIME_DIVISOR: u32 = 3;
+/// If a length is enough, the exact search's head start is divided by the first, since no proof is asked for. It is
+/// divided by the second once an earlier position has set up the race. With less, each position of a batch pays more for
+/// it. With more, easy positions wait for tables, or get a longer solution than they need.
+const HURRIED_HEAD_START_DIVISORS: [f64; 2] = [10.0, 3000.0];
 
 /// Leaves the best solution in the request's recorder, and says how the proof ended. `kept_race` has the race's tables
 /// from one position to the next.
@@ -38,8 +42,16 @@ pub(super) fn search(
         request.budget.clone().within(time.mul_f64(SEARCHING_PART)).with_memory(request.budget.memory() / 2);
     let mut race: Option<Race> = None;
     // The nanoseconds for the exact search's next turn. `None` once the race has no use for the time that is left.
-    let mut exact_work = Some(problem.tuning.head_start);
+    let mut exact_work = Some(head_start(problem, request, kept_race.is_some()));
+    let enough =
+        request.options.enough.map(|enough| enough.min(request.options.max_length.unwrap_or(usize::MAX)));
+    let wishes = Wishes { enough, to_come: request.to_come, is_repeatable: request.options.is_repeatable };
     let ending = loop {
+        // The recorder may have a solution that was known, or that a checkpoint or another shard gave it.
+        let recorded = recorder.progress().best_length();
+        if recorded.zip(enough).is_some_and(|(length, enough)| length <= enough) {
+            break Ok(());
+        }
         let mut options = request.options;
         if let Some(length) = race.as_ref().and_then(Race::length) {
             options = shorter_than(length, options);
@@ -54,15 +66,25 @@ pub(super) fn search(
             break Err(stop.into());
         }
 
+        let is_sprint = race.is_none() && enough.is_some();
         let race = race.get_or_insert_with(|| {
             let mut race = kept_race.take().unwrap_or_else(|| new_race(problem, puzzle, position));
-            begin_race(&mut race, &problem.space, start, &budget);
+            begin_race(&mut race, &problem.space, start, wishes, &budget);
             race
         });
+        if is_sprint && let Err(stop) = race.sprint(&exact.finish(), &budget) {
+            break Err(stop.into());
+        }
+        if race.has_enough() {
+            break Ok(());
+        }
         let has_run = match budget.check().and_then(|()| race.round(&exact.finish(), lower_bound, &budget)) {
             Ok(has_run) => has_run,
             Err(stop) => break Err(stop.into()),
         };
+        if race.has_enough() {
+            break Ok(());
+        }
         if !has_run && exact_work.is_none() {
             break Err(Stop::Time.into());
         }
@@ -82,6 +104,14 @@ pub(super) fn search(
         *kept_race = Some(race);
     }
     ending
+}
+
+/// The nanoseconds for the exact search before the race begins.
+fn head_start(problem: &Problem, request: &Request<'_>, is_race_set_up: bool) -> f64 {
+    match request.options.enough {
+        Some(_) => problem.tuning.head_start / HURRIED_HEAD_START_DIVISORS[usize::from(is_race_set_up)],
+        None => problem.tuning.head_start,
+    }
 }
 
 fn shorter_than(length: usize, options: SolveOptions) -> SolveOptions {
@@ -117,11 +147,12 @@ fn new_race(problem: &Problem, puzzle: &Puzzle, position: &Position) -> Race {
         Goals::Open { .. } => &[],
     };
     let goals = goals.iter().filter(|goal| layout.mismatch(goal).is_none()).map(|goal| layout.encode(goal));
-    Race::new(&problem.space, goals.collect(), problem.metric)
+    let title = format!("{}, by {} with {}", puzzle.name(), problem.metric, puzzle.generators().join(" "));
+    Race::new(&problem.space, goals.collect(), problem.metric, title)
 }
 
 /// Aims the race at the first goal that is not proved out of reach.
-fn begin_race(race: &mut Race, space: &Space, start: &State, budget: &Budget) {
+fn begin_race(race: &mut Race, space: &Space, start: &State, wishes: Wishes, budget: &Budget) {
     let start = space.layout.encode(start);
     let mut effort = Effort::brief(budget);
     let mut goal = 0;
@@ -135,5 +166,5 @@ fn begin_race(race: &mut Race, space: &Space, start: &State, budget: &Budget) {
             goal += 1;
         }
     }
-    race.begin(space, start, goal, budget.seed());
+    race.begin(space, start, goal, wishes, budget.seed());
 }

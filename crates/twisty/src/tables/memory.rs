@@ -1,10 +1,11 @@
 //! Large zeroed tables on huge pages, and prefetching. All of the crate's `unsafe` is here.
 #![allow(unsafe_code)]
 
+use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicU64;
 
 use deosil_base::Stop;
-use memmap2::{MmapOptions, MmapRaw};
+use memmap2::{MmapMut, MmapOptions, MmapRaw};
 
 const HUGE_PAGE: usize = 2 << 20;
 /// A larger table is rounded up to whole huge pages. For a smaller one, that would waste more than it gains.
@@ -20,17 +21,7 @@ pub(crate) struct Words {
 impl Words {
     pub(crate) fn zeroed(len: usize) -> Result<Self, Stop> {
         let bytes = len.max(1).checked_mul(8).ok_or(Stop::Memory)?;
-        // Linux aligns a mapping to huge pages only if it is a whole number of them.
-        let bytes = if bytes > MOST_UNROUNDED_BYTES {
-            bytes.checked_next_multiple_of(HUGE_PAGE).ok_or(Stop::Memory)?
-        } else {
-            bytes
-        };
-        let map = MmapOptions::new().len(bytes).map_anon().map_err(|_| Stop::Memory)?;
-        // Without huge pages the table is slower, and nothing worse.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { map: map.into(), len })
+        Ok(Self { map: zeroed_map(bytes)?.into(), len })
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -47,6 +38,47 @@ impl Words {
         // SAFETY: as in `shared`, and `&mut self` rules out any other view.
         unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().cast(), self.len) }
     }
+}
+
+/// Zeroed bytes, on huge pages as [`Words`] are, for a table that threads do not write at once.
+pub(crate) struct Bytes {
+    map: MmapMut,
+    len: usize,
+}
+
+impl Bytes {
+    pub(crate) fn zeroed(len: usize) -> Result<Self, Stop> {
+        Ok(Self { map: zeroed_map(len.max(1))?, len })
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.map[..self.len]
+    }
+}
+
+impl DerefMut for Bytes {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.map[..self.len]
+    }
+}
+
+fn zeroed_map(bytes: usize) -> Result<MmapMut, Stop> {
+    // Linux aligns a mapping to huge pages only if it is a whole number of them.
+    let bytes = if bytes > MOST_UNROUNDED_BYTES {
+        bytes.checked_next_multiple_of(HUGE_PAGE).ok_or(Stop::Memory)?
+    } else {
+        bytes
+    };
+    let map = MmapOptions::new().len(bytes).map_anon().map_err(|_| Stop::Memory)?;
+    // Without huge pages the table is slower, and nothing worse.
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    Ok(map)
 }
 
 /// Starts loading `items[index]` into the cache, if there is such an item.

@@ -36,6 +36,8 @@ pub struct SolveRequest {
     pub slack: Option<usize>,
     /// Gives up beyond this length.
     pub max_length: Option<usize>,
+    /// Stops at the first solution of at most so many moves. It has no effect with `optimal`, or on a list.
+    pub enough: Option<usize>,
     /// A solution of the one position. Only a shorter one is looked for.
     pub known: Option<String>,
     /// Does only this part of the batch, or of one position's search. [`merge`](crate::merge) combines the parts.
@@ -57,6 +59,7 @@ impl SolveRequest {
             optimal: false,
             slack: None,
             max_length: None,
+            enough: None,
             known: None,
             shard: None,
             checkpoint: None,
@@ -155,6 +158,7 @@ impl SolveRequest {
         options.metric = self.metric;
         options.slack = self.slack;
         options.max_length = self.max_length;
+        options.enough = self.enough;
         options.is_anytime = !self.optimal;
         options.is_repeatable = job.is_seeded();
         // Shards divide the search of a lone position, unless it is a list.

@@ -13,7 +13,6 @@ mod phase;
 mod piece_order;
 mod plan;
 mod pool;
-mod rung;
 mod solver;
 mod subgroups;
 

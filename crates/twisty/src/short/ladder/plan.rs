@@ -10,9 +10,9 @@ use deosil_base::Budget;
 use fastrand::Rng;
 
 use super::piece_order::piece_order;
-use super::rung::Rung;
 use super::subgroups::{self, Preference};
 use crate::short::board::Board;
+use crate::short::rung::Rung;
 use crate::short::words::Algebra;
 
 /// A rung must have so many more bits than the one below. It only has to be above the error of rounding.

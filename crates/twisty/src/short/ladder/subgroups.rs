@@ -5,10 +5,10 @@
 use deosil_base::Budget;
 use fastrand::Rng;
 
-use super::rung::Rung;
 use crate::group::{Chain, Effort, approximately};
 use crate::perm::Perm;
 use crate::short::board::Board;
+use crate::short::rung::Rung;
 use crate::short::words::{Algebra, Word, product};
 
 /// The highest power of a move that is tried as a generator. More offers further subgroups for moves of high order,

@@ -28,19 +28,23 @@ impl Rung {
 
     /// The finest rung below this one that `perm` keeps, unless it keeps this one.
     pub(super) fn coarsened(&self, board: &Board, perm: &[u16]) -> Option<Self> {
-        let mut classes = self.classes.clone();
-        for (point, &source) in perm.iter().enumerate() {
-            let a = classes[usize::from(board.goal[point])];
-            let b = classes[usize::from(board.goal[usize::from(source)])];
-            if a == b {
-                continue;
-            }
-            for class in &mut classes {
-                if *class == a.max(b) {
-                    *class = a.min(b);
-                }
-            }
-        }
+        let classes = merged(&self.classes, board, perm);
         (classes != self.classes).then(|| Self::new(board, classes))
     }
+}
+
+/// `classes`, with as few of them merged as it takes for `perm` to keep them.
+pub(super) fn merged(classes: &[u16], board: &Board, perm: &[u16]) -> Vec<u16> {
+    let mut classes = classes.to_vec();
+    for (point, &source) in perm.iter().enumerate() {
+        let a = classes[usize::from(board.goal[point])];
+        let b = classes[usize::from(board.goal[usize::from(source)])];
+        if a == b {
+            continue;
+        }
+        for class in &mut classes {
+            *class = if *class == a.max(b) { a.min(b) } else { *class };
+        }
+    }
+    classes
 }

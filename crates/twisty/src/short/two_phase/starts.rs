@@ -1,0 +1,144 @@
+//! The states from which first phases are tried, and the way back from their solutions to the position's.
+
+use std::ops::Range;
+
+use super::plan::Plan;
+use crate::perm::{Perm, compose, identity, inverse};
+use crate::projection::Values;
+use crate::short::Stage;
+use crate::short::board::Board;
+use crate::short::words::{Algebra, Word};
+use crate::space::Space;
+
+/// The position through a symmetry, and perhaps inverted.
+pub(super) struct View {
+    /// As the picker takes it.
+    colouring: Vec<u8>,
+    /// For each turn here, the turn of the position itself.
+    turns_back: Perm,
+    is_inverse: bool,
+}
+
+/// A view after some pre-moves.
+pub(super) struct Start {
+    view: usize,
+    /// The inverse of the solution's last turns.
+    premoves: Vec<u8>,
+    pub(super) colouring: Vec<u8>,
+    values: Values,
+}
+
+/// Starts that look alike to the first phase, so that one search serves them all.
+pub(super) struct Root {
+    pub(super) values: Values,
+    /// No first phase is shorter.
+    pub(super) bound: usize,
+    pub(super) starts: Range<usize>,
+}
+
+/// All starts with one number of pre-moves.
+pub(super) struct Tier {
+    pub(super) starts: Vec<Start>,
+    pub(super) roots: Vec<Root>,
+}
+
+/// The views of a position, which is given as the stickers of `space`.
+pub(super) fn views(plan: &Plan, space: &Space, board: &Board, stickers: &[u16]) -> Vec<View> {
+    let symmetries = plan.images.iter().map(|&number| &space.symmetries[number]);
+    let images = symmetries.map(|symmetry| (symmetry.image(stickers), inverse(&symmetry.turns)));
+    let mut views: Vec<View> = Vec::new();
+    for (stickers, turns_back) in [(stickers.to_vec(), identity(board.turns.len()))].into_iter().chain(images)
+    {
+        let Some(colouring) = board.encode(&stickers) else { continue };
+        let inverted = plan.is_permutation.then(|| (inverse(&colouring), true));
+        for (colouring, is_inverse) in [(colouring, false)].into_iter().chain(inverted) {
+            let colouring = plan.picker.colouring(&colouring);
+            // A symmetric position has fewer.
+            if views.iter().all(|known| known.colouring != colouring) {
+                views.push(View { colouring, turns_back: turns_back.clone(), is_inverse });
+            }
+        }
+    }
+    views
+}
+
+impl Tier {
+    pub(super) fn new(plan: &Plan, algebra: &Algebra, views: &[View], premoves: usize) -> Self {
+        let [first, _] = &plan.phases;
+        let mut starts = Vec::new();
+        for premoves in sequences(plan, algebra, premoves) {
+            let mut perm = plan.picker.perm(&[]);
+            let mut scratch = perm.clone();
+            for &turn in premoves.iter().rev() {
+                plan.picker.pick(&perm, &plan.turns[usize::from(algebra.undo(turn.into()))], &mut scratch);
+                std::mem::swap(&mut perm, &mut scratch);
+            }
+            for (view, View { colouring, .. }) in views.iter().enumerate() {
+                plan.picker.pick(&perm, colouring, &mut scratch);
+                if let Some(values) = first.frame.values(&scratch) {
+                    starts.push(Start {
+                        view,
+                        premoves: premoves.clone(),
+                        colouring: scratch.clone(),
+                        values,
+                    });
+                }
+            }
+        }
+        starts.sort_by_key(|start| start.values);
+        let mut roots: Vec<Root> = Vec::new();
+        for alike in starts.chunk_by(|a, b| a.values == b.values) {
+            let values = alike[0].values;
+            let from = roots.last().map_or(0, |root| root.starts.end);
+            roots.push(Root { values, bound: first.bound(values), starts: from..from + alike.len() });
+        }
+        Self { starts, roots }
+    }
+}
+
+/// The canonical sequences of a length that do not end in the subgroup.
+fn sequences(plan: &Plan, algebra: &Algebra, length: usize) -> Vec<Vec<u8>> {
+    let mut sequences = vec![(Vec::new(), 0)];
+    for _ in 0..length {
+        let mut longer = Vec::new();
+        for (turns, context) in &sequences {
+            let following = plan.phases[0].order.following(*context);
+            longer.extend(following.map(|(turn, context)| ([turns, &[turn as u8][..]].concat(), context)));
+        }
+        sequences = longer;
+    }
+    sequences
+        .into_iter()
+        .map(|(turns, _)| turns)
+        .filter(|turns| !plan.ends_in_subgroup(turns, algebra))
+        .collect()
+}
+
+impl Start {
+    /// The position's solution, if the `first` and `second` phase solve this start. An empty purpose is described later,
+    /// from the moves that follow.
+    pub(super) fn stages(&self, views: &[View], algebra: &Algebra, first: Word, second: Word) -> Vec<Stage> {
+        let view = &views[self.view];
+        let premoves: Word = self.premoves.iter().map(|&turn| turn.into()).collect();
+        let stages = if view.is_inverse {
+            [
+                ("an opening, before a subgroup", premoves),
+                ("moves of a subgroup, found on the inverse position", algebra.inverse(&second)),
+                ("", algebra.inverse(&first)),
+            ]
+        } else if premoves.is_empty() {
+            [("", first), ("", second), ("", premoves)]
+        } else {
+            [
+                ("into a subgroup, but for the last moves", first),
+                ("within that subgroup", second),
+                ("", algebra.inverse(&premoves)),
+            ]
+        };
+        let stage = |(purpose, turns): (&str, Word)| Stage {
+            purpose: purpose.to_owned(),
+            turns: compose(&view.turns_back, &turns),
+        };
+        stages.into_iter().map(stage).collect()
+    }
+}
