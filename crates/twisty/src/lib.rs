@@ -48,7 +48,7 @@ pub mod unstable_benchmarks;
 pub use census::{Census, CensusOptions, census};
 pub use formats::{Export, Format, Santa};
 pub use info::{Info, Orbit, info};
-pub use model::{Facelet, Metric, NamedGoal, Position, Puzzle, Replay, State};
+pub use model::{Facelet, Metric, NamedGoal, Position, Puzzle, Replay, State, Sticker};
 pub use scramble::Scrambler;
 pub use search::SolveOptions;
 pub use solve::{Answer, Phase, Solver};

@@ -39,7 +39,7 @@ pub(super) struct PositionsArgs {
     /// The position that these moves make from the goal
     #[arg(long, value_name = "MOVES")]
     alg: Option<String>,
-    /// The position, as a label for each slot
+    /// The position: a label for each slot, or the stickers of a cube (faces U R F D L B, row by row) as colours or face letters
     #[arg(long)]
     state: Option<String>,
 }

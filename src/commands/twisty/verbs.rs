@@ -71,7 +71,7 @@ pub(crate) struct Apply {
     /// Moves in cubers' notation: R, R', R2, (R U)3, [A, B] and [A: B]
     #[arg(value_name = "MOVES")]
     sequence: String,
-    /// The state to start from, as a label for each slot [default: the goal]
+    /// The state to start from, as labels or stickers [default: the goal]
     #[arg(long)]
     state: Option<String>,
 }
@@ -206,7 +206,7 @@ impl Convert {
 pub(crate) struct Draw {
     #[command(flatten)]
     definition: DefinitionArgs,
-    /// The state to draw, as a label for each slot [default: the goal]
+    /// The state to draw, as labels or stickers [default: the goal]
     #[arg(long)]
     state: Option<String>,
     /// Moves to make before drawing

@@ -5,7 +5,7 @@ import { fill, svg } from "./dom.js";
 /** @typedef {{ centre: number[], radius: number, slots: number[], angles: number[] }} Ring */
 /** @typedef {{ text: string, name: string, colour: string }} Look */
 /** @typedef {{ move: string, sources: number[], state: string, looks: number[] }} Frame */
-/** @typedef {{ shape: string, size: number[], marks: number[][], rings: Ring[], headings: [string, number][], looks: Look[], frames: Frame[] }} Figure */
+/** @typedef {{ shape: string, size: number[], marks: number[][], outlines?: number[][][], rings: Ring[], headings: [string, number][], looks: Look[], frames: Frame[] }} Figure */
 
 const TURN_MS = 260;
 
@@ -89,6 +89,7 @@ export class Board {
   #piece(figure, { text, name, colour }, mark) {
     const size = Math.min(0.46, 1.1 / text.length);
     const paint = this.onPaint;
+    const outline = figure.outlines?.[mark];
     const piece = svg(
       "g",
       {
@@ -96,14 +97,16 @@ export class Board {
         "aria-label": `Slot ${mark + 1}: ${name}`,
         tabindex: paint ? 0 : undefined,
       },
-      svg("rect", {
-        x: -0.47,
-        y: -0.47,
-        width: 0.94,
-        height: 0.94,
-        rx: figure.shape === "rings" ? 0.5 : 0.12,
-        fill: colour,
-      }),
+      outline
+        ? svg("polygon", { points: outline.join(" "), fill: colour })
+        : svg("rect", {
+            x: -0.47,
+            y: -0.47,
+            width: 0.94,
+            height: 0.94,
+            rx: figure.shape === "rings" ? 0.5 : 0.12,
+            fill: colour,
+          }),
       svg("text", { y: 0.35 * size, "font-size": size }, text),
     );
     piece.addEventListener("click", () => paint?.(mark));

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::definition::Definition;
 use super::picture::Figure;
-use super::state::state_after;
+use super::state::{in_colours_of, state_after};
 use crate::context::Context;
 use crate::job::Job;
 use crate::report::{Outcome, Report};
@@ -20,7 +20,7 @@ use crate::report::{Outcome, Report};
 pub struct DrawRequest {
     /// The puzzle.
     pub definition: Definition,
-    /// The state to draw, as a label for each slot. By default it is the goal.
+    /// The state to draw, as labels or stickers. By default it is the goal.
     pub state: Option<String>,
     /// Moves to make before drawing.
     pub alg: String,
@@ -99,7 +99,7 @@ impl DrawRequest {
     /// long, and `Io` if the file cannot be written.
     pub fn run(&self, context: &Context) -> Result<DrawReport> {
         let mut job = Job::new(context);
-        let puzzle = self.definition.puzzle(&job)?;
+        let puzzle = in_colours_of(self.definition.puzzle(&job)?, self.state.as_deref());
         let output = job.files.optional_svg(self.output.as_deref())?;
         let start = state_after(&puzzle, self.state.as_deref(), "--alg", &self.alg, &job.allowance())?;
         let mut report = DrawReport {

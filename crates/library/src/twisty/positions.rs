@@ -6,6 +6,7 @@ use deosil_base::{Error, Result, Source};
 use deosil_twisty::{Position, Puzzle, Santa};
 
 use super::definition::{Definition, Found};
+use super::state::in_colours_of;
 use crate::input::Input;
 use crate::job::Job;
 
@@ -21,7 +22,7 @@ pub enum Positions {
     Read(Input),
     /// The position that these moves make from the goal.
     Alg(String),
-    /// One position, as a label for each slot.
+    /// One position, as a label for each slot or as stickers.
     State(String),
     /// Positions that are at hand, each as a label for each slot. They are named by their numbers, from 1.
     Labels(Vec<Vec<String>>),
@@ -45,7 +46,7 @@ impl Positions {
         Self::Alg(moves.into())
     }
 
-    /// One position, as a label for each slot.
+    /// One position, as a label for each slot or as stickers.
     pub fn state(labels: impl Into<String>) -> Self {
         Self::State(labels.into())
     }
@@ -75,13 +76,18 @@ impl Positions {
         if let (Found::Santa(puzzles), Self::Read(rows)) = (&found, self) {
             return Ok(Loaded { batches: santa_batches(definition, puzzles, rows, job)?, is_santa: true });
         }
-        let puzzle = definition.pick(found, job)?;
+        let mut puzzle = definition.pick(found, job)?;
         let positions = match self {
             Self::Read(input) => {
                 let source = job.files.read(input)?;
                 job.note_all(&puzzle.notes_on(&source));
                 afford_reading(&puzzle, &source, job)?;
-                puzzle.positions_within(&source, &job.set_up_budget().with_seed(seed), &job.allowance())?
+                let budget = job.set_up_budget().with_seed(seed);
+                let positions = puzzle.positions_within(&source, &budget, &job.allowance())?;
+                if positions.len() == 1 {
+                    puzzle = puzzle.with_colours_of(&source).map_or(puzzle, Arc::new);
+                }
+                positions
             }
             Self::Alg(moves) => {
                 let state =
@@ -90,6 +96,7 @@ impl Positions {
             }
             Self::State(labels) => {
                 let state = puzzle.state(&Source::new("--state", labels))?;
+                puzzle = in_colours_of(puzzle, Some(labels));
                 vec![puzzle.position("state", state)?]
             }
             Self::Labels(states) => {

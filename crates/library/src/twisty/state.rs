@@ -31,6 +31,11 @@ impl LabelledState {
         self.puzzle.labels(&self.state)
     }
 
+    /// Its stickers, if it is a built-in cube, pyraminx, skewb or megaminx: see [`Puzzle::stickers`].
+    pub fn stickers(&self) -> Option<String> {
+        self.puzzle.stickers(&self.state)
+    }
+
     /// A picture for a terminal, with the escape codes of its colours.
     pub fn styled_picture(&self) -> String {
         terminal_picture(&self.puzzle, &self.state)
@@ -53,6 +58,11 @@ impl Serialize for LabelledState {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
+}
+
+/// `puzzle`, in the person's own colours if `state` gives them.
+pub(super) fn in_colours_of(puzzle: Arc<Puzzle>, state: Option<&str>) -> Arc<Puzzle> {
+    state.and_then(|text| puzzle.with_colours_of(&Source::new("--state", text))).map_or(puzzle, Arc::new)
 }
 
 /// The state that `moves` make from `start`, or from the goal. Errors call the moves `name`.

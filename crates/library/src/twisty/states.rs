@@ -7,7 +7,7 @@ use deosil_twisty::{Metric, Scrambler};
 use serde::Serialize;
 
 use super::definition::Definition;
-use super::state::{LabelledState, state_after};
+use super::state::{LabelledState, in_colours_of, state_after};
 use crate::context::Context;
 use crate::job::Job;
 use crate::report::{Outcome, Report, collect};
@@ -20,11 +20,12 @@ pub struct ApplyRequest {
     pub definition: Definition,
     /// Moves in cubers' notation: `R`, `R'`, `R2`, `(R U)3`, `[A, B]` and `[A: B]`.
     pub sequence: String,
-    /// The state to start from, as a label for each slot. By default it is the goal.
+    /// The state to start from, as labels or stickers. By default it is the goal.
     pub state: Option<String>,
 }
 
 /// The answer to an [`ApplyRequest`].
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ApplyReport {
@@ -32,6 +33,8 @@ pub struct ApplyReport {
     pub status: Status,
     /// The state after the moves.
     pub state: LabelledState,
+    /// Its stickers, if it has any: see [`LabelledState::stickers`].
+    pub stickers: Option<String>,
 }
 
 impl ApplyRequest {
@@ -49,7 +52,8 @@ impl ApplyRequest {
         let job = Job::new(context);
         let puzzle = self.definition.puzzle(&job)?;
         let end = state_after(&puzzle, self.state.as_deref(), "MOVES", &self.sequence, &job.allowance())?;
-        Ok(ApplyReport { status: Status::Exact, state: LabelledState::new(&puzzle, end) })
+        let state = LabelledState::new(&in_colours_of(puzzle, self.state.as_deref()), end);
+        Ok(ApplyReport { status: Status::Exact, stickers: state.stickers(), state })
     }
 }
 
@@ -84,6 +88,8 @@ pub struct ScrambleReport {
     pub status: Status,
     /// The state.
     pub state: Option<LabelledState>,
+    /// Its stickers, if it has any: see [`LabelledState::stickers`].
+    pub stickers: Option<String>,
     /// The seed that draws the same states again.
     pub seed: Option<u64>,
     /// Why there is no state, in words.
@@ -135,14 +141,16 @@ impl ScrambleRequest {
             }
             let report = match drawn {
                 Ok(state) => {
+                    let stickers = puzzle.stickers(&state);
                     let state = Some(LabelledState::new(&puzzle, state));
-                    ScrambleReport { status, state, seed: Some(job.seed), reason: None, stop: None }
+                    ScrambleReport { status, state, stickers, seed: Some(job.seed), reason: None, stop: None }
                 }
                 Err(stop) => {
                     let reason = Some(stop.to_string());
                     ScrambleReport {
                         status: Status::Unknown,
                         state: None,
+                        stickers: None,
                         seed: None,
                         reason,
                         stop: Some(stop),

@@ -1,10 +1,8 @@
 //! The cube of any size. Pieces sit two units apart, so that their coordinates are whole numbers.
 
-use std::sync::Arc;
-
 use deosil_base::{Error, Result};
 
-use super::net::unfold;
+use super::net;
 use super::sign::Layers;
 use super::solid::{Face, Notation, Part, Slab, Solid, dot};
 use super::steps;
@@ -60,8 +58,8 @@ pub(super) fn cube(size: usize) -> Result<Puzzle> {
     for (name, axis) in [("x", right), ("y", up), ("z", front)] {
         solid.add_move(name, &Slab::new(axis, 4, layers(1, size)), false)?;
     }
-    let net = Some(Arc::new(unfold(size, &solid.shape.parts)));
-    let mut cube = Puzzle { net, ..solid.finish(notation(size), "3Rw, r, 2-3Rw, m and Rv", ["Rv", "Uv"])? };
+    let net = net::cube(size, &solid.shape.parts);
+    let mut cube = solid.finish(notation(size), "3Rw, r, 2-3Rw, m and Rv", ["x", "y"])?.with_net(net);
     if size == 3 {
         steps::add_to(&mut cube)?;
     }

@@ -4,9 +4,9 @@ use std::f64::consts::TAU;
 
 use deosil_base::Result;
 
-use super::cube;
 use super::sign::Layers;
 use super::solid::{Face, Slab, Solid, Vector, parts, scaled};
+use super::{cube, net};
 use crate::model::Puzzle;
 
 /// A height above every piece, for a move that turns all beyond its cut.
@@ -52,7 +52,10 @@ pub(super) fn pyraminx() -> Result<Puzzle> {
             solid.add_move(name, &Slab::new(scaled(opposite, -1.0), 3, lowest..TOP), true)?;
         }
     }
-    solid.finish(Box::new(move |name| pyraminx_move(name, &faces)), "y, Rv, D and F", ["Uv", "Rv"])
+    let net = net::pyraminx(&faces, &solid.shape.parts);
+    Ok(solid
+        .finish(Box::new(move |name| pyraminx_move(name, &faces)), "y, Rv, D and F", ["Uv", "Rv"])?
+        .with_net(net))
 }
 
 fn pyraminx_move(name: &str, faces: &[Face; 4]) -> Option<Slab> {
@@ -89,7 +92,8 @@ pub(super) fn skewb() -> Result<Puzzle> {
     for &(name, corner) in &SKEWB_CORNERS[..4] {
         solid.add_move(name, &Slab::new(corner, 3, 0.0..TOP), true)?;
     }
-    solid.finish(Box::new(skewb_move), "F, D, UL, UR, x, y, z and Rv", ["x", "y"])
+    let net = net::skewb(&solid.shape.parts);
+    Ok(solid.finish(Box::new(skewb_move), "F, D, UL, UR, x, y, z and Rv", ["x", "y"])?.with_net(net))
 }
 
 fn skewb_move(name: &str) -> Option<Slab> {
@@ -120,7 +124,10 @@ pub(super) fn megaminx() -> Result<Puzzle> {
         solid.add_move(name, &Slab::new(axis, 5, FACE_CUT..TOP), true)?;
     }
     solid.hide_core();
-    solid.finish(Box::new(move |name| megaminx_move(name, &faces)), "R++, D--, y and Rv", ["Uv", "Fv"])
+    let net = net::megaminx(&faces, &solid.shape.parts);
+    Ok(solid
+        .finish(Box::new(move |name| megaminx_move(name, &faces)), "R++, D--, y and Rv", ["Uv", "Fv"])?
+        .with_net(net))
 }
 
 /// In a competition scramble `R++` turns all but the left face, and `D++` all but the top, by two fifths.

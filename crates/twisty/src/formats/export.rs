@@ -51,7 +51,7 @@ impl Listed {
         } else {
             Vec::new()
         };
-        Move { name: self.name.clone(), transform, carried }
+        Move { name: self.name.clone(), transform, carried, core: None }
     }
 }
 

@@ -6,6 +6,7 @@ mod ksolve;
 mod names;
 mod native;
 mod permutations;
+mod plain;
 mod santa;
 mod translation;
 
@@ -16,7 +17,7 @@ use deosil_base::{Allowance, Budget, Error, Result, Source};
 pub use export::{Export, Format};
 pub use santa::Santa;
 
-use crate::model::{Piece, Position, Puzzle, State};
+use crate::model::{Piece, Position, Puzzle};
 
 /// The one set of a definition that declares none.
 const ONLY_SET: &str = "pieces";
@@ -32,7 +33,7 @@ const COPIES_OF_A_GOAL: usize = 4;
 const SETS_SHOWN: usize = 20;
 
 /// The lines that hold something, without comments and the space around them.
-fn content_lines(source: &Source) -> impl Iterator<Item = &str> {
+fn content_lines(source: &Source) -> impl Iterator<Item = &str> + Clone {
     source.text().lines().map(|line| uncommented(line).trim()).filter(|line| !line.is_empty())
 }
 
@@ -130,11 +131,11 @@ impl Puzzle {
             ksolve::read_positions(self, source, budget, allowance)?
         } else {
             let mut positions = Vec::new();
-            for line in content_lines(source) {
+            for read in self.plain_states(source, false) {
+                let plain::Plain { line, state, .. } = read?;
                 let locate = |error| source.locate(line, error);
                 self.afford_states(source, positions.len(), allowance)?;
                 let name = (positions.len() + 1).to_string();
-                let state = self.read_state(source, line, false)?;
                 let position = self.position(&name, state).map_err(locate)?;
                 push_position(&mut positions, position).map_err(locate)?;
             }
@@ -174,16 +175,8 @@ impl Puzzle {
             vec![kpuzzle::read_pattern(&self, source)?]
         } else if ksolve::holds_positions(&self, source) {
             ksolve::read_goals(&self, source, allowance)?
-        } else if content_lines(source).flat_map(State::words).count() == self.slots() {
-            let joined = Source::new(source.name(), content_lines(source).collect::<Vec<&str>>().join("\n"));
-            vec![self.read_state(&joined, joined.text(), true)?]
         } else {
-            let mut goals = Vec::new();
-            for line in content_lines(source) {
-                self.afford_states(source, goals.len() * COPIES_OF_A_GOAL, allowance)?;
-                goals.push(self.read_state(source, line, true)?);
-            }
-            goals
+            self.plain_goals(source, allowance)?
         };
         if goals.is_empty() {
             return Err(source.error_at_end("the goal is empty"));

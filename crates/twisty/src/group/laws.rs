@@ -91,7 +91,7 @@ impl<P: Deref<Target = Puzzle>> Laws<P> {
                 slots.iter().map(|&slot| usize::from(state.0[slot].twist)).sum::<usize>() % modulus
             });
             if own != wanted {
-                let place = self.place(&[at]);
+                let place = self.puzzle.places_in_words(slots);
                 return Some(format!(
                     "in {place}, the twists add up to {own} modulo {modulus} and the goal's to {wanted}, and no move changes that sum"
                 ));
@@ -106,7 +106,7 @@ impl<P: Deref<Target = Puzzle>> Laws<P> {
         let together = if law.len() > 1 { ", taken together," } else { "," };
         Some(format!(
             "in {}{together} the pieces are an odd number of swaps from the goal, and every move makes an even number",
-            self.place(&law)
+            self.puzzle.places_in_words(&self.slots_of(&law))
         ))
     }
 
@@ -158,9 +158,13 @@ impl<P: Deref<Target = Puzzle>> Laws<P> {
     }
 
     fn place(&self, orbits: &[usize]) -> String {
+        self.puzzle.slots_in_words(&self.slots_of(orbits))
+    }
+
+    fn slots_of(&self, orbits: &[usize]) -> Vec<usize> {
         let mut slots: Vec<usize> =
             orbits.iter().flat_map(|&orbit| self.orbits[orbit].slots.iter().copied()).collect();
         slots.sort_unstable();
-        self.puzzle.slots_in_words(&slots)
+        slots
     }
 }

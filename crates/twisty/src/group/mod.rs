@@ -7,6 +7,7 @@ mod effort;
 mod giants;
 mod laws;
 mod obstacle;
+mod repair;
 
 use deosil_base::Stop;
 use fastrand::Rng;

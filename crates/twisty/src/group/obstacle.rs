@@ -5,6 +5,7 @@ use std::ops::Deref;
 use deosil_base::wording::{counted, grouped, quoted};
 use deosil_base::{Budget, Stop};
 
+use super::repair::{repairs_in_words, stranded_in_words};
 use super::{Effort, Group, Laws};
 use crate::compile::Layout;
 use crate::model::{Label, Puzzle, State};
@@ -78,7 +79,14 @@ impl<P: Clone + Deref<Target = Puzzle>> Obstacles<P> {
             };
             // The first goal with the right pieces has the most telling reason.
             if candidates == 1 {
-                reason = Some(own);
+                let is_solvable = |state: &State| {
+                    let mut reaches = |group: &Group| group.reaches(&layout.encode(state), &mut effort);
+                    layout.mismatch(state).is_none()
+                        && self.laws.broken(state, goal).is_none()
+                        && group.is_none_or(|group| reaches(group) == Ok(true))
+                };
+                let in_hand = repairs_in_words(&self.puzzle, &self.laws.orbits, start, goal, is_solvable);
+                reason = Some(in_hand.unwrap_or(own));
             }
         }
         let reason = reason?;
@@ -87,7 +95,10 @@ impl<P: Clone + Deref<Target = Puzzle>> Obstacles<P> {
 
     /// In words, why an orbit of `start` does not hold what it does in `goal`.
     fn misplaced(&self, slots: &[usize], start: &State, goal: &State) -> String {
-        let place = self.puzzle.slots_in_words(slots);
+        if let Some(reason) = stranded_in_words(&self.puzzle, slots, start, goal) {
+            return reason;
+        }
+        let place = self.puzzle.places_in_words(slots);
         let count =
             |state: &State, label: Label| slots.iter().filter(|&&slot| state.0[slot].label == label).count();
         let missing = slots
@@ -139,7 +150,7 @@ impl<P: Clone + Deref<Target = Puzzle>> Obstacles<P> {
             let group = Group::new(&generators, &part_of(goal), effort)?;
             if !group.reaches(&part_of(start), effort)? {
                 let states = grouped(group.states());
-                let place = self.puzzle.slots_in_words(&orbit.slots);
+                let place = self.puzzle.places_in_words(&orbit.slots);
                 return Ok(Some(format!(
                     "the moves make only {states} arrangements of {place}, and this is not one of them"
                 )));

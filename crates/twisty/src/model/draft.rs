@@ -82,6 +82,7 @@ impl Draft {
             latitude: Latitude::default(),
             notes: Vec::new(),
             net: None,
+            scheme: None,
         };
         Self { puzzle, allowance: Allowance::default(), work: String::new(), reader_bytes: 0, rules: 0 }
     }

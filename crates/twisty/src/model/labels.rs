@@ -1,6 +1,6 @@
 //! Labels say which pieces are alike. Files use numbers or words.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use deosil_base::wording::quoted;
 use deosil_base::{Error, Result};
@@ -39,6 +39,10 @@ fn lower_case(text: &str) -> String {
     text.chars().flat_map(char::to_lowercase).collect()
 }
 
+pub(super) fn fold_case(letter: char) -> char {
+    letter.to_lowercase().next().unwrap_or(letter)
+}
+
 /// The words that a puzzle uses as labels.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Labels {
@@ -75,6 +79,18 @@ impl Labels {
     /// The label spelled `text`, or the only one that differs from it just in letter case.
     pub(crate) fn find(&self, text: &str) -> Option<Label> {
         self.find_exactly(text).or_else(|| *self.by_lower_case.get(&lower_case(text))?)
+    }
+
+    /// Each of `labels` by its small initial. Empty unless all are words whose initials differ.
+    pub(super) fn initials(&self, labels: &BTreeSet<Label>) -> HashMap<char, Label> {
+        let mut initials = HashMap::new();
+        for &label in labels {
+            let initial = self.text(label).chars().next().filter(|initial| initial.is_alphabetic());
+            if initial.is_none_or(|initial| initials.insert(fold_case(initial), label).is_some()) {
+                return HashMap::new();
+            }
+        }
+        initials
     }
 
     fn find_exactly(&self, text: &str) -> Option<Label> {

@@ -19,6 +19,7 @@ mod route;
 mod sequence;
 mod state;
 mod state_text;
+mod stickers;
 mod transform;
 mod undo;
 mod unknown;
@@ -29,8 +30,8 @@ pub(crate) use labels::{Label, Labels};
 pub(crate) use latitude::Latitude;
 pub use named_goal::NamedGoal;
 pub(crate) use named_goal::Side;
-pub use net::Facelet;
-pub(crate) use net::Net;
+pub use net::{Facelet, Sticker};
+pub(crate) use net::{Grip, Net, NetFace, NetSlot, Place};
 pub(crate) use notation::words_of;
 pub use position::{Metric, Position};
 pub use puzzle::Puzzle;
@@ -38,6 +39,7 @@ pub(crate) use puzzle::{Generator, Move, Set, UnlistedMoves, move_words};
 pub use replay::Replay;
 pub(crate) use state::Piece;
 pub use state::State;
+pub(crate) use stickers::{Row, RowReader, Scheme};
 pub(crate) use transform::Transform;
 
 /// The longest solution that is looked for. Searches recurse this deep.

@@ -11,7 +11,7 @@ use deosil_base::{Error, Result, Source};
 use num_bigint::BigInt;
 
 use super::draft::MAX_MOVES_TIMES_SLOTS;
-use super::{Bandages, Labels, Latitude, NamedGoal, Net, State, Transform};
+use super::{Bandages, Labels, Latitude, NamedGoal, Net, Scheme, State, Transform};
 
 /// Slots whose pieces twist in the same number of ways.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,8 +86,10 @@ pub struct Puzzle {
     pub(crate) named_goals: Vec<NamedGoal>,
     pub(crate) latitude: Latitude,
     pub(crate) notes: Vec<String>,
-    /// How to draw it, if it is a built-in cube. No search reads this.
+    /// How to draw it, if it is a built-in solid. No search reads this.
     pub(crate) net: Option<Arc<Net>>,
+    /// The colours of the person's own puzzle, once stickers have shown them.
+    pub(crate) scheme: Option<Scheme>,
 }
 
 /// The words of a list of moves, such as `U,R,F2`.

@@ -218,7 +218,7 @@ impl Puzzle {
                 fewest_wrong = Some(wrong_slots);
             }
         }
-        let place = self.slots_in_words(&fewest_wrong.unwrap_or_default());
+        let place = self.places_in_words(&fewest_wrong.unwrap_or_default());
         replay.fault = Some(format!("the end differs from the goal in {place}"));
     }
 

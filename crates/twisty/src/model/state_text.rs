@@ -11,22 +11,33 @@ use std::collections::BTreeSet;
 use deosil_base::wording::{counted, listed, quoted};
 use deosil_base::{Error, Result, Source};
 
-use super::labels::separates_labels;
+use super::labels::{fold_case, separates_labels};
 use super::{Label, Piece, Puzzle, Set, State};
 
 /// How many labels the help of an error lists.
 const LABELS_SHOWN: usize = 20;
 /// How many slots of one set a sentence lists.
 const SLOTS_SHOWN: usize = 12;
+/// How many words tell labels from stickers. Every solid has so many corners or edges, with labels of several letters.
+const WORDS_JUDGED: usize = 8;
 
 impl Puzzle {
-    /// Reads a state: a label for each slot, with `:` and its twist where it has one.
+    /// Reads a state: a label for each slot, with `:` and its twist where it has one. Initials do for labels that they
+    /// tell apart. A built-in cube, pyraminx, skewb or megaminx also takes its stickers: see [`Puzzle::stickers`].
     ///
     /// # Errors
     ///
-    /// If there is not one word for each slot, if no piece has one of the labels, or if a twist is out of range.
+    /// If there is not one word for each slot, if no piece has one of the labels, or if a twist is out of range. If
+    /// stickers are too many or too few, or do not make the puzzle's pieces.
     pub fn state(&self, text: &Source) -> Result<State> {
-        self.read_state(text, text.text(), false)
+        let as_labels = self.read_state(text, text.text(), false);
+        if as_labels.is_ok() || self.net.is_none() {
+            return as_labels;
+        }
+        match self.read_stickers(text) {
+            Err(_) if self.looks_like_labels(text.text()) => as_labels,
+            as_stickers => as_stickers.map(|(state, _)| state),
+        }
     }
 
     /// The state with these labels, one for each slot. It undoes [`Puzzle::labels`].
@@ -81,14 +92,50 @@ impl Puzzle {
     /// Reads `text`, a part of `source`, whose labels must be the puzzle's. Only a goal may leave slots open.
     pub(crate) fn read_state(&self, source: &Source, text: &str, is_goal: bool) -> Result<State> {
         let known = self.known_labels();
-        let mut state = State::read(&self.sets, source, text, |word| {
+        let initials = self.labels.initials(&known);
+        let by_initial = |word: &str| {
+            let mut letters = word.chars();
+            let initial = letters.next().filter(|_| letters.next().is_none())?;
+            initials.get(&fold_case(initial)).copied()
+        };
+        let may_lack_spaces = !initials.is_empty() && State::words(text).count() != self.slots();
+        let is_run = |word: &str| {
+            let fits = |&letter: &char| letter == '?' || initials.contains_key(&fold_case(letter));
+            2 * word.chars().filter(fits).count() > word.chars().count()
+                && !word.contains(':')
+                && self.labels.find(word).is_none()
+        };
+        let words = State::words(text).flat_map(|word| {
+            let is_run = may_lack_spaces && is_run(word);
+            word.split_inclusive(move |_| is_run)
+        });
+        let mut state = State::from_words(&self.sets, source, text, words, |word| {
             if word == "?" && is_goal && self.labels.find(word).is_none() {
                 return Ok(Label::ANY);
+            }
+            if let Some(label) = by_initial(word) {
+                return Ok(label);
             }
             self.known_label(&known, word).map_err(|error| source.locate(word, error))
         })?;
         self.forget_ignored_twists(&mut state);
         Ok(state)
+    }
+
+    /// Whether `text` is meant as labels rather than as stickers, if it is right as neither.
+    pub(crate) fn looks_like_labels(&self, text: &str) -> bool {
+        let Some(net) = &self.net else { return true };
+        // Both forms have `?` and the names of faces.
+        let is_telling =
+            |word: &&str| *word != "?" && !net.faces.iter().any(|face| face.name.eq_ignore_ascii_case(word));
+        let is_label = |word: &&&str| {
+            let name = word.split(':').next().unwrap_or(word);
+            let is_piece = name.chars().nth(1).is_some() && name.contains(char::is_alphabetic);
+            word.starts_with("?:") || is_piece && self.labels.find(name).is_some()
+        };
+        let first: Vec<&str> =
+            State::words(text).take(self.slots()).filter(is_telling).take(WORDS_JUDGED).collect();
+        2 * first.iter().filter(is_label).count() > first.len()
     }
 
     /// The labels of the definition's pieces, and of the chosen goal's.
@@ -134,7 +181,7 @@ impl Puzzle {
 
 impl State {
     /// The words of a state's text. Commas and bars may stand between them.
-    pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
         text.split(separates_labels).filter(|word| !word.is_empty())
     }
 
@@ -142,12 +189,23 @@ impl State {
         sets: &[Set],
         source: &Source,
         text: &str,
+        label: impl FnMut(&str) -> Result<Label>,
+    ) -> Result<Self> {
+        Self::from_words(sets, source, text, Self::words(text), label)
+    }
+
+    /// `words` are those of `text`.
+    fn from_words<'a>(
+        sets: &[Set],
+        source: &Source,
+        text: &'a str,
+        mut words: impl Iterator<Item = &'a str> + Clone,
         mut label: impl FnMut(&str) -> Result<Label>,
     ) -> Result<Self> {
         let slots = sets.last().map_or(0, |set| set.slots.end);
-        let found = Self::words(text).count();
+        let found = words.clone().count();
         if found != slots {
-            let at = Self::words(text).nth(slots).unwrap_or(text.trim());
+            let at = words.nth(slots).unwrap_or(text.trim());
             return Err(source.error(
                 at,
                 format!("a state needs {}, but {} has {found}", counted(slots, "label"), quoted(text.trim())),
@@ -155,7 +213,7 @@ impl State {
         }
         let twists = sets.iter().flat_map(|set| std::iter::repeat_n(set.twists, set.slots.len()));
         let mut pieces = Vec::with_capacity(slots);
-        for (word, twists) in Self::words(text).zip(twists) {
+        for (word, twists) in words.zip(twists) {
             let piece = match word.split_once(':') {
                 Some((name, twist)) => read_twisted(label(name)?, source, twist, twists)?,
                 None => match label(word)? {

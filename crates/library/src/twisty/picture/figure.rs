@@ -1,11 +1,11 @@
-//! A puzzle as a flat figure: two rings, a cube's net, or else a row of slots for each set.
+//! A puzzle as a flat figure: two rings, a net, or else a row of slots for each set.
 //!
 //! Lengths are such that a mark is 1 wide.
 
 use std::collections::HashMap;
 
 use deosil_base::{Allowance, Error, Result, Source};
-use deosil_twisty::{Puzzle, State};
+use deosil_twisty::{Puzzle, State, Sticker};
 use serde::{Serialize, Serializer};
 
 use super::palette::{Colour, Palette};
@@ -22,6 +22,7 @@ const COPIES_OF_A_LABEL: usize = 7;
 const FACE_COLOURS: [(&str, &str); 6] =
     [("U", "white"), ("D", "yellow"), ("F", "green"), ("B", "blue"), ("R", "red"), ("L", "orange")];
 const GAP_BETWEEN_FACES: f64 = 0.2;
+const NET_MARGIN: f64 = 0.3;
 const SLOTS_A_ROW: usize = 12;
 /// From the middle of one slot to that of the next.
 const SLOT_PITCH: f64 = 1.1;
@@ -39,6 +40,9 @@ pub struct Figure {
     pub(super) size: [f64; 2],
     /// The middle of each slot, or of each sticker of a net.
     pub(super) marks: Vec<[f64; 2]>,
+    /// For a net whose stickers are no squares: the corners of each, from its mark.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) outlines: Vec<Vec<[f64; 2]>>,
     /// For [`Shape::Rings`].
     pub(super) rings: Vec<Circle>,
     /// For [`Shape::Slots`]: the name of each set, and the height at which it stands.
@@ -99,6 +103,12 @@ impl Figure {
         allowance.afford(WORK, frame_bytes.saturating_mul(length + 1))?;
         let steps = puzzle.steps(moves)?;
         let palette = Palette::new(&labels);
+        let by_face: HashMap<&str, Look> = puzzle
+            .unfolded(start)
+            .iter()
+            .flatten()
+            .map(|sticker| (sticker.face, sticker_look(sticker)))
+            .collect();
         let mut look_numbers: HashMap<Look, usize> = HashMap::new();
         for (turn, sources) in std::iter::once((String::new(), Vec::new())).chain(steps) {
             allowance.check_time(WORK)?;
@@ -107,8 +117,12 @@ impl Figure {
                 .apply(&figure.end, &Source::new(moves.name(), &turn))
                 .map_err(|error| puzzle.apply(start, moves).err().unwrap_or(error))?;
             let labels = puzzle.labels(&figure.end);
+            let face_look = |face: &str| by_face.get(face).cloned().unwrap_or_else(|| usual_look(face));
             let shown: Vec<Look> = match puzzle.net(&figure.end) {
                 Some(net) => net.into_iter().map(|facelet| face_look(facelet.face)).collect(),
+                None if figure.shape == Shape::Net => {
+                    puzzle.unfolded(&figure.end).iter().flatten().map(sticker_look).collect()
+                }
                 None => labels.iter().map(|label| label_look(label, &palette)).collect(),
             };
             let mut looks = Vec::new();
@@ -141,6 +155,7 @@ impl Figure {
             shape: Shape::Slots,
             size: [0.0; 2],
             marks: Vec::new(),
+            outlines: Vec::new(),
             rings: Vec::new(),
             headings: Vec::new(),
             looks: Vec::new(),
@@ -153,6 +168,9 @@ impl Figure {
             let place = |index: usize| MARGIN + index as f64 + GAP_BETWEEN_FACES * (index / side) as f64;
             figure.shape = Shape::Net;
             figure.marks = net.iter().map(|facelet| [place(facelet.column), place(facelet.row)]).collect();
+        } else if let Some(stickers) = puzzle.unfolded(state) {
+            figure.lay_out_stickers(&stickers);
+            return figure;
         } else if let Some(circles) = puzzle.rings().and_then(|rings| rings::circles(&rings)) {
             figure.lay_out_rings(circles, slots);
         } else {
@@ -161,6 +179,25 @@ impl Figure {
         figure.size =
             [0, 1].map(|axis| figure.marks.iter().map(|mark| mark[axis]).fold(0.0, f64::max) + MARGIN);
         figure
+    }
+
+    fn lay_out_stickers(&mut self, stickers: &[Sticker]) {
+        self.shape = Shape::Net;
+        let rounded = |length: f64| (1000.0 * length).round() / 1000.0;
+        for Sticker { outline, .. } in stickers {
+            let middle = [0, 1]
+                .map(|axis| outline.iter().map(|corner| corner[axis]).sum::<f64>() / outline.len() as f64);
+            self.marks.push(middle.map(|along| rounded(along + NET_MARGIN)));
+            self.outlines.push(
+                outline
+                    .iter()
+                    .map(|corner| [0, 1].map(|axis| rounded(corner[axis] - middle[axis])))
+                    .collect(),
+            );
+        }
+        let corners = || stickers.iter().flat_map(|sticker| &sticker.outline);
+        self.size = [0, 1]
+            .map(|axis| rounded(corners().map(|corner| corner[axis]).fold(0.0, f64::max) + 2.0 * NET_MARGIN));
     }
 
     fn lay_out_rings(&mut self, circles: [Circle; 2], slots: usize) {
@@ -193,7 +230,16 @@ fn label_look(label: &str, palette: &Palette) -> Look {
     Look { text: palette.text(label), name: label.to_owned(), colour: palette.rgb(label) }
 }
 
-fn face_look(face: &str) -> Look {
+/// A sticker has the name of its face, or else the person's own sign for a colour that is not known.
+fn sticker_look(sticker: &Sticker) -> Look {
+    let name = sticker.face.to_owned();
+    match sticker.colour.and_then(Colour::of_sticker) {
+        Some(colour) => Look { text: name.clone(), name, colour: colour.rgb },
+        None => Look { text: sticker.text.clone(), name, colour: 0xffffff },
+    }
+}
+
+fn usual_look(face: &str) -> Look {
     let known = FACE_COLOURS.iter().find(|(known, _)| *known == face);
     let colour = known.and_then(|(_, name)| Colour::named(name)).map_or(0xffffff, |colour| colour.rgb);
     Look { text: face.to_owned(), name: face.to_owned(), colour }

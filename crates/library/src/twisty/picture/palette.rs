@@ -3,10 +3,14 @@
 use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
+use anstyle::{Ansi256Color, Style};
+
+const BLACK: Ansi256Color = Ansi256Color(16);
+
 pub(super) struct Colour {
     name: &'static str,
     /// One of a terminal's 256.
-    pub(super) in_terminal: u8,
+    in_terminal: u8,
     pub(super) rgb: u32,
 }
 
@@ -24,6 +28,15 @@ const COLOURS: [Colour; 10] = [
     Colour { name: "black", in_terminal: 245, rgb: 0x969696 },
 ];
 
+/// Only stickers have these.
+const STICKER_COLOURS: [Colour; 5] = [
+    Colour { name: "grey", in_terminal: 250, rgb: 0xbdbdbd },
+    Colour { name: "cream", in_terminal: 230, rgb: 0xf5ecc0 },
+    Colour { name: "light green", in_terminal: 156, rgb: 0xb9f08c },
+    Colour { name: "light blue", in_terminal: 153, rgb: 0xb5dcff },
+    Colour { name: "brown", in_terminal: 137, rgb: 0xb88a5c },
+];
+
 /// On the wheel of pale hues, each channel swings so far about this middle.
 const PALE_MIDDLE: f64 = 208.0;
 const PALE_SWING: f64 = 46.0;
@@ -33,6 +46,15 @@ const WHEEL_USED: f64 = 0.9;
 impl Colour {
     pub(super) fn named(name: &str) -> Option<&'static Self> {
         COLOURS.iter().find(|colour| colour.name.eq_ignore_ascii_case(name))
+    }
+
+    pub(super) fn of_sticker(name: &str) -> Option<&'static Self> {
+        COLOURS.iter().chain(&STICKER_COLOURS).find(|colour| colour.name == name)
+    }
+
+    /// For text in a terminal.
+    pub(super) fn style(&self) -> Style {
+        BLACK.on(Ansi256Color(self.in_terminal))
     }
 }
 

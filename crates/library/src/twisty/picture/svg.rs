@@ -42,21 +42,22 @@ impl Figure {
         // Formatting numbers is slow, so what recurs from frame to frame is formatted once.
         let places: Vec<String> =
             self.marks.iter().map(|[x, y]| format!("<g transform='translate({x:.2} {y:.2})'>")).collect();
+        let outlines: Vec<String> = (0..self.marks.len()).map(|mark| self.outline(mark)).collect();
         let faces: Vec<String> = self.looks.iter().map(|look| self.face(look)).collect();
         let slides = is_animated && self.shape == Shape::Rings;
         if slides {
             for (slot, path) in self.paths().into_iter().enumerate() {
                 let motion = "<animateTransform attributeName='transform' type='translate' values='";
                 let face = &faces[self.frames[0].looks[slot]];
-                svg.extend([&places[slot], motion, &path, "' ", &self.timing(), "/>", face]);
+                svg.extend([&places[slot], motion, &path, "' ", &self.timing(), "/>", &outlines[slot], face]);
             }
         }
         for (at, frame) in self.frames.iter().enumerate() {
             svg += &if is_animated { self.shown_only_at(at) } else { "<g>".to_owned() };
             if !slides {
-                svg.extend(
-                    places.iter().zip(&frame.looks).flat_map(|(place, &look)| [place.as_str(), &faces[look]]),
-                );
+                for (mark, &look) in frame.looks.iter().enumerate() {
+                    svg.extend([places[mark].as_str(), &outlines[mark], &faces[look]]);
+                }
             }
             if is_animated {
                 let caption = if at == 0 {
@@ -91,13 +92,21 @@ impl Figure {
         svg
     }
 
+    /// The start of a mark's shape, which its face goes on with.
+    fn outline(&self, mark: usize) -> String {
+        let Some(outline) = self.outlines.get(mark) else {
+            let corner = if self.shape == Shape::Rings { 0.5 } else { 0.12 };
+            return format!("<rect x='-.47' y='-.47' width='.94' height='.94' rx='{corner}'");
+        };
+        let points: Vec<String> = outline.iter().map(|[x, y]| format!("{x:.2},{y:.2}")).collect();
+        format!("<polygon points='{}' stroke-linejoin='round'", points.join(" "))
+    }
+
     /// What a mark shows, and the end of its group.
     fn face(&self, look: &Look) -> String {
-        let corner = if self.shape == Shape::Rings { 0.5 } else { 0.12 };
         let size = (1.1 / look.text.width() as f64).min(0.46);
         format!(
-            "<rect x='-.47' y='-.47' width='.94' height='.94' rx='{corner}' fill='#{:06x}' \
-             stroke='#1c1f24' stroke-width='.03'/><text y='{:.2}' font-size='{size:.2}'>{}</text></g>\n",
+            " fill='#{:06x}' stroke='#1c1f24' stroke-width='.03'/><text y='{:.2}' font-size='{size:.2}'>{}</text></g>\n",
             look.colour,
             0.35 * size,
             markup(&look.text)

@@ -1,16 +1,19 @@
 //! A state in the terminal. Colour only repeats what the text says.
 
-use anstyle::{Ansi256Color, Style};
+use anstyle::Style;
 use deosil_twisty::{Puzzle, State};
 use unicode_width::UnicodeWidthStr;
 
+use super::net_text::terminal_net;
 use super::palette::Palette;
 use super::ring_text::{self, Gem};
 
 const LINE_WIDTH: usize = 80;
-const BLACK: Ansi256Color = Ansi256Color(16);
 
 pub(crate) fn terminal_picture(puzzle: &Puzzle, state: &State) -> String {
+    if let Some(net) = terminal_net(puzzle, state) {
+        return net;
+    }
     let labels = puzzle.labels(state);
     let as_rings = puzzle.rings().and_then(|rings| ring_text::draw(&rings, &gems(&labels)));
     as_rings.unwrap_or_else(|| table(puzzle, &labels))
@@ -19,7 +22,7 @@ pub(crate) fn terminal_picture(puzzle: &Puzzle, state: &State) -> String {
 fn gems(labels: &[String]) -> Vec<Gem> {
     let palette = Palette::new(labels);
     let style = |label: &str| match palette.colour(label) {
-        Some(colour) => BLACK.on(Ansi256Color(colour.in_terminal)),
+        Some(colour) => colour.style(),
         None => Style::new().bold(),
     };
     labels.iter().map(|label| Gem { text: palette.text(label), style: style(label) }).collect()

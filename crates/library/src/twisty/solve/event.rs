@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::report::{SolveReport, list_row};
 use crate::report::Report;
-use crate::twisty::picture::terminal_picture;
+use crate::twisty::picture::{terminal_net, terminal_picture};
 use crate::twisty::positions::Batch;
 
 /// One piece of the answer to a [`SolveRequest`](super::SolveRequest).
@@ -30,7 +30,7 @@ impl SolveEvent<'_> {
     }
 }
 
-/// The moves of the puzzle, or a picture of a lone position of two rings.
+/// The moves of the puzzle with the net of a lone position, or a picture of a lone position of two rings.
 #[derive(Clone, Copy)]
 pub struct Heading<'a>(&'a Batch);
 
@@ -42,7 +42,11 @@ impl<'a> Heading<'a> {
     fn styled_text(self) -> String {
         let Batch { puzzle, positions } = self.0;
         if puzzle.rings().is_none() {
-            return format!("Moves: {}\n", puzzle.generators().join(" "));
+            let net = match &positions[..] {
+                [only] => terminal_net(puzzle, only.state()).map(|net| net + "\n"),
+                _ => None,
+            };
+            return format!("{}Moves: {}\n", net.unwrap_or_default(), puzzle.generators().join(" "));
         }
         match &positions[..] {
             [only] => terminal_picture(puzzle, only.state()) + "\n",
