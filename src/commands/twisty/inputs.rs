@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use deosil::Input;
-use deosil::twisty::{Definition, Metric, Positions};
+use deosil::twisty::{Definition, Holding, Metric, Positions};
 
 #[derive(Args)]
 pub(super) struct DefinitionArgs {
@@ -13,9 +13,12 @@ pub(super) struct DefinitionArgs {
     /// The moves to use, such as U,R,F2 [default: the definition's, without rotations]
     #[arg(long, value_name = "LIST")]
     moves: Option<String>,
-    /// Another goal: a state, or a file that holds one. `?` leaves a slot open, and `LABEL:?` a twist
-    #[arg(long, value_name = "STATE")]
+    /// Another goal: a name that `info` lists, such as cross, cross:U or cross:any; a state; or a file of states. `?` leaves a slot open, and `LABEL:?` a twist
+    #[arg(long, value_name = "GOAL")]
     goal: Option<String>,
+    /// Count a built-in puzzle as solved only in its home orientation
+    #[arg(long)]
+    fixed: bool,
     /// The type of puzzle in a Santa file, such as cube_2/2/2
     #[arg(long = "type", value_name = "NAME")]
     santa_type: Option<String>,
@@ -26,7 +29,34 @@ impl From<DefinitionArgs> for Definition {
         let mut definition = Self::from(args.puzzle);
         definition.moves = args.moves;
         definition.goal = args.goal;
+        if args.fixed {
+            definition.holding = Holding::Fixed;
+        }
         definition.santa_type = args.santa_type;
+        definition
+    }
+}
+
+/// A puzzle, for the verbs that ask whether it is solved.
+#[derive(Args)]
+pub(super) struct SolvedArgs {
+    #[command(flatten)]
+    definition: DefinitionArgs,
+    /// Count a file's puzzle as solved however it is held, by its own rotations or by these
+    #[arg(long, value_name = "ROTATIONS", num_args = 0..=1, require_equals = true, conflicts_with = "fixed")]
+    any_way_up: Option<Option<String>>,
+    /// Make turns of these moves free before and after the solution, such as U
+    #[arg(long, value_name = "LIST")]
+    adjust: Option<String>,
+}
+
+impl From<SolvedArgs> for Definition {
+    fn from(args: SolvedArgs) -> Self {
+        let mut definition = Self::from(args.definition);
+        if let Some(rotations) = args.any_way_up {
+            definition.holding = Holding::AnyWayUp(rotations);
+        }
+        definition.adjust = args.adjust;
         definition
     }
 }
@@ -34,7 +64,7 @@ impl From<DefinitionArgs> for Definition {
 #[derive(Args)]
 #[group(required = true, multiple = false)]
 pub(super) struct PositionsArgs {
-    /// Positions: one state a line, a .scr or ksolve+ scramble file, a KPuzzle pattern or Santa's puzzles.csv; `-` is standard input
+    /// Positions: one state or scramble a line, a .scr or ksolve+ scramble file, a KPuzzle pattern or Santa's puzzles.csv; `-` is standard input
     file: Option<PathBuf>,
     /// The position that these moves make from the goal
     #[arg(long, value_name = "MOVES")]

@@ -16,7 +16,7 @@ use verbs::{Apply, Census, Check, Convert, Draw, Info, Scramble, Solve};
 pub(crate) enum Verb {
     /// Find a short solution, and prove it shortest if time allows
     #[command(
-        after_help = "Examples:\n  deosil twisty solve rings --alg \"L' R L R' L\"\n  deosil twisty solve 3x3x3 --alg \"R U R' U R U2 R'\" --moves R,U --slack 4"
+        after_help = "Examples:\n  deosil twisty solve 3x3x3 --alg \"R F2 D' L B U2\" --goal cross:any\n  deosil twisty solve rings --alg \"L' R L R' L\"\n  deosil twisty solve 3x3x3 --alg \"R U R' U R U2 R'\" --moves R,U --slack 4"
     )]
     #[command(override_usage = "deosil twisty solve [OPTIONS] <PUZZLE> <FILE | --alg MOVES | --state STATE>")]
     Solve(Solve),

@@ -9,13 +9,13 @@ use deosil::twisty::{
 };
 use deosil::{Input, Shard};
 
-use super::inputs::{Counting, DefinitionArgs, PositionsArgs};
+use super::inputs::{Counting, DefinitionArgs, PositionsArgs, SolvedArgs};
 use crate::flags::{self, Resumable};
 
 #[derive(Args)]
 pub(crate) struct Solve {
     #[command(flatten)]
-    definition: DefinitionArgs,
+    definition: SolvedArgs,
     #[command(flatten)]
     positions: PositionsArgs,
     #[command(flatten)]
@@ -29,6 +29,9 @@ pub(crate) struct Solve {
     /// List every solution up to N moves longer than the shortest
     #[arg(long, value_name = "N")]
     slack: Option<usize>,
+    /// List every solution of at most N moves
+    #[arg(long, value_name = "N", conflicts_with_all = ["slack", "max_length", "enough"])]
+    up_to: Option<usize>,
     /// Give up beyond N moves
     #[arg(long, value_name = "N", visible_alias = "upper-bound")]
     max_length: Option<usize>,
@@ -53,8 +56,8 @@ impl Solve {
         let mut request = SolveRequest::new(self.definition, self.positions.into());
         request.metric = self.counting.metric();
         request.optimal = self.optimal;
-        request.slack = self.slack.or(self.all.then_some(0));
-        request.max_length = self.max_length;
+        request.slack = self.up_to.or(self.slack).or(self.all.then_some(0));
+        request.max_length = self.up_to.or(self.max_length);
         request.enough = self.enough;
         request.known = self.known;
         request.shard = self.shard;
@@ -130,6 +133,9 @@ pub(crate) struct Scramble {
     /// How many states
     #[arg(long, value_name = "N", default_value_t = 1)]
     count: u64,
+    /// Give a short sequence of moves that makes each state
+    #[arg(long)]
+    as_moves: bool,
 }
 
 impl Scramble {
@@ -137,6 +143,7 @@ impl Scramble {
         let mut request = ScrambleRequest::new(self.definition);
         request.metric = self.counting.metric();
         request.count = self.count;
+        request.as_moves = self.as_moves;
         request
     }
 }
@@ -144,7 +151,7 @@ impl Scramble {
 #[derive(Args)]
 pub(crate) struct Check {
     #[command(flatten)]
-    definition: DefinitionArgs,
+    definition: SolvedArgs,
     #[command(flatten)]
     positions: PositionsArgs,
     #[command(flatten)]
@@ -205,7 +212,7 @@ impl Convert {
 #[derive(Args)]
 pub(crate) struct Draw {
     #[command(flatten)]
-    definition: DefinitionArgs,
+    definition: SolvedArgs,
     /// The state to draw, as labels or stickers [default: the goal]
     #[arg(long)]
     state: Option<String>,

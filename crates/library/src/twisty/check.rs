@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use deosil_base::wording::{counted, printable};
+use deosil_base::wording::{counted, listed, printable};
 use deosil_base::{Error, Result, Source, Status};
 use deosil_twisty::{Metric, Position, Puzzle, Replay, Santa};
 use serde::Serialize;
@@ -55,6 +55,12 @@ pub struct CheckReport {
     pub valid: bool,
     /// Their length, if any are given.
     pub length: Option<u64>,
+    /// The free turns that a valid solution needs first, if any move has them.
+    pub before: Option<Vec<String>>,
+    /// Those that it needs last.
+    pub after: Option<Vec<String>>,
+    /// The named goal that a valid solution reaches, such as `cross:U`.
+    pub goal: Option<String>,
     /// Why they are no solution.
     pub reason: Option<String>,
     /// The state that they reach.
@@ -127,13 +133,20 @@ impl CheckRequest {
             name: position.name().to_owned(),
             valid: false,
             length: None,
+            before: None,
+            after: None,
+            goal: None,
             reason: Some("no moves are given".to_owned()),
             state: None,
             metric: self.metric,
             is_named: self.positions.are_named(),
         };
         let Some(replay) = replay else { return without_moves };
+        let is_adjusted = puzzle.has_free_turns() && replay.fault.is_none();
         CheckReport {
+            before: is_adjusted.then_some(replay.before),
+            after: is_adjusted.then_some(replay.after),
+            goal: replay.goal,
             valid: replay.fault.is_none(),
             length: Some(replay.length),
             reason: replay.fault,
@@ -209,7 +222,18 @@ impl Report for CheckReport {
         let name = if self.is_named { format!("{}: ", printable(&self.name)) } else { String::new() };
         match (self.valid, self.length) {
             (true, Some(length)) => {
-                format!("{name}Valid: it solves the position in {}.\n", length_in(self.metric, length))
+                let deed = match &self.goal {
+                    Some(goal) => format!("reaches {}", printable(goal)),
+                    None => "solves the position".to_owned(),
+                };
+                let mut free = Vec::new();
+                for (turns, when) in [(&self.before, "before"), (&self.after, "after")] {
+                    if let Some(turns) = turns.as_ref().filter(|turns| !turns.is_empty()) {
+                        free.push(format!("{} {when}", printable(&turns.join(" "))));
+                    }
+                }
+                let free = if free.is_empty() { String::new() } else { format!(", with {}", listed(free)) };
+                format!("{name}Valid: it {deed} in {}{free}.\n", length_in(self.metric, length))
             }
             _ => format!("{name}Not a solution: {}.\n", self.reason.as_deref().unwrap_or_default()),
         }

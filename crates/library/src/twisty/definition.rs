@@ -26,6 +26,19 @@ pub enum PuzzleChoice {
     Built(Arc<Puzzle>),
 }
 
+/// The ways to hold a puzzle in which it counts as solved.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Holding {
+    /// Any way for a built-in solid with its own goal or a named one. Otherwise only as the goal is written.
+    #[default]
+    Usual,
+    /// Only as the goal is written.
+    Fixed,
+    /// Any way that these rotations make, such as `x,y`. With `None` they are the definition's.
+    AnyWayUp(Option<String>),
+}
+
 /// A puzzle, and what a request changes about it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -34,15 +47,19 @@ pub struct Definition {
     pub puzzle: PuzzleChoice,
     /// The moves to use, such as `U,R,F2`. By default they are the definition's, without rotations.
     pub moves: Option<String>,
-    /// Another goal: a state, or a file that holds one. `?` leaves a slot open, and `LABEL:?` a twist.
+    /// Another goal: a name such as `cross:U`, a state, or a file of states. `?` leaves a slot open, and `LABEL:?` a twist.
     pub goal: Option<String>,
+    /// Whether the puzzle counts as solved when it is held another way.
+    pub holding: Holding,
+    /// Moves whose turns are free before and after a solution, such as `U`.
+    pub adjust: Option<String>,
     /// The type of puzzle in a Santa file, such as `cube_2/2/2`.
     pub santa_type: Option<String>,
 }
 
 impl From<PuzzleChoice> for Definition {
     fn from(puzzle: PuzzleChoice) -> Self {
-        Self { puzzle, moves: None, goal: None, santa_type: None }
+        Self { puzzle, moves: None, goal: None, holding: Holding::default(), adjust: None, santa_type: None }
     }
 }
 
@@ -131,10 +148,10 @@ impl Definition {
             }
         };
         job.allowance().hold("the puzzle", puzzle.bytes())?;
-        self.adjust(puzzle, job)
+        self.change(puzzle, job)
     }
 
-    pub(super) fn adjust(&self, mut puzzle: Arc<Puzzle>, job: &Job<'_>) -> Result<Arc<Puzzle>> {
+    pub(super) fn change(&self, mut puzzle: Arc<Puzzle>, job: &Job<'_>) -> Result<Arc<Puzzle>> {
         job.note_all(puzzle.notes());
         if let Some(moves) = &self.moves {
             puzzle = Arc::new(Arc::unwrap_or_clone(puzzle).with_moves(&Source::new("--moves", moves))?);
@@ -145,6 +162,19 @@ impl Definition {
                 if is_file(path, job) { job.files.read_file(path)? } else { Source::new("--goal", goal) };
             job.note_all(&puzzle.notes_on(&goal));
             puzzle = Arc::new(Arc::unwrap_or_clone(puzzle).with_goal_within(&goal, &job.allowance())?);
+        }
+        let rotations = match &self.holding {
+            Holding::Usual if puzzle.is_meant_any_way_up() => Some(None),
+            Holding::AnyWayUp(rotations) => {
+                Some(rotations.as_ref().map(|list| Source::new("--any-way-up", list)))
+            }
+            Holding::Usual | Holding::Fixed => None,
+        };
+        if let Some(rotations) = rotations {
+            puzzle = Arc::new(Arc::unwrap_or_clone(puzzle).any_way_up(rotations.as_ref())?);
+        }
+        if let Some(moves) = &self.adjust {
+            puzzle = Arc::new(Arc::unwrap_or_clone(puzzle).with_free_turns(&Source::new("--adjust", moves))?);
         }
         Ok(puzzle)
     }

@@ -116,7 +116,12 @@ impl DrawRequest {
                 let mut options = SolveOptions::default();
                 options.metric = self.metric;
                 options.is_anytime = true;
-                let position = puzzle.position("state", start.clone())?;
+                let position = match self.state {
+                    Some(_) => puzzle.position("state", start.clone())?,
+                    None => {
+                        puzzle.position_after("alg", &Source::new("--alg", &self.alg), &job.allowance())?
+                    }
+                };
                 let answer = Solver::new(&puzzle, options).solve(&position, &job.budget())?;
                 report.status = answer.status;
                 report.stop = answer.stop;
@@ -125,7 +130,9 @@ impl DrawRequest {
                 };
                 // The search for a short solution is meant to use up its time.
                 job.restart_clock();
-                solution.join(" ")
+                let replay =
+                    puzzle.check(&position, &Source::new("the solution", solution.join(" ")), self.metric)?;
+                [replay.before, solution, replay.after].concat().join(" ")
             }
         };
         let figure = Figure::new(&puzzle, &start, &Source::new("--solution", moves), &job.allowance())?;

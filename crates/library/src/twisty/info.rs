@@ -41,11 +41,24 @@ pub struct InfoReport {
     pub orbits: Vec<Orbit>,
     /// What no move changes, in words.
     pub laws: Vec<String>,
+    /// The goals that `--goal` takes by name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub goals: Vec<NamedGoal>,
     /// Why a number is lacking, in words.
     pub reason: Option<String>,
     /// The limit that was reached, if that is why.
     #[serde(skip)]
     pub stop: Option<Stop>,
+}
+
+/// A goal that the definition names.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct NamedGoal {
+    /// Its name.
+    pub name: String,
+    /// What may follow that and a colon, besides `any`. The first is the default.
+    pub sides: Vec<String>,
 }
 
 /// Slots among which the moves can carry a piece.
@@ -85,10 +98,15 @@ impl InfoRequest {
             generators: puzzle.generators(),
             orbits: info.orbits.into_iter().map(orbit).collect(),
             laws: info.laws,
+            goals: puzzle.named_goals().iter().map(named_goal).collect(),
             reason: info.reason,
             stop: info.stop,
         })
     }
+}
+
+fn named_goal(named: &deosil_twisty::NamedGoal) -> NamedGoal {
+    NamedGoal { name: named.name().to_owned(), sides: named.sides().into_iter().map(str::to_owned).collect() }
 }
 
 impl Report for InfoReport {
@@ -109,6 +127,14 @@ impl Report for InfoReport {
             self.generators.join(" ")
         );
         text.extend(self.orbits.iter().map(orbit_line));
+        if !self.goals.is_empty() {
+            text += "\nNamed goals, for --goal NAME, NAME:SIDE or NAME:any. The first side is the default.\n";
+            let width = self.goals.iter().map(|goal| goal.name.chars().count()).max().unwrap_or(0);
+            for NamedGoal { name, sides } in &self.goals {
+                text += format!("  {name:width$}  {}", sides.join(" ")).trim_end();
+                text += "\n";
+            }
+        }
         if self.laws.is_empty() && self.status == Status::Exact {
             return text + "\nLaws: none. The moves make every arrangement within the orbits.\n";
         }

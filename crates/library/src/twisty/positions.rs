@@ -18,7 +18,7 @@ const SLOT_BYTES: usize = 4;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Positions {
-    /// One state a line, a `.scr` or ksolve+ scramble file, a KPuzzle pattern, or Santa's `puzzles.csv`.
+    /// One state or scramble a line, a `.scr` or ksolve+ scramble file, a KPuzzle pattern, or Santa's `puzzles.csv`.
     Read(Input),
     /// The position that these moves make from the goal.
     Alg(String),
@@ -90,9 +90,7 @@ impl Positions {
                 positions
             }
             Self::Alg(moves) => {
-                let state =
-                    puzzle.apply_within(puzzle.goal(), &Source::new("--alg", moves), &job.allowance())?;
-                vec![puzzle.position("alg", state)?]
+                vec![puzzle.position_after("alg", &Source::new("--alg", moves), &job.allowance())?]
             }
             Self::State(labels) => {
                 let state = puzzle.state(&Source::new("--state", labels))?;
@@ -129,7 +127,7 @@ fn santa_batches(
     }
     let mut batches = Vec::new();
     for (puzzle, positions) in found {
-        batches.push(Batch { puzzle: definition.adjust(Arc::new(puzzle), job)?, positions });
+        batches.push(Batch { puzzle: definition.change(Arc::new(puzzle), job)?, positions });
     }
     Ok(batches)
 }

@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use deosil_base::{Result, Status, Stop};
-use deosil_twisty::{Metric, Scrambler};
+use deosil_base::wording::printable;
+use deosil_base::{Error, Result, Status, Stop};
+use deosil_twisty::{Metric, Scrambler, SolveOptions, Solver};
 use serde::Serialize;
 
 use super::definition::Definition;
@@ -77,6 +78,8 @@ pub struct ScrambleRequest {
     pub metric: Metric,
     /// How many states.
     pub count: u64,
+    /// Whether to find a short sequence of moves that makes each state.
+    pub as_moves: bool,
 }
 
 /// One state of a [`ScrambleRequest`], or why there are no more.
@@ -90,6 +93,8 @@ pub struct ScrambleReport {
     pub state: Option<LabelledState>,
     /// Its stickers, if it has any: see [`LabelledState::stickers`].
     pub stickers: Option<String>,
+    /// Moves that make it from the goal, if they were asked for.
+    pub moves: Option<Vec<String>>,
     /// The seed that draws the same states again.
     pub seed: Option<u64>,
     /// Why there is no state, in words.
@@ -102,7 +107,7 @@ pub struct ScrambleReport {
 impl ScrambleRequest {
     /// Draws one state.
     pub fn new(definition: impl Into<Definition>) -> Self {
-        Self { definition: definition.into(), metric: Metric::default(), count: 1 }
+        Self { definition: definition.into(), metric: Metric::default(), count: 1, as_moves: false }
     }
 
     /// Draws the states. Once the host cancels, no more are drawn.
@@ -134,30 +139,36 @@ impl ScrambleRequest {
                  nearly uniform",
             );
         }
+        let mut options = SolveOptions::default();
+        options.metric = self.metric;
+        options.batch = self.count.try_into().unwrap_or(usize::MAX);
+        options.is_repeatable = job.is_seeded();
+        let mut solver = Solver::new(&puzzle, options);
         for _ in 0..self.count {
-            let drawn = scrambler.draw();
+            let mut report = match scrambler.draw() {
+                Ok(state) => ScrambleReport::drawn(status, LabelledState::new(&puzzle, state), job.seed),
+                Err(stop) => ScrambleReport::unknown(stop.to_string(), Some(stop)),
+            };
+            if self.as_moves
+                && let Some(state) = &report.state
+            {
+                let answer = solver.moves_to(state.state(), &job.budget())?;
+                if answer.status == Status::Impossible {
+                    let error = Error::new(
+                        "no moves lead from the first goal to a state that was drawn from another",
+                    );
+                    return Err(error.with_help("leave out --as-moves, or give one goal"));
+                }
+                report.moves = answer.moves;
+                if report.moves.is_none() {
+                    report = ScrambleReport::unknown(answer.reason.unwrap_or_default(), answer.stop);
+                }
+                job.restart_clock();
+            }
             if job.is_cancelled() {
                 break;
             }
-            let report = match drawn {
-                Ok(state) => {
-                    let stickers = puzzle.stickers(&state);
-                    let state = Some(LabelledState::new(&puzzle, state));
-                    ScrambleReport { status, state, stickers, seed: Some(job.seed), reason: None, stop: None }
-                }
-                Err(stop) => {
-                    let reason = Some(stop.to_string());
-                    ScrambleReport {
-                        status: Status::Unknown,
-                        state: None,
-                        stickers: None,
-                        seed: None,
-                        reason,
-                        stop: Some(stop),
-                    }
-                }
-            };
-            let is_last = report.stop.is_some();
+            let is_last = report.status == Status::Unknown;
             if show(report).is_break() || is_last {
                 break;
             }
@@ -166,16 +177,37 @@ impl ScrambleRequest {
     }
 }
 
+impl ScrambleReport {
+    fn drawn(status: Status, state: LabelledState, seed: u64) -> Self {
+        let stickers = state.stickers();
+        Self { status, state: Some(state), stickers, moves: None, seed: Some(seed), reason: None, stop: None }
+    }
+
+    fn unknown(reason: String, stop: Option<Stop>) -> Self {
+        Self {
+            status: Status::Unknown,
+            state: None,
+            stickers: None,
+            moves: None,
+            seed: None,
+            reason: Some(reason),
+            stop,
+        }
+    }
+}
+
 impl Report for ScrambleReport {
     fn outcome(&self) -> Outcome {
         self.status.into()
     }
 
-    /// Just the state on a line, which `solve` reads.
+    /// Just the moves or the state on a line, which `solve` reads.
     fn styled_text(&self) -> String {
-        match &self.state {
-            Some(state) => format!("{state}\n"),
-            None => format!("Unknown: {}.\n", self.reason.as_deref().unwrap_or_default()),
+        match (&self.moves, &self.state) {
+            // An empty line would be no position.
+            (Some(moves), _) if !moves.is_empty() => printable(&moves.join(" ")) + "\n",
+            (_, Some(state)) => format!("{state}\n"),
+            (_, None) => format!("Unknown: {}.\n", self.reason.as_deref().unwrap_or_default()),
         }
     }
 }

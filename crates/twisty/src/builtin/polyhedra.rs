@@ -80,7 +80,8 @@ fn swapped_case(name: &str) -> String {
     if let Some(grip) = name.strip_suffix('v') {
         return grip.to_ascii_uppercase() + "v";
     }
-    let swapped = |c: char| if c.is_ascii_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
+    let swapped =
+        |c: char| if c.is_ascii_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
     name.chars().map(swapped).collect()
 }
 

@@ -218,9 +218,8 @@ impl Solid {
         examples: &'static str,
         rotations: [&str; 2],
     ) -> Result<Puzzle> {
-        let rotations = rotations.iter().filter_map(|name| notation(name));
         let puzzle = &mut self.draft.puzzle;
-        puzzle.rotations = rotations.map(|slab| self.shape.transform(&slab)).collect();
+        puzzle.rotations = rotations.map(str::to_owned).into();
         puzzle.has_hidden_core = self.shape.has_hidden_core;
         puzzle.unlisted = Some(Arc::new(Turner { shape: self.shape, notation, examples }));
         self.draft.finish()

@@ -81,6 +81,10 @@ impl Puzzle {
         format: Format,
         mut sink: impl FnMut(&str) -> Result<()>,
     ) -> Result<Vec<String>> {
+        if self.has_named_goal() {
+            let error = Error::new("a definition is written with its own goal, and not with a named one");
+            return Err(error.with_help("leave out --goal; a TOML file keeps the named goals"));
+        }
         if self.goals.iter().any(State::has_open_slots) {
             return Err(Error::new("a definition cannot leave slots of its goal open"));
         }
@@ -95,8 +99,14 @@ impl Puzzle {
             .map(|(base, extra)| Listed { name: extra.name.clone(), power: Generator { base, power: 1 } })
             .collect();
         let mut notes = Vec::new();
+        // Named goals speak of the puzzle's own pieces, which another goal may have made alike.
+        let keeps_names = format == Format::Toml && self.start == self.home;
+        if !keeps_names && !self.named_goals.is_empty() {
+            notes.push("the named goals are left out".to_owned());
+        }
         if format == Format::Toml {
-            native::write(self, &generators, &extra_moves, &mut sink)?;
+            let named_goals = if keeps_names { &self.named_goals[..] } else { &[] };
+            native::write(self, &generators, &extra_moves, named_goals, &mut sink)?;
             return Ok(notes);
         }
         let translation = self.translated(format, generators, extra_moves, &mut notes)?;

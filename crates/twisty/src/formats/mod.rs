@@ -8,6 +8,7 @@ mod native;
 mod permutations;
 mod plain;
 mod santa;
+mod scrambles;
 mod translation;
 
 use std::path::Path;
@@ -102,7 +103,7 @@ impl Puzzle {
         }
     }
 
-    /// Reads positions: one state a line, a twsearch or ksolve+ scramble file, or a KPuzzle pattern.
+    /// Reads positions: one state or scramble a line, a twsearch or ksolve+ scramble file, or a KPuzzle pattern.
     /// `budget` serves the random positions that a ksolve+ file can ask for.
     ///
     /// # Errors
@@ -129,6 +130,8 @@ impl Puzzle {
             vec![position.map_err(|error| source.locate("{", error))?]
         } else if ksolve::holds_positions(self, source) {
             ksolve::read_positions(self, source, budget, allowance)?
+        } else if self.holds_scrambles(source) {
+            self.read_scrambles(source, allowance)?
         } else {
             let mut positions = Vec::new();
             for read in self.plain_states(source, false) {
@@ -176,7 +179,7 @@ impl Puzzle {
         } else if ksolve::holds_positions(&self, source) {
             ksolve::read_goals(&self, source, allowance)?
         } else {
-            self.plain_goals(source, allowance)?
+            self.plain_goals(source, allowance).map_err(|error| self.with_goal_names(source, error))?
         };
         if goals.is_empty() {
             return Err(source.error_at_end("the goal is empty"));

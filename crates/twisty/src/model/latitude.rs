@@ -3,7 +3,7 @@
 //!
 //! This is the plain meaning, by which solutions are checked. The solver re-expresses it as ordinary goals.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use deosil_base::wording::quoted;
@@ -77,8 +77,7 @@ impl Puzzle {
         }
         self.refuse_bandages("be solved any way up")?;
         if let Some(list) = rotations {
-            let transform = |word| self.transform_of(list, word);
-            self.rotations = move_words(list.text()).map(transform).collect::<Result<_>>()?;
+            self.name_rotations(list, list.text())?;
         }
         if self.rotations.is_empty() {
             return Err(Error::new(format!("the definition of {} has no rotations", quoted(&self.name)))
@@ -87,6 +86,27 @@ impl Puzzle {
         let holding = |rotation: Transform| Holding { renaming: self.renaming_after(&rotation), rotation };
         self.latitude.holdings = self.all_rotations()?.into_iter().map(holding).collect();
         Ok(self)
+    }
+
+    /// Undoes [`Puzzle::any_way_up`].
+    #[must_use]
+    pub fn fixed(mut self) -> Self {
+        self.latitude.holdings = Arc::default();
+        self
+    }
+
+    /// Takes the moves of `list`, a part of `source`, as the rotations.
+    pub(crate) fn name_rotations(&mut self, source: &Source, list: &str) -> Result<()> {
+        if let Some(unknown) = move_words(list).find(|word| !self.is_move(word)) {
+            return Err(self.unknown_move(source, unknown));
+        }
+        let names: BTreeSet<&str> = move_words(list).collect();
+        if names.len() > MAX_WAYS {
+            let error = Error::limit(format!("the rotations are more than the limit of {MAX_WAYS}"));
+            return Err(source.locate(list, error));
+        }
+        self.rotations = names.into_iter().map(str::to_owned).collect();
+        Ok(())
     }
 
     /// Makes turns of the listed moves free before and after a solution, as `U` is for a last layer.
@@ -144,9 +164,14 @@ impl Puzzle {
         })
     }
 
+    pub(super) fn rotation_transforms(&self) -> Vec<Transform> {
+        let transform = |name: &String| self.transform_of(&Source::new("a rotation", name), name);
+        self.rotations.iter().map(|name| transform(name).expect("each rotation is a move")).collect()
+    }
+
     /// Every way to hold the puzzle, with the identity first.
     pub(super) fn all_rotations(&self) -> Result<Vec<Transform>> {
-        let all = self.products(&self.rotations).ok_or_else(|| {
+        let all = self.products(&self.rotation_transforms()).ok_or_else(|| {
             Error::limit(format!(
                 "the rotations make more ways to hold the puzzle than the limit of {MAX_WAYS}"
             ))

@@ -35,7 +35,7 @@ pub(crate) use net::{Grip, Net, NetFace, NetSlot, Place};
 pub(crate) use notation::words_of;
 pub use position::{Metric, Position};
 pub use puzzle::Puzzle;
-pub(crate) use puzzle::{Generator, Move, Set, UnlistedMoves, move_words};
+pub(crate) use puzzle::{Generator, Move, Set, UnlistedMoves};
 pub use replay::Replay;
 pub(crate) use state::Piece;
 pub use state::State;

@@ -14,6 +14,9 @@ const ANY_SIDE: &str = "any";
 /// Each side of `NAME:any` has a solver of its own.
 const MAX_SIDES: usize = 60;
 const MAX_NAMED_GOALS: usize = 1000;
+/// A longer word that is no goal was more likely meant as stickers than as a name.
+const LONGEST_SLIP: usize = 20;
+const NAMES_SHOWN: usize = 40;
 
 /// A goal that a definition names.
 #[derive(Clone, Debug)]
@@ -117,6 +120,18 @@ impl Puzzle {
             }
         }
         Ok(Some(steps))
+    }
+
+    /// Lists the names beside `error`, if `source` may have been meant as one.
+    pub(crate) fn with_goal_names(&self, source: &Source, error: Error) -> Error {
+        let text = source.text().trim();
+        if self.named_goals.is_empty() || text.len() > LONGEST_SLIP || text.contains(char::is_whitespace) {
+            return error;
+        }
+        let names = listed(self.named_goals.iter().take(NAMES_SHOWN).map(NamedGoal::name));
+        source
+            .error(text, format!("there is no goal named {}", quoted(text)))
+            .with_help(format!("the named goals are {names}"))
     }
 
     fn step(&self, name: String, goals: &[State]) -> Result<Step> {

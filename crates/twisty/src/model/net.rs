@@ -186,13 +186,14 @@ impl Puzzle {
     }
 
     fn kinds_of_slots(&self) -> Vec<usize> {
+        let rotations = self.rotation_transforms();
         let mut kinds = vec![None; self.slots()];
         for first in 0..self.slots() {
             let mut waiting = vec![first];
             while let Some(slot) = waiting.pop() {
                 if kinds[slot].is_none() {
                     kinds[slot] = Some(first);
-                    waiting.extend(self.rotations.iter().map(|rotation| rotation.source(slot)));
+                    waiting.extend(rotations.iter().map(|rotation| rotation.source(slot)));
                 }
             }
         }
@@ -200,7 +201,8 @@ impl Puzzle {
     }
 
     fn holdings_of_faces(&self, net: &Net) -> Vec<Vec<usize>> {
-        let turned = self.rotations.iter().filter_map(|rotation| net.shown(&rotation.apply(&self.home)));
+        let rotations = self.rotation_transforms();
+        let turned = rotations.iter().filter_map(|rotation| net.shown(&rotation.apply(&self.home)));
         // The first sticker of a face is never that of a core.
         let turns: Vec<Vec<usize>> =
             turned.map(|shown| shown.into_iter().step_by(net.stickers_a_face()).collect()).collect();

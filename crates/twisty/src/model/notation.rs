@@ -79,12 +79,16 @@ impl Puzzle {
         splits(word).find_map(|(name, power)| Some((*self.move_by_name.get(name)?, power)))
     }
 
+    pub(crate) fn is_move(&self, word: &str) -> bool {
+        self.split_move(word).is_some() || self.unlisted_move(word).is_some()
+    }
+
     pub(super) fn unlisted_move(&self, word: &str) -> Option<(Move, BigInt)> {
         let unlisted = self.unlisted.as_ref()?;
         splits(word).find_map(|(name, power)| Some((unlisted.make(name)?, power)))
     }
 
-    pub(super) fn unknown_move(&self, source: &Source, word: &str) -> Error {
+    pub(crate) fn unknown_move(&self, source: &Source, word: &str) -> Error {
         let error = if word.bytes().filter(u8::is_ascii_digit).count() > MAX_DIGITS {
             Error::limit(format!("the power in {} is beyond the limit of {MAX_DIGITS} digits", quoted(word)))
         } else {

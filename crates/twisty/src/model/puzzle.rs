@@ -69,8 +69,8 @@ pub struct Puzzle {
     pub(crate) moves: Vec<Move>,
     pub(crate) move_by_name: HashMap<String, usize>,
     pub(crate) unlisted: Option<Arc<dyn UnlistedMoves>>,
-    /// Together they make every way to hold the puzzle.
-    pub(crate) rotations: Vec<Transform>,
+    /// Moves that together make every way to hold the puzzle.
+    pub(crate) rotations: Vec<String>,
     /// Whether it has centres on a core that no slot stands for. Then every state is named as if it were held at home.
     pub(crate) has_hidden_core: bool,
     pub(crate) generators: Vec<Generator>,

@@ -55,7 +55,16 @@ impl Puzzle {
     ///
     /// Those of [`Puzzle::apply`], and `Limit` if the allowance does not suffice.
     pub fn apply_within(&self, state: &State, moves: &Source, allowance: &Allowance) -> Result<State> {
-        let sequence = self.sequence(moves, moves.text(), allowance)?;
+        self.after_sequence(state, &self.sequence(moves, moves.text(), allowance)?, moves)
+    }
+
+    /// `sequence` was read from `moves`.
+    pub(super) fn after_sequence(
+        &self,
+        state: &State,
+        sequence: &Sequence<'_>,
+        moves: &Source,
+    ) -> Result<State> {
         if !self.bandages.any() {
             return Ok(self.named_after_core(sequence.transform()?.apply(state), sequence.core()?));
         }

@@ -33,8 +33,18 @@ impl Puzzle {
     ///
     /// Those of [`Puzzle::apply_within`] and of [`Puzzle::position`].
     pub fn position_after(&self, name: &str, moves: &Source, allowance: &Allowance) -> Result<Position> {
-        let position = self.position(name, self.apply_within(self.goal(), moves, allowance)?)?;
-        let sequence = self.sequence(moves, moves.text(), allowance)?;
+        self.position_after_part(name, moves, moves.text(), allowance)
+    }
+
+    pub(crate) fn position_after_part(
+        &self,
+        name: &str,
+        source: &Source,
+        moves: &str,
+        allowance: &Allowance,
+    ) -> Result<Position> {
+        let sequence = self.sequence(source, moves, allowance)?;
+        let position = self.position(name, self.after_sequence(self.goal(), &sequence, source)?)?;
         if sequence.length() > MOST_MOVES {
             return Ok(position);
         }
@@ -45,8 +55,15 @@ impl Puzzle {
         Ok(Position { undone_scramble: undone.map(|moves| moves.join(" ")), ..position })
     }
 
+    /// The inverse of a solution that a search has found.
+    pub(crate) fn undone(&self, moves: &[String]) -> Result<Vec<String>> {
+        let (source, allowance) = (Source::new("the solution", moves.join(" ")), Allowance::default());
+        let undone = self.undone_plainly(&self.sequence(&source, source.text(), &allowance)?)?;
+        Ok(undone.expect("a search uses only the chosen moves"))
+    }
+
     /// The inverse, if every move is a chosen one.
-    pub(crate) fn undone_plainly(&self, sequence: &Sequence<'_>) -> Result<Option<Vec<String>>> {
+    fn undone_plainly(&self, sequence: &Sequence<'_>) -> Result<Option<Vec<String>>> {
         let mut router = Router::new(self);
         let mut moves = Vec::new();
         let ending = sequence.each_token_undone(|token| {

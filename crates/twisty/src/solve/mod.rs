@@ -7,6 +7,7 @@ mod branches;
 #[cfg(test)]
 mod latitude_tests;
 mod phases;
+mod scrambling;
 mod several;
 mod solver;
 

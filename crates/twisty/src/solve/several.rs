@@ -96,6 +96,8 @@ impl Solver<'_> {
         if options.is_anytime {
             let time = budget.time_left().unwrap_or(DEFAULT_TIME);
             let budget = budget.clone().within(time);
+            // Nobody waits for a proof who has said that a length is enough.
+            let time = if options.enough.is_some() { Duration::ZERO } else { time };
             unsettled =
                 self.prove(round, &mut standing, &budget.clone().within(time / PROOF_TIME_DIVISOR))?;
             if matches!(unsettled, Some(Unsettled::Stopped(_))) {
@@ -149,6 +151,9 @@ impl Solver<'_> {
         budget: &Budget,
     ) -> Result<Option<Unsettled>> {
         for branch in 0..round.branches.len() {
+            if round.options.enough.is_some_and(|enough| standing.best_length() <= enough) {
+                return Ok(standing.most_promising().map(|_| Stop::Bound.into()));
+            }
             if standing.bounds[branch].is_some_and(|bound| bound < standing.best_length()) {
                 let branches_left = (round.branches.len() - branch) as u32;
                 let time = budget.time_left().unwrap_or(Duration::ZERO) / branches_left;

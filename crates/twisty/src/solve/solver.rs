@@ -29,6 +29,8 @@ pub struct Solver<'a> {
     pub(super) orbits: Vec<SlotOrbit>,
     /// One for each side of a named goal, once a position has needed them.
     pub(super) step_solvers: Vec<Solver<'static>>,
+    /// The length that will do for a scramble, once one was asked for.
+    pub(super) short_enough: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -88,6 +90,7 @@ impl<'a> Solver<'a> {
             kept: None,
             orbits: Vec::new(),
             step_solvers: Vec::new(),
+            short_enough: None,
         }
     }
 
@@ -140,9 +143,7 @@ impl<'a> Solver<'a> {
         mut report: impl FnMut(&[String]) -> ControlFlow<()> + Send,
     ) -> Result<Answer> {
         let options = self.options_for(position);
-        self.solved += 1;
-        // Beyond the batch that was announced, as many again are expected.
-        let to_come = options.batch.checked_sub(self.solved).unwrap_or(self.solved - 1);
+        let to_come = self.begin_position(options);
         let branches = self.branches(position, options);
         match &branches[..] {
             [only] if self.puzzle.latitude.adjustments.is_empty() => {
@@ -150,6 +151,12 @@ impl<'a> Solver<'a> {
             }
             _ => self.solve_several(&branches, options, to_come, budget, &mut report),
         }
+    }
+
+    /// Counts a position, and says how many more are expected. Beyond the batch that was announced, that is as many again.
+    pub(super) fn begin_position(&mut self, options: SolveOptions) -> usize {
+        self.solved += 1;
+        options.batch.checked_sub(self.solved).unwrap_or(self.solved - 1)
     }
 
     /// Solves towards the position's goals as they are written. So many more such searches are `to_come`.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::report::{SolveReport, list_row};
+use super::report::{FreeTurns, SolveReport, list_row};
 use crate::report::Report;
 use crate::twisty::picture::{terminal_net, terminal_picture};
 use crate::twisty::positions::Batch;
@@ -13,8 +13,8 @@ use crate::twisty::positions::Batch;
 pub enum SolveEvent<'a> {
     /// What a person wants to see before the answers.
     Heading(Heading<'a>),
-    /// One solution of a list, shorter ones first. The position's report follows the last.
-    Solution(&'a [String]),
+    /// One solution of a list, shorter ones first, with its free turns if any move has them. The position's report follows the last.
+    Solution(&'a [String], Option<&'a FreeTurns>),
     /// The end of a position.
     Report(&'a SolveReport),
 }
@@ -24,7 +24,7 @@ impl SolveEvent<'_> {
     pub fn styled_text(&self) -> String {
         match self {
             Self::Heading(heading) => heading.styled_text(),
-            Self::Solution(moves) => list_row(moves),
+            Self::Solution(moves, free) => list_row(moves, *free),
             Self::Report(report) => report.styled_text(),
         }
     }

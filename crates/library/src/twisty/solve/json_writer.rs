@@ -26,7 +26,7 @@ impl JsonWriter {
     pub fn write(&mut self, event: SolveEvent<'_>, out: &mut impl Write) -> io::Result<()> {
         match event {
             SolveEvent::Heading(_) => Ok(()),
-            SolveEvent::Solution(moves) => self.solution(moves, out),
+            SolveEvent::Solution(moves, _) => self.solution(moves, out),
             SolveEvent::Report(report) if report.count.is_some() => self.end_list(report, out),
             SolveEvent::Report(report) => {
                 serde_json::to_writer(&mut *out, report)?;

@@ -8,5 +8,5 @@ mod request;
 
 pub use event::{Heading, SolveEvent};
 pub use json_writer::JsonWriter;
-pub use report::{Phase, SolveReport};
+pub use report::{FreeTurns, Phase, SolveReport};
 pub use request::SolveRequest;

@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 
 use deosil_base::{Result, Shard, Status, Stop};
-use deosil_twisty::{Answer, Position, Santa, SolveOptions, Solver};
+use deosil_twisty::{Answer, Position, Puzzle, Santa, SolveOptions, Solver};
 
 use super::event::{Heading, SolveEvent};
-use super::report::SolveReport;
+use super::report::{FreeTurns, SolveReport, replay};
 use crate::job::{Job, Output, Resumption};
 use crate::shard::{Problem, ShardTag};
 use crate::twisty::positions::Loaded;
@@ -78,7 +78,7 @@ impl Pass<'_> {
                 if job.is_cancelled() || batch_shard.is_some_and(|shard| !shard.owns(number)) {
                     continue;
                 }
-                if self.solve(&mut solver, position, number, tally, job, show)?.is_break() {
+                if self.solve(&mut solver, (&batch.puzzle, position), number, tally, job, show)?.is_break() {
                     return Ok(());
                 }
             }
@@ -91,7 +91,7 @@ impl Pass<'_> {
     fn solve(
         &self,
         solver: &mut Solver<'_>,
-        position: &Position,
+        (puzzle, position): (&Puzzle, &Position),
         number: usize,
         tally: &mut Tally<'_>,
         job: &mut Job<'_>,
@@ -100,9 +100,13 @@ impl Pass<'_> {
         let budget = self.resumption.budget(number, job);
         let options = solver.options_for(position);
         let mut flow = ControlFlow::Continue(());
+        let mut adjustments = Vec::new();
         let answer = solver.solve_each(position, &budget, |moves| {
             if options.slack.is_some() {
-                flow = show(SolveEvent::Solution(moves));
+                if puzzle.has_free_turns() {
+                    adjustments.extend(replay(puzzle, position, moves, options.metric).map(FreeTurns::of));
+                }
+                flow = show(SolveEvent::Solution(moves, adjustments.last()));
             }
             flow
         });
@@ -116,7 +120,7 @@ impl Pass<'_> {
         tally.is_any_impossible |= answer.status == Status::Impossible;
 
         let submission_row = self.loaded.is_santa.then(|| match &answer.moves {
-            Some(moves) => Santa::accepted_line(solver.puzzle(), position, moves),
+            Some(moves) => Santa::accepted_line(puzzle, position, moves),
             None => String::new(),
         });
         if self.loaded.is_santa && tally.output.is_some() && answer.moves.as_ref().is_some_and(Vec::is_empty)
@@ -126,7 +130,7 @@ impl Pass<'_> {
                 position.name()
             ));
         }
-        let mut report = SolveReport::new(solver.puzzle(), position, &answer);
+        let mut report = SolveReport::new(puzzle, position, &answer);
         report.is_named = self.are_named;
         if let Some((shard, problem)) = &self.shard {
             let tag = match &answer.share {
@@ -143,6 +147,7 @@ impl Pass<'_> {
             let longest = answer.lower_bound.saturating_add(slack);
             report.max_length = options.max_length.filter(|&most| most < longest).map(|most| most as u64);
             report.count = Some(answer.solutions);
+            report.adjustments = puzzle.has_free_turns().then_some(adjustments);
         }
         job.restart_clock();
         Ok(show(SolveEvent::Report(&report)))

@@ -1,8 +1,8 @@
 //! The answer for one position, and its wording. `merge` reads it back.
 
 use deosil_base::wording::{counted, printable};
-use deosil_base::{Status, Stop};
-use deosil_twisty::{Answer, Metric, Position, Puzzle};
+use deosil_base::{Source, Status, Stop};
+use deosil_twisty::{Answer, Metric, Position, Puzzle, Replay};
 use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 
@@ -25,6 +25,12 @@ pub struct SolveReport {
     pub length: Option<usize>,
     /// A solution. Each item is one move, of cost one.
     pub moves: Option<Vec<String>>,
+    /// The free turns that come before `moves`, if any move has them.
+    pub before: Option<Vec<String>>,
+    /// Those that come after.
+    pub after: Option<Vec<String>>,
+    /// The named goal that `moves` reach, such as `cross:U`.
+    pub goal: Option<String>,
     /// No solution is shorter than this.
     pub lower_bound: Option<u64>,
     /// The parts of a solution that is only `Found`.
@@ -44,6 +50,8 @@ pub struct SolveReport {
     pub count: Option<u64>,
     /// That list, unless its solutions were shown one by one.
     pub solutions: Option<Vec<Vec<String>>>,
+    /// The free turns of each solution of the list, in its order, if any move has them.
+    pub adjustments: Option<Vec<FreeTurns>>,
     /// The limit on the length, if it ends a list before the slack does.
     pub max_length: Option<u64>,
     /// In a merged report, the shards that are lacking.
@@ -54,6 +62,32 @@ pub struct SolveReport {
     /// Whether the text begins with the name.
     #[serde(skip)]
     pub(crate) is_named: bool,
+}
+
+/// The turns around a solution that cost nothing.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[non_exhaustive]
+pub struct FreeTurns {
+    /// Those that come first.
+    pub before: Vec<String>,
+    /// Those that come last.
+    pub after: Vec<String>,
+}
+
+impl FreeTurns {
+    pub(super) fn of(replay: Replay) -> Self {
+        Self { before: replay.before, after: replay.after }
+    }
+}
+
+/// What the checker says of a solution: its free turns, and the goal that it reaches.
+pub(super) fn replay(
+    puzzle: &Puzzle,
+    position: &Position,
+    moves: &[String],
+    metric: Metric,
+) -> Option<Replay> {
+    puzzle.check(position, &Source::new("the solution", moves.join(" ")), metric).ok()
 }
 
 /// A stretch of a long solution that has one purpose.
@@ -77,7 +111,14 @@ impl SolveReport {
             purpose: phase.purpose.clone(),
             solved: phase.solved,
         };
+        let says_more = puzzle.has_free_turns() || puzzle.has_named_goal();
+        let moves = answer.moves.as_ref().filter(|_| says_more);
+        let replay = moves.and_then(|moves| replay(puzzle, position, moves, answer.metric));
+        let adjusted = replay.as_ref().filter(|_| puzzle.has_free_turns());
         Self {
+            before: adjusted.map(|replay| replay.before.clone()),
+            after: adjusted.map(|replay| replay.after.clone()),
+            goal: replay.and_then(|replay| replay.goal),
             status: answer.status,
             length: answer.moves.as_ref().map(Vec::len),
             moves: answer.moves.clone(),
@@ -98,6 +139,9 @@ impl SolveReport {
             name,
             length: None,
             moves: None,
+            before: None,
+            after: None,
+            goal: None,
             lower_bound: None,
             phases: Vec::new(),
             reason: None,
@@ -106,6 +150,7 @@ impl SolveReport {
             generators: None,
             count: None,
             solutions: None,
+            adjustments: None,
             max_length: None,
             gaps: Gaps::default(),
             shard: None,
@@ -128,7 +173,7 @@ impl SolveReport {
 
     /// As a file of solutions holds it.
     pub(crate) fn output_line(&self) -> String {
-        Self { count: None, solutions: None, ..self.clone() }.json() + "\n"
+        Self { count: None, solutions: None, adjustments: None, ..self.clone() }.json() + "\n"
     }
 
     fn in_metric(&self, length: u64) -> String {
@@ -149,19 +194,28 @@ impl SolveReport {
             };
         };
         let listed = self.count.map(|count| counted(count, "solution"));
+        let solved =
+            self.goal.as_ref().map_or("Solved".to_owned(), |goal| format!("Reached {}", printable(goal)));
+        let [before, after] = [&self.before, &self.after].map(|turns| turns.as_deref().unwrap_or_default());
+        let whole = with_free_turns(before, moves, after);
         match (self.status, listed) {
             (Status::Exact, Some(listed)) => {
                 let limit = self.max_length.map(|most| format!(" of up to {}", self.in_metric(most)));
                 format!("{listed}, proved to be all{}. The shortest has {least}.", limit.unwrap_or_default())
             }
             (_, Some(listed)) => format!("Unknown: {reason} after {listed}. The shortest has {least}."),
-            (Status::Exact, None) if moves.is_empty() => "Already solved.".to_owned(),
-            (Status::Exact, None) => format!("Solved in {least}, proved shortest: {}", written(moves)),
+            (Status::Exact, None) if whole.is_empty() => match &self.goal {
+                Some(goal) => format!("Already at {}.", printable(goal)),
+                None => "Already solved.".to_owned(),
+            },
+            (Status::Exact, None) => format!("{solved} in {least}, proved shortest: {whole}"),
             (_, None) => format!(
-                "Solved in {}, not proved shortest{}{reason}. Any solution has at least {bound}.{}",
+                "{solved} in {}, not proved shortest{}{reason}. Any solution has at least {bound}.{}{}{}",
                 self.in_metric(moves.len() as u64),
                 if reason.is_empty() { "" } else { ": " },
-                self.in_phases(moves)
+                free_row("First", before),
+                self.in_phases(moves),
+                free_row("Last", after)
             ),
         }
     }
@@ -188,7 +242,9 @@ impl Report for SolveReport {
     }
 
     fn styled_text(&self) -> String {
-        let mut text: String = self.solutions.iter().flatten().map(|moves| list_row(moves)).collect();
+        let free = |number: usize| self.adjustments.as_ref()?.get(number);
+        let rows = self.solutions.iter().flatten().enumerate();
+        let mut text: String = rows.map(|(number, moves)| list_row(moves, free(number))).collect();
         if self.is_named {
             text += &format!("{}: ", printable(&self.name));
         }
@@ -211,6 +267,22 @@ fn written(moves: &[String]) -> String {
     printable(&moves.join(" "))
 }
 
-pub(super) fn list_row(moves: &[String]) -> String {
-    format!("{:>4}  {}\n", moves.len(), written(moves))
+/// Free turns stand in brackets, as cubers write them.
+fn with_free_turns(before: &[String], moves: &[String], after: &[String]) -> String {
+    let bracketed = |turns: &[String]| (!turns.is_empty()).then(|| format!("({})", turns.join(" ")));
+    let words: Vec<String> =
+        bracketed(before).into_iter().chain(moves.iter().cloned()).chain(bracketed(after)).collect();
+    written(&words)
+}
+
+fn free_row(when: &str, turns: &[String]) -> String {
+    if turns.is_empty() { String::new() } else { format!("\n{when}, at no cost: {}", written(turns)) }
+}
+
+pub(super) fn list_row(moves: &[String], free: Option<&FreeTurns>) -> String {
+    let text = match free {
+        Some(FreeTurns { before, after }) => with_free_turns(before, moves, after),
+        None => written(moves),
+    };
+    format!("{:>4}  {text}\n", moves.len())
 }

@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use deosil_base::wording::{counted, quoted};
-use deosil_base::{Error, Result, Shard, Source};
-use deosil_twisty::{Metric, SolveOptions, Solver};
+use deosil_base::{Error, ErrorKind, Result, Shard, Source};
+use deosil_twisty::{Metric, Puzzle, SolveOptions, Solver};
 
 use super::event::SolveEvent;
 use super::pass::{Pass, Tally};
@@ -14,7 +15,7 @@ use super::report::SolveReport;
 use crate::context::Context;
 use crate::job::{Job, Resumption, Saving};
 use crate::shard::Problem;
-use crate::twisty::definition::{Definition, title};
+use crate::twisty::definition::{Definition, Holding, title};
 use crate::twisty::positions::{Loaded, Positions};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -80,7 +81,7 @@ impl SolveRequest {
         self.run_each(context, |event| {
             match event {
                 SolveEvent::Heading(_) => {}
-                SolveEvent::Solution(moves) => listed.push(moves.to_vec()),
+                SolveEvent::Solution(moves, _) => listed.push(moves.to_vec()),
                 SolveEvent::Report(report) => {
                     let solutions = report.count.map(|_| std::mem::take(&mut listed));
                     reports.push(SolveReport { solutions, ..report.clone() });
@@ -113,20 +114,14 @@ impl SolveRequest {
         let mut loaded = self.positions.load(&self.definition, seed, &mut job)?;
         self.give_known_solution(&mut loaded)?;
         let options = self.options(&mut loaded, &job);
-        let problem = || self.problem(&loaded, options);
-        let resumption = Resumption::open(
-            self.checkpoint.as_deref(),
-            || problem().for_shard(self.shard),
-            Saving::WhenDue { problems: loaded.count() },
-            &job,
-        )?;
+        let resumption = self.resume(&mut loaded, options, &job)?;
         let output = job.files.optional_output(self.output.as_deref())?;
 
         let pass = Pass {
             loaded: &loaded,
             options,
             resumption: &resumption,
-            shard: self.shard.map(|shard| (shard, problem())),
+            shard: self.shard.map(|shard| (shard, self.problem(&loaded, options))),
             are_named: self.positions.are_named(),
         };
         let mut tally = Tally::new(output, loaded.is_santa)?;
@@ -151,6 +146,33 @@ impl SolveRequest {
             job.note("the default time limit is 10 s; --time sets another");
         }
         ending.and(written)
+    }
+
+    /// A checkpoint of the same search with the puzzle held fixed goes on so, since it may be from a release that knew no
+    /// other way.
+    fn resume(&self, loaded: &mut Loaded, options: SolveOptions, job: &Job<'_>) -> Result<Resumption> {
+        let open = |loaded: &Loaded| {
+            let problem = || self.problem(loaded, options).for_shard(self.shard);
+            Resumption::open(
+                self.checkpoint.as_deref(),
+                problem,
+                Saving::WhenDue { problems: loaded.count() },
+                job,
+            )
+        };
+        let is_usual = matches!(self.definition.holding, Holding::Usual);
+        let error = match open(loaded) {
+            Err(error) if error.kind() == ErrorKind::Invalid && is_usual => error,
+            opened => return opened,
+        };
+        for batch in loaded.batches.iter_mut().filter(|batch| batch.puzzle.is_meant_any_way_up()) {
+            batch.puzzle = Arc::new(Puzzle::clone(&batch.puzzle).fixed());
+        }
+        let resumption = open(loaded).map_err(|_| error)?;
+        job.note(
+            "the checkpoint counts only the home orientation as solved, so this run goes on as with --fixed",
+        );
+        Ok(resumption)
     }
 
     fn options(&self, loaded: &mut Loaded, job: &Job<'_>) -> SolveOptions {
@@ -179,14 +201,6 @@ impl SolveRequest {
         };
         if let Some(moves) = &self.known {
             *position = puzzle.with_known_solution(position, &Source::new("--known", moves))?;
-        } else if self.shard.is_some()
-            && let Some(alg) = self.positions.as_alg()
-        {
-            // Shards need a bound, and undoing the sequence gives one unless it uses other moves.
-            let inverse = Source::new("--alg", format!("({alg})'"));
-            if let Ok(bounded) = puzzle.with_known_solution(position, &inverse) {
-                *position = bounded;
-            }
         }
         Ok(())
     }
@@ -196,9 +210,12 @@ impl SolveRequest {
             let mut is_any_list = false;
             for batch in &loaded.batches {
                 print.bytes(batch.puzzle.fingerprint());
-                let solver = Solver::new(&batch.puzzle, options);
+                let mut solver = Solver::new(&batch.puzzle, options);
                 for position in &batch.positions {
                     print.bytes(batch.puzzle.position_fingerprint(position));
+                    if let Some(holding) = solver.holding_fingerprint(position) {
+                        print.bytes(holding);
+                    }
                     is_any_list |= solver.options_for(position).slack.is_some();
                 }
             }

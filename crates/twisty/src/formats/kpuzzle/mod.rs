@@ -112,11 +112,13 @@ fn choose_generators(draft: &mut Draft) {
     indices.sort_by_key(|&index| !is_kpuzzle_rotation(&moves[index].name));
     let mut first_names: HashMap<&Transform, &str> = HashMap::new();
     let mut generators = Vec::new();
+    let mut rotations = Vec::new();
     let mut unusual_rotations = Vec::new();
     for index in indices {
         let Move { name, transform, .. } = &moves[index];
         let twin = first_names.get(transform).or_else(|| first_names.get(&transform.inverse())).copied();
         if is_kpuzzle_rotation(name) || twin.is_some_and(is_kpuzzle_rotation) {
+            rotations.push(name.clone());
             if !is_tws_rotation(name) {
                 unusual_rotations.push(quoted(name));
             }
@@ -127,6 +129,7 @@ fn choose_generators(draft: &mut Draft) {
             first_names.insert(transform, name);
         }
     }
+    draft.puzzle.rotations = rotations;
     for index in generators {
         draft.make_generator(index);
     }

@@ -251,7 +251,9 @@ impl<'a> Reader<'a> {
         carried.sort_unstable();
         let index = self.draft.add_move(name, transform)?;
         self.draft.puzzle.moves[index].carried = carried;
-        if !self.is_rotation(name) {
+        if self.is_rotation(name) {
+            self.draft.puzzle.rotations.push(name.to_owned());
+        } else {
             self.draft.make_generator(index);
         }
         Ok(())
@@ -269,7 +271,9 @@ impl<'a> Reader<'a> {
         }
         let index = self.draft.add_move(name, self.draft.identity())?;
         self.sequences.push(Derivation { index, written: moves, text: without_separating_commas(moves) });
-        if is_generator && !self.is_rotation(name) {
+        if self.is_rotation(name) {
+            self.draft.puzzle.rotations.push(name.to_owned());
+        } else if is_generator {
             self.draft.make_generator(index);
         }
         Ok(())

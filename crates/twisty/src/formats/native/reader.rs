@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{VERSION, cycles, size};
 use crate::formats::{ONLY_SET, file_stem, locate_if_unplaced};
-use crate::model::{Derivation, Draft, Label, MAX_STICKERS, Puzzle, State};
+use crate::model::{Derivation, Draft, Label, MAX_STICKERS, NamedGoal, Puzzle, Side, State};
 
 /// A TOML value, and the text that it was written as.
 #[derive(Clone, Copy)]
@@ -101,8 +101,19 @@ pub(crate) fn read(source: &Source, allowance: &Allowance) -> Result<Puzzle> {
             .number("the format", VERSION)
             .map_err(|error| error.with_help("a later deosil may read this file"))?;
     }
-    let [_, name, goal, sets, moves, extra_moves, blocks, illegal] =
-        root.fields(["format", "name", "goal", "sets", "moves", "extra-moves", "blocks", "illegal"])?;
+    let [_, name, goal, sets, moves, extra_moves, blocks, illegal, rotations, named_goals] =
+        root.fields([
+            "format",
+            "name",
+            "goal",
+            "sets",
+            "moves",
+            "extra-moves",
+            "blocks",
+            "illegal",
+            "rotations",
+            "named-goals",
+        ])?;
     if let Some(name) = name {
         draft.puzzle.name = name.text()?.to_owned();
     }
@@ -138,7 +149,30 @@ pub(crate) fn read(source: &Source, allowance: &Allowance) -> Result<Puzzle> {
     for rule in illegal.into_iter().flat_map(Value::items) {
         add_illegal(&mut draft, rule)?;
     }
-    draft.finish().map_err(|error| blocks.or(illegal).unwrap_or(root).locate(error))
+    let mut puzzle = draft.finish().map_err(|error| blocks.or(illegal).unwrap_or(root).locate(error))?;
+    if let Some(rotations) = rotations {
+        puzzle.name_rotations(source, rotations.text()?)?;
+    }
+    for (name, value) in named_goals.map(Value::entries).transpose()?.into_iter().flatten() {
+        allowance.check_time("reading the named goals")?;
+        let named = NamedGoal { name: name.to_owned(), sides: sides(&puzzle, value)? };
+        puzzle.add_named_goal(named).map_err(|error| value.locate(error))?;
+    }
+    Ok(puzzle)
+}
+
+/// A named goal is a state, a list of states, or a table of those by side.
+fn sides(puzzle: &Puzzle, value: Value<'_>) -> Result<Vec<Side>> {
+    let entries = if value.value.is_table() { value.entries()? } else { vec![("", value)] };
+    let mut sides = Vec::new();
+    for (name, states) in entries {
+        let read = |state: Value<'_>| puzzle.read_state(state.source, state.text()?, true);
+        sides.push(Side {
+            name: name.to_owned(),
+            goals: states.items().into_iter().map(read).collect::<Result<_>>()?,
+        });
+    }
+    Ok(sides)
 }
 
 fn syntax_error(source: &Source, error: &toml::de::Error) -> Error {

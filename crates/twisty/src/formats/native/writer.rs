@@ -5,7 +5,7 @@ use deosil_base::Result;
 use super::{VERSION, cycles};
 use crate::formats::ONLY_SET;
 use crate::formats::export::{Listed, Sink};
-use crate::model::{Puzzle, Set, State};
+use crate::model::{NamedGoal, Puzzle, Set, State};
 
 fn string(text: &str) -> String {
     toml::Value::from(text).to_string()
@@ -21,6 +21,7 @@ pub(crate) fn write(
     puzzle: &Puzzle,
     moves: &[Listed],
     extra_moves: &[Listed],
+    named_goals: &[NamedGoal],
     sink: &mut Sink<'_>,
 ) -> Result<()> {
     sink(&format!("format = {VERSION}\nname = {}\n", string(&puzzle.name)))?;
@@ -62,9 +63,25 @@ pub(crate) fn write(
         format!("{{ slot = {}, labels = {} }}", slot + 1, string(&puzzle.labels.text(label)))
     });
     write_list("illegal", illegal, sink)?;
+    // A built-in solid makes some rotations from their names, which a file cannot.
+    let rotations = &puzzle.rotations;
+    if !rotations.is_empty() && rotations.iter().all(|name| puzzle.move_by_name.contains_key(name)) {
+        sink(&format!("rotations = {}\n", string(&rotations.join(" "))))?;
+    }
     write_moves(puzzle, "moves", moves, sink)?;
     if !extra_moves.is_empty() {
         write_moves(puzzle, "extra-moves", extra_moves, sink)?;
+    }
+    if !named_goals.is_empty() {
+        sink("\n[named-goals]\n")?;
+    }
+    for NamedGoal { name, sides } in named_goals {
+        for side in sides {
+            let side_key = if side.name.is_empty() { String::new() } else { format!(".{}", key(&side.name)) };
+            let states: Vec<String> = side.goals.iter().map(goal).collect();
+            let value = if states.len() == 1 { states.concat() } else { format!("[{}]", states.join(", ")) };
+            sink(&format!("{}{side_key} = {value}\n", key(name)))?;
+        }
     }
     Ok(())
 }
