@@ -278,8 +278,8 @@ pub(super) fn skewb(parts: &[Part]) -> Net {
     let unfolding = Unfolding {
         sides: &CUBE,
         planes: Plane::all(&CUBE, &FACES, FRONT),
-        rows: &[&[0, 4], &[2], &[0, 4]],
-        text_origin: |[column, row]| [8 * column, 4 * row],
+        rows: &[&[0, 2], &[1], &[0, 2]],
+        text_origin: |[column, row]| [6 * column, 4 * row],
         middle: |place| place.map(|index| (index as f64 + 0.5) * std::f64::consts::SQRT_2),
         radius: 2.3,
         outline: |part| if part.faces.len() == 3 { SQUARE_CORNER } else { SQUARE_CENTRE },
@@ -294,8 +294,8 @@ pub(super) fn megaminx(faces: &[Face], parts: &[Part]) -> Net {
     let unfolding = Unfolding {
         sides: &MEGAMINX,
         planes: Plane::all(&MEGAMINX, faces, above_bottom),
-        rows: &[&[5], &[2, 8], &[0, 10], &[1, 5, 9], &[2, 5, 8]],
-        text_origin: |[column, row]| [15 * column / 2, 6 * row],
+        rows: &[&[3], &[1, 5], &[0, 6], &[0, 3, 6], &[0, 3, 6]],
+        text_origin: |[column, row]| [7 * column, 6 * row],
         middle: |[column, row]| [0.951 * (column + 1) as f64, [1.0, 2.618, 3.927, 5.545][row]],
         radius: 3.0,
         outline: |part| if part.faces.len() == 3 { PENTAGON_CORNER } else { PENTAGON_EDGE },

@@ -3,13 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use deosil_base::wording::listed;
-
 use super::goal::tally;
 use super::{Label, Puzzle, Scheme, State};
-
-/// How many pieces a sentence names.
-const PIECES_SHOWN: usize = 6;
 
 /// One sticker of a cube's net.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -263,22 +258,5 @@ impl Puzzle {
         let has_twists = state.0.iter().zip(&self.home.0).all(|(piece, own)| piece.modulus == own.modulus);
         let has_pieces = self.sets.iter().all(|set| tally(state, set) == tally(&self.home, set));
         if has_twists && has_pieces { Some((net, net.shown(state)?)) } else { None }
-    }
-
-    /// Slots as someone who holds the puzzle would look for them: "the edges and the top-front-right corner".
-    pub(crate) fn places_in_words(&self, slots: &[usize]) -> String {
-        let Some(net) = &self.net else { return self.slots_in_words(slots) };
-        let mut places = Vec::new();
-        for alike in slots.chunk_by(|&a, &b| net.slots[a].noun == net.slots[b].noun) {
-            let noun = net.slots[alike[0]].noun;
-            if alike.len() == net.slots.iter().filter(|slot| slot.noun == noun).count() {
-                places.push(format!("the {noun}s"));
-            } else if alike.len() > PIECES_SHOWN || slots.len() > 2 * PIECES_SHOWN && alike.len() > 1 {
-                places.push(format!("{} {noun}s", alike.len()));
-            } else {
-                places.extend(alike.iter().map(|&slot| net.slots[slot].name.clone()));
-            }
-        }
-        listed(places)
     }
 }

@@ -4,13 +4,13 @@
 //! given a face (`colours`, `scheme`), and the faces make pieces (`pieces`).
 
 mod colours;
-mod holding;
 mod layout;
 mod pieces;
 mod rows;
 mod scheme;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use deosil_base::{Result, Source};
 

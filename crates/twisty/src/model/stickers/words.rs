@@ -1,10 +1,13 @@
-//! Tells a person how to hold the puzzle.
+//! Words for a person who has the puzzle in hand: how to hold it, and where to look.
 
-use deosil_base::wording::listed;
+use deosil_base::wording::{counted, listed};
 
 use super::Scheme;
 use super::rows::REMARK;
 use crate::model::{Grip, Puzzle, State};
+
+/// How many pieces of one kind a sentence names.
+const PIECES_SHOWN: usize = 6;
 
 impl Puzzle {
     /// A sentence that says how to hold the puzzle so that it is in `state`, if that has [`Puzzle::stickers`].
@@ -33,5 +36,30 @@ impl Puzzle {
         let is_unusual = net.core.is_empty() && has_usual_colours && *scheme != usual;
         let remark = if is_unusual { " Its colours are not arranged in the usual way." } else { "" };
         Some(format!("{REMARK} {grip}.{remark}"))
+    }
+
+    /// Slots as they are seen, if the puzzle has a net: "the corners, and the top-front and top-left edges".
+    pub(crate) fn places_in_words(&self, slots: &[usize]) -> String {
+        let Some(net) = &self.net else { return self.slots_in_words(slots) };
+        let of_one_kind = |slots: &[usize]| {
+            let noun = net.slots[slots[0]].noun;
+            let names = slots.iter().map(|&slot| net.slots[slot].name.as_str());
+            let places: Option<Vec<&str>> = names
+                .clone()
+                .map(|name| Some(name.strip_prefix("the ")?.strip_suffix(noun)?.trim_end()))
+                .collect();
+            match places {
+                _ if slots.len() == net.slots.iter().filter(|slot| slot.noun == noun).count() => {
+                    format!("the {noun}s")
+                }
+                Some(places) if (2..=PIECES_SHOWN).contains(&places.len()) => {
+                    format!("the {} {noun}s", listed(places))
+                }
+                _ if 2 * slots.len() <= PIECES_SHOWN => listed(names),
+                _ => counted(slots.len(), noun),
+            }
+        };
+        let kinds = slots.chunk_by(|&a, &b| net.slots[a].noun == net.slots[b].noun);
+        kinds.map(of_one_kind).collect::<Vec<String>>().join(", and ")
     }
 }
