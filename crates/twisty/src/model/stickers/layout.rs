@@ -4,7 +4,7 @@ use deosil_base::wording::{counted, grouped, listed, quoted};
 use deosil_base::{Error, Result, Source};
 
 use super::colours::spelling;
-use super::rows::Row;
+use super::rows::{ESCAPE, Row};
 use crate::model::{Net, Puzzle};
 
 /// The faces of a cube's net from left to right, by their numbers.
@@ -83,19 +83,22 @@ fn with_front_below_top<'a>(
 
 /// Which face of `band`, from the left, `row` lines up with.
 fn face_beside(row: &Row<'_>, band: &Row<'_>) -> usize {
-    fn before<'a>(row: &Row<'a>, cell: usize) -> &'a str {
-        &row.line[..row.cells[cell].as_ptr().addr() - row.line.as_ptr().addr()]
-    }
+    // What stands before a cell, without colour codes.
+    let before = |row: &Row<'_>, cell: usize| -> String {
+        let mut parts = row.line[..row.cells[cell].as_ptr().addr() - row.line.as_ptr().addr()].split(ESCAPE);
+        let first = parts.next();
+        first.into_iter().chain(parts.filter_map(|part| Some(part.split_once('m')?.1))).collect()
+    };
     let width = band.cells.len() / 4;
     // A spreadsheet indents by empty fields.
     let fields = |text: &str| text.matches([',', ';', '\t']).count();
-    let has_fields = fields(before(row, 0)) > fields(before(band, 0));
+    let has_fields = fields(&before(row, 0)) > fields(&before(band, 0));
     let measure = |text: &str| if has_fields { fields(text) } else { text.chars().count() };
-    let indent = measure(before(row, 0));
-    if indent <= measure(before(band, 0)) {
+    let indent = measure(&before(row, 0));
+    if indent <= measure(&before(band, 0)) {
         return 0;
     }
-    (1..4).min_by_key(|face| measure(before(band, face * width)).abs_diff(indent)).unwrap_or(1)
+    (1..4).min_by_key(|face| measure(&before(band, face * width)).abs_diff(indent)).unwrap_or(1)
 }
 
 fn under_headings<'a>(
@@ -140,7 +143,10 @@ fn miscounted(puzzle: &Puzzle, net: &Net, source: &Source, rows: &[Row<'_>], lin
     let wanted = counted(net.places.len(), "sticker");
     let message = format!("a {} has {wanted}, but this has {found}{more}", puzzle.name());
     if let Some((part, found, usual)) = odd_part(rows, lines) {
-        let help = format!("{} has {found}, where {usual} would fit the rest", quoted(part));
+        let mut help = format!("{} has {found}, where {usual} would fit the rest", quoted(part));
+        if part == rows[0].line.trim() {
+            help += "; a title needs a `#` before it";
+        }
         return source.error(part, message).with_help(help);
     }
     let help = format!(

@@ -7,6 +7,7 @@ use crate::model::{Net, Puzzle};
 
 /// What is printed below a net starts so, and is skipped when the net is pasted back.
 pub(super) const REMARK: &str = "Hold it";
+pub(super) const ESCAPE: char = '\u{1b}';
 /// A text is cut off at so many times the stickers that it should have.
 const FAR_TOO_LONG: usize = 8;
 /// So many symbols more than there are faces may be slips of the pen.
@@ -41,13 +42,23 @@ pub(crate) struct RowReader<'a> {
 
 fn separates(c: char) -> bool {
     let is_frame = ('\u{2500}'..='\u{257f}').contains(&c) || "·‘’“”–—，、\u{fe0f}".contains(c);
-    c.is_whitespace() || c.is_ascii_punctuation() && c != '?' || is_frame
+    c.is_whitespace() || c == ESCAPE || c.is_ascii_punctuation() && c != '?' || is_frame
+}
+
+/// Passes over separators, and over the colour codes of a net that was saved from a terminal.
+fn from_next_word(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start_matches(|c| c != ESCAPE && separates(c));
+        let Some(code) = text.strip_prefix(ESCAPE) else { return text };
+        let code = code.trim_start_matches(|c: char| c.is_ascii_digit() || "[;".contains(c));
+        text = code.strip_prefix('m').unwrap_or(code);
+    }
 }
 
 /// The words of `text`, each with what follows it. A shade and its colour are one word.
 fn words(mut text: &str) -> impl Iterator<Item = (&str, &str)> + Clone {
     std::iter::from_fn(move || {
-        text = text.trim_start_matches(separates);
+        text = from_next_word(text);
         let end_of_word = |from: usize| text[from..].find(separates).map_or(text.len(), |at| from + at);
         let mut end = end_of_word(0);
         let is_shade = SHADES.iter().any(|shade| shade.eq_ignore_ascii_case(&text[..end]));
@@ -96,7 +107,7 @@ impl<'a> RowReader<'a> {
 
     /// Adds `line` to `rows`, if it has stickers.
     pub(crate) fn add(&mut self, line: &'a str, rows: &mut Vec<Row<'a>>) {
-        if line.trim_start().starts_with(REMARK) {
+        if from_next_word(line).starts_with(REMARK) {
             return;
         }
         let most = FAR_TOO_LONG * self.wanted();

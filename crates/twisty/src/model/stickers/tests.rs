@@ -186,6 +186,9 @@ fn a_net_is_read_with_the_front_below_the_top() {
         "   +--+\n   |UF|\n   |UF|\n+--+--+--+--+\n|LL|FD|RR|UB|\n|LL|FD|RR|UB|\n   |DB|\n   |DB|",
     ] {
         assert_eq!(cube.state(&source(net)), Ok(after(&cube, "R")), "{net}");
+        let coloured =
+            net.replace('L', "\u{1b}[38;5;16m\u{1b}[48;5;214mL\u{1b}[0m").replace('U', "\u{1b}[1mU\u{1b}[0m");
+        assert_eq!(cube.state(&source(&coloured)), Ok(after(&cube, "R")), "{net}");
     }
     assert!(
         refusal("2x2x2", "UF\nUF\nLLFDRRUB\nLLFDRRUB\nDB\nDB").message().contains("which face is the front")
