@@ -2,10 +2,10 @@
 
 use deosil_base::{Error, Result};
 
+use super::named_goals;
 use super::net;
 use super::sign::Layers;
 use super::solid::{Face, Notation, Part, Slab, Solid, dot};
-use super::steps;
 use crate::model::Puzzle;
 
 const MAX_SIZE: usize = 50;
@@ -61,7 +61,7 @@ pub(super) fn cube(size: usize) -> Result<Puzzle> {
     let net = net::cube(size, &solid.shape.parts);
     let mut cube = solid.finish(notation(size), "3Rw, r, 2-3Rw, m and Rv", ["x", "y"])?.with_net(net);
     if size == 3 {
-        steps::add_to(&mut cube)?;
+        named_goals::add_to(&mut cube)?;
     }
     Ok(cube)
 }

@@ -2,12 +2,12 @@
 
 mod cube;
 mod families;
+mod named_goals;
 mod net;
 mod polyhedra;
 mod rings;
 mod sign;
 mod solid;
-mod steps;
 
 use deosil_base::wording::quoted;
 use deosil_base::{Error, ErrorKind, Result, Source};

@@ -170,8 +170,8 @@ impl Puzzle {
     ///
     /// Those of [`Puzzle::with_goal`], and `Limit` if the allowance does not suffice.
     pub fn with_goal_within(mut self, source: &Source, allowance: &Allowance) -> Result<Self> {
-        if let Some(steps) = self.steps_named(source)? {
-            self.latitude.steps = steps;
+        if let Some(sides) = self.sides_named(source)? {
+            self.latitude.sides = sides;
             return Ok(self);
         }
         let goals = if is_json(source) {

@@ -26,8 +26,8 @@ impl Puzzle {
             self.add_state(goal, &mut print);
         }
         self.add_state(&self.start, &mut print);
-        for step in &self.latitude.steps {
-            print.bytes(step.puzzle.fingerprint());
+        for side in &self.latitude.sides {
+            print.bytes(side.puzzle.fingerprint());
         }
         for adjustment in self.latitude.adjustments.iter() {
             print.bytes(adjustment.moves.join(" "));

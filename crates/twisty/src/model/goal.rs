@@ -79,7 +79,7 @@ impl Puzzle {
     pub(crate) fn aim_at(&mut self, goals: Vec<State>) -> Result<()> {
         self.start = self.start_for(&goals)?;
         self.goals = goals;
-        self.latitude.steps.clear();
+        self.latitude.sides.clear();
         self.check_bandages()
     }
 

@@ -22,7 +22,7 @@ pub(crate) struct Latitude {
     pub(crate) holdings: Arc<[Holding]>,
     pub(crate) adjustments: Arc<[Adjustment]>,
     /// The sides of the named goal that was chosen. Any of them stands in for the puzzle's own goal.
-    pub(crate) steps: Vec<Step>,
+    pub(crate) sides: Vec<ChosenSide>,
 }
 
 /// A way to hold the puzzle.
@@ -41,7 +41,7 @@ pub(crate) struct Adjustment {
 
 /// One side of a named goal, such as `cross:U`.
 #[derive(Clone, Debug)]
-pub(crate) struct Step {
+pub(crate) struct ChosenSide {
     pub(crate) name: String,
     /// The same puzzle with that goal, which may make pieces alike.
     pub(crate) puzzle: Arc<Puzzle>,
@@ -50,12 +50,12 @@ pub(crate) struct Step {
 /// The goal that a state comes nearest to.
 pub(super) struct Nearest<'a> {
     pub(super) wrong_slots: Vec<usize>,
-    pub(super) step: Option<&'a str>,
+    pub(super) side: Option<&'a str>,
 }
 
 impl Latitude {
     pub(crate) fn is_none(&self) -> bool {
-        self.holdings.is_empty() && self.adjustments.is_empty() && self.steps.is_empty()
+        self.holdings.is_empty() && self.adjustments.is_empty() && self.sides.is_empty()
     }
 }
 
@@ -148,7 +148,7 @@ impl Puzzle {
 
     /// Whether [`Puzzle::with_goal`] was given a name.
     pub fn has_named_goal(&self) -> bool {
-        !self.latitude.steps.is_empty()
+        !self.latitude.sides.is_empty()
     }
 
     /// Each power of a generator of this `order` but the 0th, spelled the shorter way round.
@@ -226,14 +226,14 @@ impl Puzzle {
 
     /// The goal of `position` that `state` misses least, however the puzzle may be held.
     pub(super) fn nearest_goal(&self, position: &Position, state: &State) -> Nearest<'_> {
-        let mut nearest = Nearest { wrong_slots: (0..self.slots()).collect(), step: None };
-        let mut consider = |state: &State, goal: &State, step| {
+        let mut nearest = Nearest { wrong_slots: (0..self.slots()).collect(), side: None };
+        let mut consider = |state: &State, goal: &State, side| {
             if state.misses(goal) < nearest.wrong_slots.len() {
                 let is_wrong = |&slot: &usize| !state.0[slot].satisfies(goal.0[slot]);
-                nearest = Nearest { wrong_slots: (0..self.slots()).filter(is_wrong).collect(), step };
+                nearest = Nearest { wrong_slots: (0..self.slots()).filter(is_wrong).collect(), side };
             }
         };
-        if position.is_literal || self.latitude.steps.is_empty() {
+        if position.is_literal || self.latitude.sides.is_empty() {
             let holdings = self.latitude.holdings.iter().skip(1).filter(|_| !position.is_literal);
             for goal in self.goals_of(position) {
                 consider(state, goal, None);
@@ -243,7 +243,7 @@ impl Puzzle {
             }
             return nearest;
         }
-        for Step { name, puzzle } in &self.latitude.steps {
+        for ChosenSide { name, puzzle } in &self.latitude.sides {
             // The faces of a named goal are those of the puzzle as it is held, whatever their colours.
             for renamed in self.renamed_each_way(state) {
                 let Ok(admitted) = puzzle.admit(renamed, &puzzle.goals) else { continue };

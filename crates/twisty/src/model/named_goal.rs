@@ -6,7 +6,7 @@ use deosil_base::wording::{listed, quoted};
 use deosil_base::{Error, Result, Source};
 
 use super::draft::MAX_GOALS_TIMES_SLOTS;
-use super::latitude::{Latitude, Step};
+use super::latitude::{ChosenSide, Latitude};
 use super::{Puzzle, State};
 
 /// In place of a side: whichever is nearest.
@@ -93,17 +93,17 @@ impl Puzzle {
     }
 
     /// The sides that `source` names, as `cross`, `cross:U` or `cross:any` do. `None` if it is no such name.
-    pub(crate) fn steps_named(&self, source: &Source) -> Result<Option<Vec<Step>>> {
+    pub(crate) fn sides_named(&self, source: &Source) -> Result<Option<Vec<ChosenSide>>> {
         let text = source.text().trim();
         let (name, side) =
             text.split_once(':').map_or((text, None), |(name, side)| (name.trim(), Some(side.trim())));
         let Some(named) = self.named_goal(name) else { return Ok(None) };
-        let chosen: Vec<&Side> = match side {
+        let wanted: Vec<&Side> = match side {
             None => vec![&named.sides[0]],
             Some(side) if side.eq_ignore_ascii_case(ANY_SIDE) => named.sides.iter().collect(),
             Some(side) => named.sides.iter().filter(|own| own.name.eq_ignore_ascii_case(side)).collect(),
         };
-        if chosen.is_empty() {
+        if wanted.is_empty() {
             let side = side.unwrap_or_default();
             let error = source.error(side, format!("{} has no side {}", quoted(name), quoted(side)));
             return Err(error.with_help(format!(
@@ -111,15 +111,15 @@ impl Puzzle {
                 listed(named.sides().into_iter().chain([ANY_SIDE]))
             )));
         }
-        let mut steps: Vec<Step> = Vec::new();
-        for Side { name, goals } in chosen {
-            if steps.iter().all(|step| step.puzzle.goals != *goals) {
+        let mut sides: Vec<ChosenSide> = Vec::new();
+        for Side { name, goals } in wanted {
+            if sides.iter().all(|side| side.puzzle.goals != *goals) {
                 let name =
                     if name.is_empty() { named.name.clone() } else { format!("{}:{name}", named.name) };
-                steps.push(self.step(name, goals)?);
+                sides.push(self.chosen_side(name, goals)?);
             }
         }
-        Ok(Some(steps))
+        Ok(Some(sides))
     }
 
     /// Lists the names beside `error`, if `source` may have been meant as one.
@@ -134,23 +134,24 @@ impl Puzzle {
             .with_help(format!("the named goals are {names}"))
     }
 
-    fn step(&self, name: String, goals: &[State]) -> Result<Step> {
+    fn chosen_side(&self, name: String, goals: &[State]) -> Result<ChosenSide> {
         let mut puzzle = Self { latitude: Latitude::default(), named_goals: Vec::new(), ..self.clone() };
         puzzle.aim_at(goals.to_vec())?;
-        Ok(Step { name, puzzle: Arc::new(puzzle) })
+        Ok(ChosenSide { name, puzzle: Arc::new(puzzle) })
     }
 
-    /// Gives the chosen steps the puzzle's present moves.
-    pub(super) fn renew_steps(&mut self) -> Result<()> {
-        let renewed = self.latitude.steps.iter().map(|step| self.step(step.name.clone(), &step.puzzle.goals));
-        self.latitude.steps = renewed.collect::<Result<_>>()?;
+    /// Gives the chosen sides the puzzle's present moves.
+    pub(super) fn renew_sides(&mut self) -> Result<()> {
+        let renewed =
+            self.latitude.sides.iter().map(|side| self.chosen_side(side.name.clone(), &side.puzzle.goals));
+        self.latitude.sides = renewed.collect::<Result<_>>()?;
         Ok(())
     }
 
     /// The puzzle whose states are counted: with a named goal, one that tells only as much apart as that does.
     /// `None` for several sides, which tell different pieces apart.
     pub(crate) fn as_counted(&self) -> Option<&Self> {
-        match &self.latitude.steps[..] {
+        match &self.latitude.sides[..] {
             [] => Some(self),
             [only] => Some(&only.puzzle),
             _ => None,

@@ -77,13 +77,13 @@ impl Puzzle {
             return Err(Error::new("the state belongs to another puzzle"));
         }
         let state = self.admit(state, goals.as_ref().unwrap_or(&self.goals))?;
-        for step in &self.latitude.steps {
+        for side in &self.latitude.sides {
             if goals.is_some() {
                 return Err(Error::new(
                     "a position that leaves slots open has its own goal, and cannot take a named one",
                 ));
             }
-            step.puzzle.admit(state.clone(), &step.puzzle.goals)?;
+            side.puzzle.admit(state.clone(), &side.puzzle.goals)?;
         }
         Ok(Position {
             name: name.to_owned(),

@@ -131,7 +131,7 @@ impl Puzzle {
     pub fn with_moves(mut self, list: &Source) -> Result<Self> {
         self.generators = self.generators_in(list)?;
         self.restricted = true;
-        self.renew_steps()?;
+        self.renew_sides()?;
         Ok(self)
     }
 

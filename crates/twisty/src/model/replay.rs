@@ -216,11 +216,11 @@ impl Puzzle {
     fn judge_end(&self, position: &Position, replay: &mut Replay) {
         let mut fewest_wrong: Option<Vec<usize>> = None;
         for (after, end) in self.adjusted(position, &replay.state) {
-            let Nearest { wrong_slots, step } = self.nearest_goal(position, &end);
+            let Nearest { wrong_slots, side } = self.nearest_goal(position, &end);
             if wrong_slots.len() <= position.wildcards {
                 replay.state = end;
                 replay.after = after.to_vec();
-                replay.goal = step.map(str::to_owned);
+                replay.goal = side.map(str::to_owned);
                 return;
             }
             if fewest_wrong.as_ref().is_none_or(|fewest| wrong_slots.len() < fewest.len()) {

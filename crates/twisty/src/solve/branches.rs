@@ -18,14 +18,14 @@ use crate::search::SolveOptions;
 /// A position whose goals count only as they are written.
 pub(super) struct Branch {
     /// The side of the named goal, if there is one.
-    pub(super) step: Option<usize>,
+    pub(super) side: Option<usize>,
     pub(super) position: Position,
 }
 
-/// A state and its goals, in the labels of the puzzle or of one of its steps.
+/// A state and its goals, in the labels of the puzzle or of one of its sides.
 #[derive(PartialEq)]
 struct Task {
-    step: Option<usize>,
+    side: Option<usize>,
     state: State,
     goals: Vec<State>,
 }
@@ -37,7 +37,7 @@ impl Solver<'_> {
             return None;
         }
         let tasks = self.tasks(position);
-        if let [Task { step: None, state, goals }] = &tasks[..]
+        if let [Task { side: None, state, goals }] = &tasks[..]
             && *state == position.state
             && goals == self.puzzle.goals_of(position)
         {
@@ -56,41 +56,41 @@ impl Solver<'_> {
         let literal =
             Position { known_solution, undone_scramble: None, is_literal: true, ..position.clone() };
         if position.is_literal || self.puzzle.latitude.is_none() {
-            return vec![Branch { step: None, position: literal }];
+            return vec![Branch { side: None, position: literal }];
         }
         let tasks = self.tasks(position);
-        let branch = |Task { step, state, goals }| {
-            let goals = (goals != self.puzzle_of(step).goals).then_some(goals);
-            Branch { step, position: Position { state, goals, ..literal.clone() } }
+        let branch = |Task { side, state, goals }| {
+            let goals = (goals != self.puzzle_of(side).goals).then_some(goals);
+            Branch { side, position: Position { state, goals, ..literal.clone() } }
         };
         tasks.into_iter().map(branch).collect()
     }
 
     pub(super) fn solve_branch(
         &mut self,
-        Branch { step, position }: &Branch,
+        Branch { side, position }: &Branch,
         options: SolveOptions,
         to_come: usize,
         budget: &Budget,
         report: &mut Report<'_>,
     ) -> Result<Answer> {
-        let Some(step) = *step else {
+        let Some(side) = *side else {
             return self.solve_literally(position, options, to_come, budget, report);
         };
-        let steps = &self.puzzle.latitude.steps;
-        if self.step_solvers.is_empty() {
-            for step in steps {
-                let mut solver = Solver::owning(step.puzzle.clone(), options);
+        let sides = &self.puzzle.latitude.sides;
+        if self.side_solvers.is_empty() {
+            for side in sides {
+                let mut solver = Solver::owning(side.puzzle.clone(), options);
                 solver.tuning = self.tuning;
-                self.step_solvers.push(solver);
+                self.side_solvers.push(solver);
             }
         }
-        let budget = budget.clone().with_memory(budget.memory() / steps.len());
-        self.step_solvers[step].solve_literally(position, options, to_come, &budget, report)
+        let budget = budget.clone().with_memory(budget.memory() / sides.len());
+        self.side_solvers[side].solve_literally(position, options, to_come, &budget, report)
     }
 
-    fn puzzle_of(&self, step: Option<usize>) -> &Puzzle {
-        step.map_or(&*self.puzzle, |step| &self.puzzle.latitude.steps[step].puzzle)
+    fn puzzle_of(&self, side: Option<usize>) -> &Puzzle {
+        side.map_or(&*self.puzzle, |side| &self.puzzle.latitude.sides[side].puzzle)
     }
 
     /// The shorter of the user's solution and the scramble undone.
@@ -115,10 +115,10 @@ impl Solver<'_> {
         let puzzle = &*self.puzzle;
         let mut tasks: Vec<Task> = Vec::new();
         for (_, state) in puzzle.adjusted(position, &position.state) {
-            let mut own = if puzzle.latitude.steps.is_empty() {
+            let mut own = if puzzle.latitude.sides.is_empty() {
                 vec![self.towards_own_goals(position, state)]
             } else {
-                self.towards_steps(position, &state)
+                self.towards_sides(position, &state)
             };
             own.retain(|task| !tasks.contains(task));
             tasks.extend(own);
@@ -159,21 +159,21 @@ impl Solver<'_> {
             (written.iter().position(|own| own == goal).unwrap_or(usize::MAX), goal.clone())
         });
         goals.dedup();
-        Task { step: None, state, goals }
+        Task { side: None, state, goals }
     }
 
-    fn towards_steps(&self, position: &Position, state: &State) -> Vec<Task> {
+    fn towards_sides(&self, position: &Position, state: &State) -> Vec<Task> {
         let each_way = self.puzzle.renamed_each_way(state);
         let mut tasks = Vec::new();
-        for (number, step) in self.puzzle.latitude.steps.iter().enumerate() {
+        for (number, side) in self.puzzle.latitude.sides.iter().enumerate() {
             let mut goals: Vec<State> = Vec::new();
-            for goal in step.puzzle.goals.iter().flat_map(|goal| self.before_free_turns(position, goal)) {
+            for goal in side.puzzle.goals.iter().flat_map(|goal| self.before_free_turns(position, goal)) {
                 if !goals.contains(&goal) {
                     goals.push(goal);
                 }
             }
-            let admitted = each_way.iter().filter_map(|state| step.puzzle.admit(state.clone(), &goals).ok());
-            tasks.extend(admitted.map(|state| Task { step: Some(number), state, goals: goals.clone() }));
+            let admitted = each_way.iter().filter_map(|state| side.puzzle.admit(state.clone(), &goals).ok());
+            tasks.extend(admitted.map(|state| Task { side: Some(number), state, goals: goals.clone() }));
         }
         let is_in_reach =
             |task: &Task| task.goals.iter().any(|goal| may_reach(&self.orbits, &task.state, goal));

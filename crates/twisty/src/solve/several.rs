@@ -89,7 +89,7 @@ impl Solver<'_> {
                 .with_help("leave out --shard and --checkpoint, or solve one side at a time"));
         }
         // Branches of one goal share its tables.
-        let sharing = branches.len() / self.puzzle.latitude.steps.len().max(1);
+        let sharing = branches.len() / self.puzzle.latitude.sides.len().max(1);
         let round = Round { branches, options, to_come: ((to_come + 1) * sharing).saturating_sub(1) };
         let mut standing = Standing { bounds: vec![Some(0); branches.len()], best: None, obstacle: None };
         let mut unsettled;
@@ -237,8 +237,8 @@ fn has_free_end(puzzle: &Puzzle, moves: &[String]) -> bool {
 
 fn solves_any(puzzle: &Puzzle, branches: &[Branch], moves: &[String]) -> bool {
     let moves = Source::new("solution", moves.join(" "));
-    branches.iter().any(|Branch { step, position }| {
-        let puzzle = step.map_or(puzzle, |step| &puzzle.latitude.steps[step].puzzle);
+    branches.iter().any(|Branch { side, position }| {
+        let puzzle = side.map_or(puzzle, |side| &puzzle.latitude.sides[side].puzzle);
         puzzle.check(position, &moves, Metric::Turn).is_ok_and(|replay| replay.fault.is_none())
     })
 }

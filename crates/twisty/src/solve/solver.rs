@@ -28,7 +28,7 @@ pub struct Solver<'a> {
     /// The puzzle's orbits, once a position has been re-expressed.
     pub(super) orbits: Vec<SlotOrbit>,
     /// One for each side of a named goal, once a position has needed them.
-    pub(super) step_solvers: Vec<Solver<'static>>,
+    pub(super) side_solvers: Vec<Solver<'static>>,
     /// The length that will do for a scramble, once one was asked for.
     pub(super) short_enough: Option<usize>,
 }
@@ -89,7 +89,7 @@ impl<'a> Solver<'a> {
             solved: 0,
             kept: None,
             orbits: Vec::new(),
-            step_solvers: Vec::new(),
+            side_solvers: Vec::new(),
             short_enough: None,
         }
     }

@@ -8,7 +8,7 @@ use crate::model::{Label, NamedGoal, Piece, Puzzle, Side, State};
 
 const CENTRES: &str = "U D F B R L";
 /// Each goal's name, its default face, and its corners and edges. Pieces with one label are alike.
-const STEPS: [(&str, &str, &str); 6] = [
+const GOALS: [(&str, &str, &str); 6] = [
     ("cross", "D", "? ? ? ? ? ? ? ? | ? ? ? ? DF DR DL DB ? ? ? ?"),
     ("xcross", "D", "? ? ? ? DFR ? ? ? | ? ? ? ? DF DR DL DB FR ? ? ?"),
     ("f2l", "D", "? ? ? ? DFR DLF DRB DBL | ? ? ? ? DF DR DL DB FR FL BR BL"),
@@ -26,7 +26,7 @@ pub(super) fn add_to(cube: &mut Puzzle) -> Result<()> {
         rotations.push(cube.transform_of(&source, source.text())?);
     }
     let centres = cube.sets[cube.sets.len() - 1].slots.clone();
-    for (name, default_face, pieces) in STEPS {
+    for (name, default_face, pieces) in GOALS {
         let source = Source::new(name, format!("{pieces} | {CENTRES}"));
         let goal = cube.read_state(&source, source.text(), true)?;
         let mut sides: Vec<Side> = Vec::new();
