@@ -70,7 +70,7 @@ pub(super) struct PositionsArgs {
     #[arg(long, value_name = "MOVES")]
     alg: Option<String>,
     /// The position: a label for each slot, or the stickers of a cube (faces U R F D L B, row by row) as colours or face letters
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     state: Option<String>,
 }
 

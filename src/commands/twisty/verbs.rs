@@ -56,8 +56,9 @@ impl Solve {
         let mut request = SolveRequest::new(self.definition, self.positions.into());
         request.metric = self.counting.metric();
         request.optimal = self.optimal;
-        request.slack = self.up_to.or(self.slack).or(self.all.then_some(0));
-        request.max_length = self.up_to.or(self.max_length);
+        request.slack = self.slack.or(self.all.then_some(0));
+        request.max_length = self.max_length;
+        request.up_to = self.up_to;
         request.enough = self.enough;
         request.known = self.known;
         request.shard = self.shard;
@@ -75,7 +76,7 @@ pub(crate) struct Apply {
     #[arg(value_name = "MOVES")]
     sequence: String,
     /// The state to start from, as labels or stickers [default: the goal]
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     state: Option<String>,
 }
 
@@ -214,7 +215,7 @@ pub(crate) struct Draw {
     #[command(flatten)]
     definition: SolvedArgs,
     /// The state to draw, as labels or stickers [default: the goal]
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     state: Option<String>,
     /// Moves to make before drawing
     #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use deosil_base::{Error, Result, Source};
+use deosil_base::{Error, ErrorKind, Result, Source};
 use deosil_twisty::{Position, Puzzle, Santa};
 
 use super::definition::{Definition, Found};
@@ -79,7 +79,8 @@ impl Positions {
         let mut puzzle = definition.pick(found, job)?;
         let positions = match self {
             Self::Read(input) => {
-                let source = job.files.read(input)?;
+                let source =
+                    job.files.read(input).map_err(|error| with_hint_of_moves(&puzzle, input, error))?;
                 job.note_all(&puzzle.notes_on(&source));
                 afford_reading(&puzzle, &source, job)?;
                 let budget = job.set_up_budget().with_seed(seed);
@@ -130,6 +131,17 @@ fn santa_batches(
         batches.push(Batch { puzzle: definition.change(Arc::new(puzzle), job)?, positions });
     }
     Ok(batches)
+}
+
+/// Points to `--alg`, if a file that is not there has a sequence for its name.
+fn with_hint_of_moves(puzzle: &Puzzle, input: &Input, error: Error) -> Error {
+    let Input::File(path) = input else { return error };
+    let is_sequence = puzzle.count_steps(&Source::new("a name", path.to_string_lossy())).is_ok();
+    if error.kind() == ErrorKind::NotFound && is_sequence {
+        error.with_help("give moves with --alg")
+    } else {
+        error
+    }
 }
 
 fn slots(puzzle: &Puzzle) -> usize {

@@ -132,6 +132,9 @@ impl ScrambleRequest {
         let mut job = Job::new(context);
         let puzzle = self.definition.puzzle(&job)?;
         let mut scrambler = Scrambler::new(&puzzle, self.metric, &job.budget())?;
+        if puzzle.has_named_goal() {
+            job.note("a named goal changes nothing here: every state is drawn, and not just those that have reached it");
+        }
         let status = if scrambler.is_uniform() { Status::Exact } else { Status::Found };
         if status == Status::Found {
             job.note(

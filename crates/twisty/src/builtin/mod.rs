@@ -62,9 +62,8 @@ impl Puzzle {
             "skewb" => polyhedra::skewb(),
             "megaminx" => polyhedra::megaminx(),
             _ => {
-                if let Some(&[size, y, z]) = numbers(&lower, 'x').as_deref()
-                    && size == y
-                    && size == z
+                if let Some(sizes @ &[size, _] | sizes @ &[size, _, _]) = numbers(&lower, 'x').as_deref()
+                    && sizes.iter().all(|&other| other == size)
                 {
                     return cube::cube(size);
                 }

@@ -25,22 +25,40 @@ pub(super) fn add_to(cube: &mut Puzzle) -> Result<()> {
         let source = Source::new("a rotation", rotation);
         rotations.push(cube.transform_of(&source, source.text())?);
     }
-    let centres = cube.sets[cube.sets.len() - 1].slots.clone();
     for (name, default_face, pieces) in GOALS {
         let source = Source::new(name, format!("{pieces} | {CENTRES}"));
         let goal = cube.read_state(&source, source.text(), true)?;
         let mut sides: Vec<Side> = Vec::new();
         for rotation in &rotations {
             let turned = rotation.apply(&goal);
-            let face = centres.clone().find(|&slot| cube.labels.text(turned.0[slot].label) == default_face);
-            let name = cube.labels.text(cube.home.0[face.expect("every goal has the centres")].label);
+            let name = place_of(cube, &turned, default_face);
             if sides.iter().all(|side| side.name != name) {
                 sides.push(Side { name, goals: vec![named_after_home(&turned, &cube.home)] });
             }
         }
         cube.add_named_goal(NamedGoal { name: name.to_owned(), sides })?;
     }
-    Ok(())
+    add_xcrosses(cube)
+}
+
+/// `xcross` with each of its pairs. A side such as `D-FR` names the face, and the edge of the pair.
+fn add_xcrosses(cube: &mut Puzzle) -> Result<()> {
+    let xcross = cube.named_goals.iter().find(|named| named.name == "xcross").expect("it is among the goals");
+    let mut sides = Vec::new();
+    for rotation in cube.all_rotations()? {
+        let turned = rotation.apply(&xcross.sides[0].goals[0]);
+        let name = format!("{}-{}", place_of(cube, &turned, "D"), place_of(cube, &turned, "FR"));
+        sides.push(Side { name, goals: vec![named_after_home(&turned, &cube.home)] });
+    }
+    sides.sort_by_key(|side| (!side.name.starts_with('D'), side.name != "D-FR", side.name.clone()));
+    cube.add_named_goal(NamedGoal { name: "xcrosses".to_owned(), sides })
+}
+
+/// The name of the slot in which `state` has the piece with this label.
+fn place_of(cube: &Puzzle, state: &State, label: &str) -> String {
+    let label = cube.labels.find(label);
+    let slot = state.0.iter().position(|piece| Some(piece.label) == label).expect("the goal has that piece");
+    cube.labels.text(cube.home.0[slot].label)
 }
 
 /// Gives alike pieces the label of the first slot that they are in, and makes the one there untwisted.

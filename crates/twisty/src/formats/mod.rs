@@ -98,6 +98,8 @@ impl Puzzle {
     pub fn notes_on(&self, source: &Source) -> Vec<String> {
         if is_json(source) {
             kpuzzle::note_on_pattern(self, source).into_iter().collect()
+        } else if !ksolve::holds_positions(self, source) && self.holds_scrambles(source) {
+            self.notes_on_scrambles(source)
         } else {
             Vec::new()
         }

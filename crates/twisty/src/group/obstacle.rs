@@ -115,7 +115,7 @@ impl<P: Clone + Deref<Target = Puzzle>> Obstacles<P> {
             return format!("no move brings another piece to {place}, where the goal has {text}");
         }
         format!(
-            "no move carries a piece into or out of {place}, where the goal has {} labelled {text} and this position has {}",
+            "no move carries a piece into or out of {place}, taken together, where the goal has {} labelled {text} and this position has {}",
             counted(count(goal, label), "piece"),
             count(start, label)
         )

@@ -170,7 +170,7 @@ impl Puzzle {
     }
 
     /// Every way to hold the puzzle, with the identity first.
-    pub(super) fn all_rotations(&self) -> Result<Vec<Transform>> {
+    pub(crate) fn all_rotations(&self) -> Result<Vec<Transform>> {
         let all = self.products(&self.rotation_transforms()).ok_or_else(|| {
             Error::limit(format!(
                 "the rotations make more ways to hold the puzzle than the limit of {MAX_WAYS}"

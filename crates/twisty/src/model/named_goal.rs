@@ -43,6 +43,15 @@ impl NamedGoal {
     pub fn sides(&self) -> Vec<&str> {
         self.sides.iter().map(|side| side.name.as_str()).filter(|name| !name.is_empty()).collect()
     }
+
+    /// Two sides with one goal may be named together, as in `eo:FB`.
+    fn side(&self, name: &str) -> Option<&Side> {
+        let find = |name: &str| self.sides.iter().find(|side| side.name.eq_ignore_ascii_case(name));
+        find(name).or_else(|| {
+            let (first, second) = name.split_at_checked(1)?;
+            find(first).filter(|first| find(second).is_some_and(|second| second.goals == first.goals))
+        })
+    }
 }
 
 impl Puzzle {
@@ -101,7 +110,7 @@ impl Puzzle {
         let wanted: Vec<&Side> = match side {
             None => vec![&named.sides[0]],
             Some(side) if side.eq_ignore_ascii_case(ANY_SIDE) => named.sides.iter().collect(),
-            Some(side) => named.sides.iter().filter(|own| own.name.eq_ignore_ascii_case(side)).collect(),
+            Some(side) => named.side(side).into_iter().collect(),
         };
         if wanted.is_empty() {
             let side = side.unwrap_or_default();
@@ -125,8 +134,13 @@ impl Puzzle {
     /// Lists the names beside `error`, if `source` may have been meant as one.
     pub(crate) fn with_goal_names(&self, source: &Source, error: Error) -> Error {
         let text = source.text().trim();
-        if self.named_goals.is_empty() || text.len() > LONGEST_SLIP || text.contains(char::is_whitespace) {
+        if text.len() > LONGEST_SLIP || text.contains(char::is_whitespace) {
             return error;
+        }
+        if self.named_goals.is_empty() {
+            let message =
+                format!("{} names no goals, and {} is too short for a state", self.name, quoted(text));
+            return if self.net.is_some() { source.error(text, message) } else { error };
         }
         let names = listed(self.named_goals.iter().take(NAMES_SHOWN).map(NamedGoal::name));
         source

@@ -94,6 +94,13 @@ pub struct Puzzle {
 
 /// The words of a list of moves, such as `U,R,F2`.
 pub(crate) fn move_words(list: &str) -> impl Iterator<Item = &str> {
+    // A group is often written as `<R,U>`.
+    let list = list
+        .trim()
+        .strip_prefix('<')
+        .and_then(|rest| rest.strip_suffix('>'))
+        .filter(|rest| !rest.contains(['<', '>']) && rest.contains(char::is_alphabetic))
+        .unwrap_or(list);
     list.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
 }
 

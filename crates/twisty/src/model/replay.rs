@@ -147,11 +147,32 @@ impl Puzzle {
                 self.judge_end(position, &mut replay);
             }
             if replay.fault.is_none() {
-                return Ok(Replay { before: before.to_vec(), ..replay });
+                let length =
+                    replay.length.saturating_sub(self.cost_of_free_ends(position, &sequence, metric)?);
+                return Ok(Replay { before: before.to_vec(), length, ..replay });
             }
             first_failure.get_or_insert(replay);
         }
         Ok(first_failure.expect("there is always the start that is not adjusted"))
+    }
+
+    /// What the free turns would cost that are written at the start and the end of a solution.
+    fn cost_of_free_ends(&self, position: &Position, sequence: &Sequence<'_>, metric: Metric) -> Result<u64> {
+        if position.is_literal || !self.has_free_turns() {
+            return Ok(0);
+        }
+        let mut router = Router::new(self);
+        let mut cost = 0u64;
+        let mut add_if_free = |token: Token<'_>| {
+            let transform = token.transform();
+            self.latitude.adjustments.iter().find(|free| free.transform == transform).ok_or(())?;
+            cost = cost.saturating_add(router.allowed_routes(&token).first().ok_or(())?.cost(metric));
+            Ok::<(), ()>(())
+        };
+        if sequence.each_token(&mut add_if_free)?.is_err() {
+            let _ = sequence.each_token_undone(&mut add_if_free)?;
+        }
+        Ok(cost)
     }
 
     /// Takes repeats by squaring, if there are any and no move can be at fault. Says whether it did.

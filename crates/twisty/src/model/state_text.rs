@@ -12,7 +12,7 @@ use deosil_base::wording::{counted, listed, quoted};
 use deosil_base::{Error, Result, Source};
 
 use super::labels::{fold_case, separates_labels};
-use super::{Label, Piece, Puzzle, Set, State};
+use super::{Label, Piece, Puzzle, Set, State, words_of};
 
 /// How many labels the help of an error lists.
 const LABELS_SHOWN: usize = 20;
@@ -36,6 +36,11 @@ impl Puzzle {
         }
         match self.read_stickers(text) {
             Err(_) if self.looks_like_labels(text.text()) => as_labels,
+            Err(error)
+                if text.text().contains('\'') && words_of(text.text()).all(|word| self.is_move(word)) =>
+            {
+                Err(error.with_help("these look like moves, which --alg takes"))
+            }
             as_stickers => as_stickers.map(|(state, _)| state),
         }
     }
@@ -91,6 +96,10 @@ impl Puzzle {
 
     /// Reads `text`, a part of `source`, whose labels must be the puzzle's. Only a goal may leave slots open.
     pub(crate) fn read_state(&self, source: &Source, text: &str, is_goal: bool) -> Result<State> {
+        // A list may keep the brackets that a program printed.
+        let is_label = |word: &str| self.labels.find(word).is_some();
+        let inner = text.trim().strip_prefix(['[', '(']).and_then(|rest| rest.strip_suffix([']', ')']));
+        let text = inner.filter(|_| !State::words(text).next().is_some_and(is_label)).unwrap_or(text);
         let known = self.known_labels();
         let initials = self.labels.initials(&known);
         let by_initial = |word: &str| {
@@ -216,9 +225,12 @@ impl State {
         for (word, twists) in words.zip(twists) {
             let piece = match word.split_once(':') {
                 Some((name, twist)) => read_twisted(label(name)?, source, twist, twists)?,
-                None => match label(word)? {
-                    Label::ANY => Piece::new(Label::ANY, 0, 1),
-                    label => Piece::new(label, 0, twists),
+                None => match (label(word), word.strip_prefix('-')) {
+                    (Ok(Label::ANY), _) => Piece::new(Label::ANY, 0, 1),
+                    (Ok(label), _) => Piece::new(label, 0, twists),
+                    // As in a signed permutation.
+                    (Err(_), Some(name)) if twists == 2 => Piece::new(label(name)?, 1, twists),
+                    (Err(error), _) => return Err(error),
                 },
             };
             pieces.push(piece);

@@ -4,9 +4,11 @@
 //! *frame*, through which the moves that are still to be undone are seen.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use deosil_base::{Allowance, Result, Source};
 use num_bigint::BigInt;
+use num_integer::Integer;
 
 use super::route::Router;
 use super::sequence::Sequence;
@@ -52,7 +54,7 @@ impl Puzzle {
             None => self.undone_through_frames(&sequence)?,
             plainly => plainly,
         };
-        Ok(Position { undone_scramble: undone.map(|moves| moves.join(" ")), ..position })
+        Ok(Position { undone_scramble: undone.map(|moves| self.merged(moves).join(" ")), ..position })
     }
 
     /// The inverse of a solution that a search has found.
@@ -78,6 +80,37 @@ impl Puzzle {
             Ok::<(), ()>(())
         })?;
         Ok(ending.is_ok().then_some(moves))
+    }
+
+    /// Merges powers of one move that only moves of other slots stand between.
+    fn merged(&self, moves: Vec<String>) -> Vec<String> {
+        let is_mergeable =
+            |base: usize| self.generators.iter().filter(|generator| generator.base == base).count() == 1;
+        let tokens: Option<Vec<(usize, BigInt)>> = moves.iter().map(|word| self.split_move(word)).collect();
+        let Some(tokens) = tokens.filter(|_| !self.bandages.any()) else { return moves };
+        let mut apart = HashMap::new();
+        let mut are_apart = |a: usize, b: usize| {
+            let is_shared =
+                |slot| self.moves[a].transform.changes(slot) && self.moves[b].transform.changes(slot);
+            *apart.entry((a, b)).or_insert_with(|| !(0..self.slots()).any(is_shared))
+        };
+        let mut orders: HashMap<usize, BigInt> = HashMap::new();
+        let mut kept: Vec<(usize, BigInt, String)> = Vec::new();
+        for ((base, power), word) in tokens.into_iter().zip(moves) {
+            let last = kept.iter().rposition(|&(other, ..)| !are_apart(base, other));
+            let Some(last) = last.filter(|&last| kept[last].0 == base && is_mergeable(base)) else {
+                kept.push((base, power, word));
+                continue;
+            };
+            let order = orders.entry(base).or_insert_with(|| self.moves[base].transform.order().into());
+            let sum = (&kept[last].1 + &power).mod_floor(order);
+            match i32::try_from(&sum) {
+                Ok(0) => drop(kept.remove(last)),
+                Ok(times) => kept[last] = (base, sum, self.spell(Generator { base, power: 1 }, times)),
+                Err(_) => kept.push((base, power, word)),
+            }
+        }
+        kept.into_iter().map(|(.., word)| word).collect()
     }
 
     fn undone_through_frames(&self, sequence: &Sequence<'_>) -> Result<Option<Vec<String>>> {

@@ -136,6 +136,7 @@ fn a_cube_at_home_is_the_same_problem_either_way() {
 fn a_scramble_is_undone_through_its_rotations() {
     for (name, moves, most) in [
         ("2x2x2", "L D2 B' x U", 4),
+        ("3x3x3", "R U D U F F' L", 4),
         ("3x3x3", "r U M' y2 [f, D] // a remark", 8),
         ("4x4x4", "Rw U2 3Fw' 2L z Bw2", 7),
         ("megaminx", "R++ D-- R-- D++ U'", 5),
@@ -175,6 +176,10 @@ fn the_faces_of_a_step_are_those_of_the_cube_as_it_is_held() {
         solved(&cube, &after(&cube, moves)).lower_bound
     };
     assert_eq!([length("cross", "x U"), length("cross:U", "x U"), length("cross:any", "x U R")], [0, 1, 1]);
+    assert_eq!(
+        [length("xcrosses:D-FR", "R U' R'"), length("xcrosses:any", "R U' R'"), length("eo:FB", "F")],
+        [3, 0, 1]
+    );
     assert_eq!([length("eo", "y F"), length("eo:R", "y F"), length("eo:R", "y R")], [1, 0, 1]);
     assert_eq!([length("dr:F", "z F U2"), length("oll:L", "y R"), length("oll:L", "y U")], [0, 0, 1]);
 }
@@ -189,6 +194,9 @@ fn free_turns_stand_apart_from_the_solution() {
     let whole = [replay.before, moves, replay.after].concat();
     let plain = Puzzle::builtin("3x3x3").unwrap();
     assert!(is_solved_by(&plain, &after(&plain, "U R U R' U R U2 R' U2"), &whole));
+
+    let padded = text("(U') R U2 R' U' R U' R' (U2)");
+    assert_eq!(cube.check(&after(&cube, "R U R' U R U2 R' U"), &padded, Metric::Turn).unwrap().length, 7);
 
     let two_faces = cube.with_moves(&text("R,U")).unwrap();
     assert_eq!(listed(&two_faces, "U R U R' U R U2 R' U2", 3), ["R U2 R' U' R U' R'"]);

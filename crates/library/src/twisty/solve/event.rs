@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::report::{FreeTurns, SolveReport, list_row};
+use super::details::{Details, list_row};
+use super::report::SolveReport;
 use crate::report::Report;
 use crate::twisty::picture::{terminal_net, terminal_picture};
 use crate::twisty::positions::Batch;
@@ -13,8 +14,8 @@ use crate::twisty::positions::Batch;
 pub enum SolveEvent<'a> {
     /// What a person wants to see before the answers.
     Heading(Heading<'a>),
-    /// One solution of a list, shorter ones first, with its free turns if any move has them. The position's report follows the last.
-    Solution(&'a [String], Option<&'a FreeTurns>),
+    /// One solution of a list, shorter ones first, with its details if it has any. The position's report follows the last.
+    Solution(&'a [String], Option<&'a Details>),
     /// The end of a position.
     Report(&'a SolveReport),
 }
@@ -24,7 +25,7 @@ impl SolveEvent<'_> {
     pub fn styled_text(&self) -> String {
         match self {
             Self::Heading(heading) => heading.styled_text(),
-            Self::Solution(moves, free) => list_row(moves, *free),
+            Self::Solution(moves, details) => list_row(moves, *details),
             Self::Report(report) => report.styled_text(),
         }
     }

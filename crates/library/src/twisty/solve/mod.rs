@@ -1,12 +1,14 @@
 //! `twisty solve`.
 
+mod details;
 mod event;
 mod json_writer;
 mod pass;
 mod report;
 mod request;
 
+pub use details::Details;
 pub use event::{Heading, SolveEvent};
 pub use json_writer::JsonWriter;
-pub use report::{FreeTurns, Phase, SolveReport};
+pub use report::{Phase, SolveReport};
 pub use request::SolveRequest;

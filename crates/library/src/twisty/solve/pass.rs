@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use deosil_base::{Result, Shard, Status, Stop};
 use deosil_twisty::{Answer, Position, Puzzle, Santa, SolveOptions, Solver};
 
+use super::details::Details;
 use super::event::{Heading, SolveEvent};
-use super::report::{FreeTurns, SolveReport, replay};
+use super::report::SolveReport;
 use crate::job::{Job, Output, Resumption};
 use crate::shard::{Problem, ShardTag};
 use crate::twisty::positions::Loaded;
@@ -18,6 +19,7 @@ pub(super) struct Pass<'a> {
     pub(super) options: SolveOptions,
     pub(super) resumption: &'a Resumption,
     pub(super) shard: Option<(Shard, Problem)>,
+    pub(super) up_to: Option<usize>,
     pub(super) are_named: bool,
 }
 
@@ -100,13 +102,14 @@ impl Pass<'_> {
         let budget = self.resumption.budget(number, job);
         let options = solver.options_for(position);
         let mut flow = ControlFlow::Continue(());
-        let mut adjustments = Vec::new();
+        let has_details = puzzle.has_free_turns() || puzzle.has_named_goal();
+        let mut details = Vec::new();
         let answer = solver.solve_each(position, &budget, |moves| {
             if options.slack.is_some() {
-                if puzzle.has_free_turns() {
-                    adjustments.extend(replay(puzzle, position, moves, options.metric).map(FreeTurns::of));
+                if has_details {
+                    details.push(Details::of(puzzle, position, moves, options.metric));
                 }
-                flow = show(SolveEvent::Solution(moves, adjustments.last()));
+                flow = show(SolveEvent::Solution(moves, details.last()));
             }
             flow
         });
@@ -132,6 +135,12 @@ impl Pass<'_> {
         }
         let mut report = SolveReport::new(puzzle, position, &answer);
         report.is_named = self.are_named;
+        if report.moves.is_none()
+            && answer.status == Status::Unknown
+            && self.up_to.is_some_and(|most| answer.lower_bound > most)
+        {
+            report = SolveReport { status: Status::Exact, reason: None, stop: None, ..report };
+        }
         if let Some((shard, problem)) = &self.shard {
             let tag = match &answer.share {
                 Some(proof) => ShardTag::of_search(*shard, problem, proof),
@@ -147,7 +156,7 @@ impl Pass<'_> {
             let longest = answer.lower_bound.saturating_add(slack);
             report.max_length = options.max_length.filter(|&most| most < longest).map(|most| most as u64);
             report.count = Some(answer.solutions);
-            report.adjustments = puzzle.has_free_turns().then_some(adjustments);
+            report.details = has_details.then_some(details);
         }
         job.restart_clock();
         Ok(show(SolveEvent::Report(&report)))

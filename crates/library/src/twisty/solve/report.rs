@@ -1,11 +1,12 @@
 //! The answer for one position, and its wording. `merge` reads it back.
 
 use deosil_base::wording::{counted, printable};
-use deosil_base::{Source, Status, Stop};
-use deosil_twisty::{Answer, Metric, Position, Puzzle, Replay};
+use deosil_base::{Status, Stop};
+use deosil_twisty::{Answer, Metric, Position, Puzzle};
 use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 
+use super::details::{Details, list_row, with_free_turns};
 use crate::report::{Outcome, Report};
 use crate::shard::{Gaps, ShardTag};
 
@@ -50,8 +51,8 @@ pub struct SolveReport {
     pub count: Option<u64>,
     /// That list, unless its solutions were shown one by one.
     pub solutions: Option<Vec<Vec<String>>>,
-    /// The free turns of each solution of the list, in its order, if any move has them.
-    pub adjustments: Option<Vec<FreeTurns>>,
+    /// For each solution of the list, its free turns and its named goal, if there are any.
+    pub details: Option<Vec<Details>>,
     /// The limit on the length, if it ends a list before the slack does.
     pub max_length: Option<u64>,
     /// In a merged report, the shards that are lacking.
@@ -62,32 +63,6 @@ pub struct SolveReport {
     /// Whether the text begins with the name.
     #[serde(skip)]
     pub(crate) is_named: bool,
-}
-
-/// The turns around a solution that cost nothing.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[non_exhaustive]
-pub struct FreeTurns {
-    /// Those that come first.
-    pub before: Vec<String>,
-    /// Those that come last.
-    pub after: Vec<String>,
-}
-
-impl FreeTurns {
-    pub(super) fn of(replay: Replay) -> Self {
-        Self { before: replay.before, after: replay.after }
-    }
-}
-
-/// What the checker says of a solution: its free turns, and the goal that it reaches.
-pub(super) fn replay(
-    puzzle: &Puzzle,
-    position: &Position,
-    moves: &[String],
-    metric: Metric,
-) -> Option<Replay> {
-    puzzle.check(position, &Source::new("the solution", moves.join(" ")), metric).ok()
 }
 
 /// A stretch of a long solution that has one purpose.
@@ -111,14 +86,12 @@ impl SolveReport {
             purpose: phase.purpose.clone(),
             solved: phase.solved,
         };
-        let says_more = puzzle.has_free_turns() || puzzle.has_named_goal();
-        let moves = answer.moves.as_ref().filter(|_| says_more);
-        let replay = moves.and_then(|moves| replay(puzzle, position, moves, answer.metric));
-        let adjusted = replay.as_ref().filter(|_| puzzle.has_free_turns());
+        let details = answer.moves.as_ref().map(|moves| Details::of(puzzle, position, moves, answer.metric));
+        let Details { before, after, goal } = details.unwrap_or_default();
         Self {
-            before: adjusted.map(|replay| replay.before.clone()),
-            after: adjusted.map(|replay| replay.after.clone()),
-            goal: replay.and_then(|replay| replay.goal),
+            before,
+            after,
+            goal,
             status: answer.status,
             length: answer.moves.as_ref().map(Vec::len),
             moves: answer.moves.clone(),
@@ -150,7 +123,7 @@ impl SolveReport {
             generators: None,
             count: None,
             solutions: None,
-            adjustments: None,
+            details: None,
             max_length: None,
             gaps: Gaps::default(),
             shard: None,
@@ -173,7 +146,7 @@ impl SolveReport {
 
     /// As a file of solutions holds it.
     pub(crate) fn output_line(&self) -> String {
-        Self { count: None, solutions: None, adjustments: None, ..self.clone() }.json() + "\n"
+        Self { count: None, solutions: None, details: None, ..self.clone() }.json() + "\n"
     }
 
     fn in_metric(&self, length: u64) -> String {
@@ -189,6 +162,9 @@ impl SolveReport {
         let least = self.in_metric(bound);
         let Some(moves) = &self.moves else {
             return match self.lower_bound {
+                Some(_) if self.status == Status::Exact => {
+                    format!("No solution is that short: any has at least {least}.")
+                }
                 Some(_) => format!("Unknown: {reason}. Any solution has at least {least}."),
                 None => format!("Unknown: {reason}."),
             };
@@ -242,9 +218,9 @@ impl Report for SolveReport {
     }
 
     fn styled_text(&self) -> String {
-        let free = |number: usize| self.adjustments.as_ref()?.get(number);
+        let details = |number: usize| self.details.as_ref()?.get(number);
         let rows = self.solutions.iter().flatten().enumerate();
-        let mut text: String = rows.map(|(number, moves)| list_row(moves, free(number))).collect();
+        let mut text: String = rows.map(|(number, moves)| list_row(moves, details(number))).collect();
         if self.is_named {
             text += &format!("{}: ", printable(&self.name));
         }
@@ -267,22 +243,6 @@ fn written(moves: &[String]) -> String {
     printable(&moves.join(" "))
 }
 
-/// Free turns stand in brackets, as cubers write them.
-fn with_free_turns(before: &[String], moves: &[String], after: &[String]) -> String {
-    let bracketed = |turns: &[String]| (!turns.is_empty()).then(|| format!("({})", turns.join(" ")));
-    let words: Vec<String> =
-        bracketed(before).into_iter().chain(moves.iter().cloned()).chain(bracketed(after)).collect();
-    written(&words)
-}
-
 fn free_row(when: &str, turns: &[String]) -> String {
     if turns.is_empty() { String::new() } else { format!("\n{when}, at no cost: {}", written(turns)) }
-}
-
-pub(super) fn list_row(moves: &[String], free: Option<&FreeTurns>) -> String {
-    let text = match free {
-        Some(FreeTurns { before, after }) => with_free_turns(before, moves, after),
-        None => written(moves),
-    };
-    format!("{:>4}  {text}\n", moves.len())
 }

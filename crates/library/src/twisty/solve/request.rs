@@ -35,6 +35,8 @@ pub struct SolveRequest {
     pub optimal: bool,
     /// Lists every solution up to so many moves longer than the shortest. With 0, it lists all shortest ones.
     pub slack: Option<usize>,
+    /// Lists every solution of at most so many moves, in place of `slack` and `max_length`. The list may be empty.
+    pub up_to: Option<usize>,
     /// Gives up beyond this length.
     pub max_length: Option<usize>,
     /// Stops at the first solution of at most so many moves. It has no effect with `optimal`, or on a list.
@@ -59,6 +61,7 @@ impl SolveRequest {
             metric: Metric::default(),
             optimal: false,
             slack: None,
+            up_to: None,
             max_length: None,
             enough: None,
             known: None,
@@ -122,6 +125,7 @@ impl SolveRequest {
             options,
             resumption: &resumption,
             shard: self.shard.map(|shard| (shard, self.problem(&loaded, options))),
+            up_to: self.up_to,
             are_named: self.positions.are_named(),
         };
         let mut tally = Tally::new(output, loaded.is_santa)?;
@@ -178,8 +182,8 @@ impl SolveRequest {
     fn options(&self, loaded: &mut Loaded, job: &Job<'_>) -> SolveOptions {
         let mut options = SolveOptions::default();
         options.metric = self.metric;
-        options.slack = self.slack;
-        options.max_length = self.max_length;
+        options.slack = self.up_to.or(self.slack);
+        options.max_length = self.up_to.or(self.max_length);
         options.enough = self.enough;
         options.is_anytime = !self.optimal;
         options.is_repeatable = job.is_seeded();
@@ -219,9 +223,9 @@ impl SolveRequest {
                     is_any_list |= solver.options_for(position).slack.is_some();
                 }
             }
-            print.bytes(self.metric.to_string()).numbers(self.slack);
+            print.bytes(self.metric.to_string()).numbers(options.slack);
             // A limit on the length changes a list, but only bounds any other search.
-            print.numbers(self.max_length.filter(|_| is_any_list));
+            print.numbers(options.max_length.filter(|_| is_any_list));
         })
     }
 
@@ -233,7 +237,9 @@ impl SolveRequest {
         if let Some(batch) = loaded.batches.first() {
             words += &format!(" of {}", title(&batch.puzzle, self.metric));
         }
-        if let Some(slack) = self.slack {
+        if let Some(most) = self.up_to {
+            words += &format!(", listing up to {most} moves");
+        } else if let Some(slack) = self.slack {
             words += &format!(", listing with a slack of {slack}");
             if let Some(most) = self.max_length {
                 words += &format!(" up to {most} moves");
