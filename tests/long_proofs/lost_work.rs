@@ -220,3 +220,51 @@ fn a_relative_cache_folder_is_ignored() {
     let listed: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(std::path::Path::new(listed["folder"].as_str().unwrap()).starts_with(&desk.0));
 }
+
+#[test]
+fn a_worse_result_never_replaces_a_better_one() {
+    let desk = Desk::new();
+    fs::write(desk.path("positions"), "L R L\nR L2 R' L\nR2 L").unwrap();
+    for (line, file, worse) in [
+        ("twisty solve rings positions", "a.json", "--max-length 2"),
+        ("twisty solve rings positions", "b.json", "--shard 1/3"),
+        ("codes strategy mastermind --pegs 3", "c.tree", "--shard 1/3"),
+    ] {
+        desk.run(&format!("{line} --output {file}"));
+        let whole = fs::read(desk.path(file)).unwrap();
+        let (_, _, notes) = desk.run(&format!("{line} --output {file} {worse}"));
+        assert!(notes.contains(".partial."), "{line} {worse}: {notes}");
+        assert_eq!(fs::read(desk.path(file)).unwrap(), whole);
+    }
+    // The answers to another problem are nothing to lose.
+    fs::write(desk.path("positions"), "R' L' R2 L3 R L2").unwrap();
+    assert_eq!(desk.run("twisty solve rings positions --output a.json").2, "");
+
+    let quarters = "aaaaaabbbbbb\n".repeat(6) + &"ccccccdddddd\n".repeat(6);
+    fs::write(desk.path("d.txt"), &quarters).unwrap();
+    let cut = desk.answer("regions solve 12x12 --parts 4 --compact --time 0s --output d.txt")["cut"].as_u64();
+    assert!(cut == Some(24) || fs::read_to_string(desk.path("d.txt")).unwrap() == quarters);
+}
+
+#[test]
+fn an_output_replaces_neither_standard_input_nor_another_output() {
+    let desk = Desk::new();
+    fs::write(desk.path("positions"), "L R L").unwrap();
+    let mut command = desk.command("twisty solve rings - --output positions");
+    command.stdin(fs::File::open(desk.path("positions")).unwrap());
+    assert_eq!(command.output().unwrap().status.code(), Some(2));
+    assert_eq!(fs::read_to_string(desk.path("positions")).unwrap(), "L R L");
+    let errors = desk.refusal("codes strategy mastermind --pegs 2 --output a.svg --chart a.svg");
+    assert!(errors.contains("two outputs"), "{errors}");
+}
+
+#[test]
+fn a_checkpoint_of_a_fixed_cube_goes_on_so() {
+    let desk = Desk::new();
+    let line = "twisty solve 4x4x4 --optimal --checkpoint saved --alg (R)(2R)(2L')(L')";
+    assert_eq!(desk.answer(&format!("{line} --fixed"))["length"], 4);
+    let (_, answers, notes) = desk.run(line);
+    assert_eq!(answers[0]["length"], 4);
+    assert!(notes.contains("--fixed"), "{notes}");
+    assert_eq!(desk.answer(&line.replace("saved", "new"))["length"], 0);
+}

@@ -20,6 +20,7 @@ const LEAST_TIME: Duration = Duration::from_millis(750);
 #[derive(Clone, Debug, Default)]
 pub struct Allowance {
     memory: Option<usize>,
+    time: Option<Duration>,
     deadline: Option<Deadline>,
     held: Arc<AtomicUsize>,
 }
@@ -35,8 +36,15 @@ impl Allowance {
     /// Ends the work `time` from now, but in no less than three quarters of a second.
     #[must_use]
     pub fn with_time(mut self, time: Duration) -> Self {
+        self.time = Some(time);
         self.deadline = Deadline::after(time.max(LEAST_TIME));
         self
+    }
+
+    /// The same with all of its time again, for the next problem of a batch.
+    #[must_use]
+    pub fn renewed(&self) -> Self {
+        self.time.map_or_else(|| self.clone(), |time| self.clone().with_time(time))
     }
 
     /// The most that [`Allowance::afford`] accepts now.

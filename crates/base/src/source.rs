@@ -66,6 +66,18 @@ impl Source {
         }
     }
 
+    /// The most memory that [`Source::from_bytes`] takes, with the bytes themselves.
+    pub fn bytes_to_decode(bytes: &[u8]) -> usize {
+        let is_wide = bytes.iter().take(2).any(|byte| matches!(byte, 0 | 0xfe | 0xff));
+        // A byte of Latin-1 can become two, which are copied once more. Two of UTF-16 can become three.
+        let copies = match (is_wide, str::from_utf8(bytes)) {
+            (true, _) => 3,
+            (false, Ok(_)) => 1,
+            (false, Err(_)) => 5,
+        };
+        bytes.len() * copies
+    }
+
     /// The name of the file or argument.
     pub fn name(&self) -> &str {
         &self.name
@@ -174,7 +186,11 @@ fn text_of(bytes: Vec<u8>) -> Option<String> {
             return Some(lines.map(decode).collect());
         }
     };
-    utf16.decode_without_bom_handling_and_without_replacement(&bytes).map(Cow::into_owned)
+    utf16.decode_without_bom_handling_and_without_replacement(&bytes).map(|text| {
+        let mut text = text.into_owned();
+        text.shrink_to_fit();
+        text
+    })
 }
 
 #[cfg(test)]

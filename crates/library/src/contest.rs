@@ -199,15 +199,17 @@ impl GenerateRequest {
                 .with_help("choose another folder, or replace it with --force"));
         }
         job.files.create_folder(&self.output)?;
+        // From here on an interruption waits for a whole case.
+        job.context.host.search_begins();
         let mut written = 0;
         let allowance = job.allowance();
         for ([input_path, output_path], input) in (1..=count).map(paths).zip(self.problem.inputs(job.seed)) {
             if job.is_cancelled() || allowance.check_time("writing the cases").is_err() {
                 break;
             }
-            job.files.replace(&input_path)?.commit(&input)?;
-            let output = self.problem.solve(&Source::new("a generated case", input))?;
-            job.files.replace(&output_path)?.commit(output)?;
+            let output = self.problem.solve(&Source::new("a generated case", &input))?;
+            job.files.replace(&input_path)?.commit_anyway(input)?;
+            job.files.replace(&output_path)?.commit_anyway(output)?;
             written += 1;
         }
         let status = if written == count { Status::Exact } else { Status::Unknown };

@@ -112,7 +112,7 @@ impl StrategyRequest {
         Ok((report, written))
     }
 
-    /// A search that a limit stopped still has a tree for every secret. That replaces any file but a better tree.
+    /// A shard, or a search that a limit stopped, still has a tree for every secret. That replaces any file but a better tree.
     fn may_replace(
         &self,
         tree_file: Option<&Output<'_>>,
@@ -120,11 +120,13 @@ impl StrategyRequest {
         game: &Game,
         job: &Job<'_>,
     ) -> bool {
-        if matches!(strategy.stop, None | Some(Stop::Bound)) {
+        if matches!(strategy.stop, None | Some(Stop::Bound)) && self.shard.is_none() {
             return true;
         }
         // A chart alone does not say which tree is better.
-        let Some((file, new)) = tree_file.zip(strategy.tree.as_ref()) else { return false };
+        let Some((file, new)) = tree_file.zip(strategy.tree.as_ref()) else {
+            return matches!(strategy.stop, None | Some(Stop::Bound));
+        };
         let rank = |tree: &Tree| (if self.by == Rule::Worst { tree.worst() } else { 0 }, tree.total());
         let old = file.earlier_file().and_then(|path| job.files.read_file(path).ok());
         let old = old.and_then(|source| deosil_codes::check(game, &source).ok());

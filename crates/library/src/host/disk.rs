@@ -57,7 +57,8 @@ impl Files for Disk {
     }
 
     fn on_disk(&self, path: &Path) -> Option<PathBuf> {
-        (!self.is_standard_input(path)).then(|| resolved(path))
+        // Standard input may be a file that the shell has opened.
+        if self.is_standard_input(path) { fs::canonicalize("/dev/stdin").ok() } else { Some(resolved(path)) }
     }
 }
 

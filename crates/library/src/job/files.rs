@@ -15,11 +15,12 @@ pub(crate) struct JobFiles<'a> {
     allowance: Allowance,
     /// The files on disk that have been read, or that hold a checkpoint.
     inputs: RefCell<Vec<PathBuf>>,
+    outputs: RefCell<Vec<PathBuf>>,
 }
 
 impl<'a> JobFiles<'a> {
     pub(super) fn new(host: &'a dyn Host, allowance: Allowance) -> Self {
-        Self { host, files: host.files(), allowance, inputs: RefCell::default() }
+        Self { host, files: host.files(), allowance, inputs: RefCell::default(), outputs: RefCell::default() }
     }
 
     pub(crate) fn exists(&self, path: &Path) -> bool {
@@ -44,14 +45,17 @@ impl<'a> JobFiles<'a> {
             self.inputs.borrow_mut().push(input);
         }
         let file = self.files.read_up_to(path, self.allowance.bytes_left().min(Source::MAX_BYTES))?;
-        self.allowance.afford(&format!("reading {}", file.name), file.bytes.len())?;
+        self.allowance.afford(&format!("reading {}", file.name), Source::bytes_to_decode(&file.bytes))?;
         Ok(file)
     }
 
     /// The place on disk of a checkpoint. No later output may replace it.
     pub(super) fn claim_checkpoint(&self, path: &Path) -> Result<PathBuf> {
-        let on_disk =
-            self.files.on_disk(path).ok_or_else(|| Error::new("--checkpoint needs a file on disk"))?;
+        let on_disk = self
+            .files
+            .on_disk(path)
+            .filter(|_| path != Path::new("-"))
+            .ok_or_else(|| Error::new("--checkpoint needs a file on disk"))?;
         self.inputs.borrow_mut().push(on_disk.clone());
         // Messages give the name as it was typed. But replacing a link would leave its target behind.
         let is_plain = !path.is_symlink() && crate::store::resolved(path) == on_disk;
@@ -73,9 +77,15 @@ impl<'a> JobFiles<'a> {
     /// Begins a file, unless that would replace an input.
     pub(crate) fn output(&self, path: &Path) -> Result<Output<'a>> {
         let output = self.replace(path)?;
-        if self.files.on_disk(path).is_some_and(|target| self.inputs.borrow().contains(&target)) {
+        let Some(target) = self.files.on_disk(path) else { return Ok(output) };
+        // A device or a pipe can take several outputs.
+        if self.outputs.borrow().contains(&target) && (target.is_file() || !target.exists()) {
+            return Err(Error::new(format!("{} is named for two outputs", path.display())));
+        }
+        if self.inputs.borrow().contains(&target) {
             return Err(Error::new(format!("writing {} would replace an input", path.display())));
         }
+        self.outputs.borrow_mut().push(target);
         Ok(output)
     }
 

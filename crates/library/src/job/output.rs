@@ -31,6 +31,11 @@ impl<'a> Output<'a> {
         self.commit_if_whole(true, content)
     }
 
+    /// As [`Output::commit`], for content that a cancellation cannot have cut short.
+    pub(crate) fn commit_anyway(self, content: impl AsRef<[u8]>) -> Result<()> {
+        self.draft?.commit(content.as_ref())
+    }
+
     /// As [`Output::commit`]. But a partial result goes beside a file that holds something, and a note says where.
     pub(crate) fn commit_if_whole(self, is_whole: bool, content: impl AsRef<[u8]>) -> Result<()> {
         if (is_whole && !self.host.is_cancelled()) || self.earlier_file().is_none() {
@@ -39,7 +44,7 @@ impl<'a> Output<'a> {
         let beside = self.free_name();
         self.draft?.commit_as(&beside, content.as_ref())?;
         self.host.note(&format!(
-            "the work is not finished, so {} is left as it was; the result so far is in {}",
+            "{} is left as it was, since this result is unfinished or worse; the result is in {}",
             self.path.display(),
             beside.display()
         ));

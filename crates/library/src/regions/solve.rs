@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use deosil_base::wording::counted;
 use deosil_base::{Error, Result, Status, Stop};
-use deosil_regions::{Format, Map, letter, verify};
+use deosil_regions::{Assignment, Format, Map, Request, letter, verify};
 use serde::Serialize;
 
 use super::map::MapChoice;
@@ -14,7 +14,7 @@ use super::measures::Measures;
 use super::picture::terminal_picture;
 use super::wanted::Wanted;
 use crate::context::Context;
-use crate::job::Job;
+use crate::job::{Job, Output};
 use crate::report::{Opaque, Outcome, Report};
 
 /// The search for the least cut uses all of its time, so it ends this much earlier for each cell of each file to write.
@@ -125,15 +125,35 @@ impl SolveRequest {
             }
             return Ok((report, Ok(())));
         }
-        report.measures = Some(Measures::new(&verify(&map, &request, &division.assignment)?));
+        let verdict = verify(&map, &request, &division.assignment)?;
+        report.measures = Some(Measures::new(&verdict));
+        let is_worse = self.compact
+            && division.status != Status::Exact
+            && outputs
+                .iter()
+                .filter_map(|(_, file)| earlier_cut(file, &map, &request, &job))
+                .any(|cut| cut < cut_of(&verdict));
         let allowance = job.allowance();
         allowance.hold("keeping the division", size_of_val(&division.assignment[..]))?;
         let written = outputs.into_iter().try_for_each(|(format, file)| {
-            file.commit(format.write_within(&map, &division.assignment, &allowance)?)
+            file.commit_if_whole(!is_worse, format.write_within(&map, &division.assignment, &allowance)?)
         });
         report.assignment = Some(division.assignment);
         Ok((report, written))
     }
+}
+
+fn cut_of(verdict: &deosil_regions::Report) -> u64 {
+    verdict.cut_weight.unwrap_or(verdict.cut as u64)
+}
+
+/// The cut of the division that `file` would replace, if that is a valid one for this request.
+fn earlier_cut(file: &Output<'_>, map: &Map, request: &Request, job: &Job<'_>) -> Option<u64> {
+    let source = job.files.read_file(file.earlier_file()?).ok()?;
+    let earlier = Assignment::read_within(map, &source, Some(request.parts()), &job.allowance()).ok()?;
+    let assignment = earlier.complete(map).ok().filter(|_| earlier.labels.len() <= request.parts())?;
+    let verdict = verify(map, request, &assignment).ok()?;
+    verdict.faults.is_empty().then(|| cut_of(&verdict))
 }
 
 fn format_of(path: &Path) -> Result<Format> {

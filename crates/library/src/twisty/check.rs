@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use deosil_base::wording::{counted, listed, printable};
+use deosil_base::wording::{counted, listed, printable, quoted};
 use deosil_base::{Error, Result, Source, Status};
 use deosil_twisty::{Metric, Position, Puzzle, Replay, Santa};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::definition::{Definition, length_in};
@@ -107,7 +107,9 @@ impl CheckRequest {
             Solutions::Moves(_) => Layout::SameForAll,
             Solutions::Read(_) if loaded.is_santa => {
                 let positions = loaded.each().map(|(puzzle, position)| (&**puzzle, position));
-                Layout::Submission(Santa::submission_for(&source, positions)?)
+                let rows = Santa::submission_for(&source, positions)?;
+                job.note_all(note_on_other_rows(&source, &loaded).as_slice());
+                Layout::Submission(rows)
             }
             Solutions::Read(_) => Layout::Lines(solution_lines(&source, &loaded)?),
         };
@@ -199,7 +201,32 @@ fn solution_lines<'a>(source: &'a Source, loaded: &Loaded) -> Result<Vec<&'a str
         let positions = counted(loaded.count(), "position");
         return Err(source.error_at_end(format!("the file has {solutions} for {positions}")));
     }
-    Ok(lines)
+    Ok(by_name(&lines, loaded).unwrap_or(lines))
+}
+
+/// The lines in the order of the positions, if each is an answer of `solve` that names another of them.
+fn by_name<'a>(lines: &[&'a str], loaded: &Loaded) -> Option<Vec<&'a str>> {
+    #[derive(Deserialize)]
+    struct Named {
+        name: String,
+    }
+    let name_of = |&line: &&'a str| Some((serde_json::from_str::<Named>(line).ok()?.name, line));
+    let mut named: HashMap<String, &str> = lines.iter().map(name_of).collect::<Option<_>>()?;
+    loaded.each().map(|(_, position)| named.remove(position.name())).collect()
+}
+
+/// Says so if a submission has rows for other positions than these.
+fn note_on_other_rows(source: &Source, loaded: &Loaded) -> Option<String> {
+    let mut rows = Santa::submission(source).ok()?;
+    for (_, position) in loaded.each() {
+        rows.remove(position.name());
+    }
+    let first = rows.keys().min()?;
+    Some(format!(
+        "not checked, since no position has the id: {}, such as {}",
+        counted(rows.len(), "row"),
+        quoted(first)
+    ))
 }
 
 /// The moves on a line, unless it is an answer of `solve` that has none.

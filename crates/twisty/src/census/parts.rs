@@ -40,7 +40,10 @@ pub(super) fn parts(puzzle: &Puzzle, budget: &Budget) -> Result<Result<Vec<Compo
             return Ok(Ok(parts));
         }
         // A group that is only too hard leaves a slower census with the same counts.
-        if let Err(stop) = budget.check() {
+        // After a stop, only a checkpoint still has more counts to give.
+        if let Err(stop) = budget.check()
+            && budget.checkpoint().is_none()
+        {
             return Ok(Err(Unparted { stop, goals: Some(goals.len()) }));
         }
     }

@@ -84,6 +84,14 @@ fn published_counts() {
         counts("skewb", None),
         [1, 8, 48, 288, 1728, 10248, 59304, 315198, 1225483, 1455856, 81028, 90]
     );
+    assert_eq!(counts("pancake-8", None), [1, 7, 42, 251, 1191, 4281, 10561, 15011, 8520, 455]);
+    assert_eq!(counts("burnt-pancake-4", None), [1, 4, 12, 36, 90, 124, 96, 18, 3]);
+    assert_eq!(counts("topspin-9-4", None).iter().sum::<u64>(), 181_440);
+    let by_step = CensusOptions { metric: Metric::Step, ..Default::default() };
+    assert_eq!(
+        census(&Puzzle::builtin("lrx-8").unwrap(), by_step, &Budget::default()).unwrap().counts.len(),
+        29
+    );
     assert_eq!(counts("3x3x3", Some(5)), [1, 18, 243, 3240, 43239, 574908]);
     assert_eq!(counts("megaminx", Some(3)), [1, 48, 1536, 43520]);
 }

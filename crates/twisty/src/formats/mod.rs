@@ -26,6 +26,8 @@ const ONLY_SET: &str = "pieces";
 const MAX_POSITION_SLOTS: usize = 4_000_000;
 /// A position counts for at least so many slots, since its name and settings take memory too.
 const LEAST_POSITION_SLOTS: usize = 20;
+/// It holds the largest state many times over, or a million moves.
+const MAX_LINE_BYTES: usize = 4 << 20;
 /// About what a position takes beside its slots.
 const STATE_OVERHEAD_BYTES: usize = 64;
 /// A search holds each goal as it was read, without what it ignores, as stickers, and packed.
@@ -98,7 +100,10 @@ impl Puzzle {
     pub fn notes_on(&self, source: &Source) -> Vec<String> {
         if is_json(source) {
             kpuzzle::note_on_pattern(self, source).into_iter().collect()
-        } else if !ksolve::holds_positions(self, source) && self.holds_scrambles(source) {
+        } else if check_line_lengths(self, source).is_ok()
+            && !ksolve::holds_positions(self, source)
+            && self.holds_scrambles(source)
+        {
             self.notes_on_scrambles(source)
         } else {
             Vec::new()
@@ -116,7 +121,7 @@ impl Puzzle {
         self.positions_within(source, budget, &Allowance::default())
     }
 
-    /// As [`Puzzle::positions`], within the memory and time of `allowance`.
+    /// As [`Puzzle::positions`], within the memory of `allowance`, and its time for each position.
     ///
     /// # Errors
     ///
@@ -127,6 +132,7 @@ impl Puzzle {
         budget: &Budget,
         allowance: &Allowance,
     ) -> Result<Vec<Position>> {
+        check_line_lengths(self, source)?;
         let positions = if is_json(source) {
             let position = self.position(&file_stem(source), kpuzzle::read_pattern(self, source)?);
             vec![position.map_err(|error| source.locate("{", error))?]
@@ -139,7 +145,7 @@ impl Puzzle {
             for read in self.plain_states(source, false) {
                 let plain::Plain { line, state, .. } = read?;
                 let locate = |error| source.locate(line, error);
-                self.afford_states(source, positions.len(), allowance)?;
+                self.afford_states(source, positions.len(), &allowance.renewed())?;
                 let name = (positions.len() + 1).to_string();
                 let position = self.position(&name, state).map_err(locate)?;
                 push_position(&mut positions, position).map_err(locate)?;
@@ -176,6 +182,7 @@ impl Puzzle {
             self.latitude.sides = sides;
             return Ok(self);
         }
+        check_line_lengths(&self, source)?;
         let goals = if is_json(source) {
             vec![kpuzzle::read_pattern(&self, source)?]
         } else if ksolve::holds_positions(&self, source) {
@@ -199,6 +206,17 @@ impl Puzzle {
             &work,
             source.text().len() + states * (STATE_OVERHEAD_BYTES + self.slots() * size_of::<Piece>()),
         )
+    }
+}
+
+/// A line of a plain file is tried in several forms, with no look at the clock.
+fn check_line_lengths(puzzle: &Puzzle, source: &Source) -> Result<()> {
+    match source.text().lines().find(|line| line.len() > MAX_LINE_BYTES) {
+        Some(line) if !is_json(source) && !ksolve::holds_positions(puzzle, source) => {
+            let message = format!("this line is beyond the limit of {} MiB", MAX_LINE_BYTES >> 20);
+            Err(source.locate(line, Error::limit(message)))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -37,6 +37,7 @@ impl Puzzle {
         let mut positions = Vec::new();
         let mut lines = self.entries(source).skip_while(|line| self.is_title(line)).peekable();
         while let Some(line) = lines.next() {
+            let allowance = &allowance.renewed();
             self.afford_states(source, positions.len(), allowance)?;
             let locate = |error| source.locate(line, error);
             let name = (positions.len() + 1).to_string();

@@ -88,6 +88,12 @@ impl Puzzle {
         Ok(self)
     }
 
+    /// The rotations of a file that are no chosen moves, and do not count as solved either.
+    pub fn unused_rotations(&self) -> Vec<&str> {
+        let is_unused = self.unlisted.is_none() && !self.restricted && self.latitude.holdings.is_empty();
+        self.rotations.iter().map(String::as_str).filter(|_| is_unused).collect()
+    }
+
     /// Undoes [`Puzzle::any_way_up`].
     #[must_use]
     pub fn fixed(mut self) -> Self {

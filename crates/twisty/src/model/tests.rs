@@ -157,3 +157,30 @@ fn a_list_of_labels_gives_back_its_state() {
     assert_eq!(message(&["1"]), "a state needs 2 labels, but the list has 1");
     assert_eq!(message(&["1", "0"]), "no piece has the label `0` (the labels are 1 and 2)");
 }
+
+#[test]
+fn sign_notation_equals_the_listed_moves() {
+    for (name, written, listed) in [
+        ("3x3x3", "2R u' Fv // a remark\n. R‘", "M' Uw' z R'"),
+        ("4x4x4", "r 3Rw2 2-3Uw 3F m", "Rw R2 2R2 2L2 2U 2D' 2B' 2L 2R'"),
+        ("5x5x5", "4Rw 3r' UFRv3", "2L'"),
+        ("megaminx", "R++ R-- y U y'", "U"),
+        ("megaminx", "D++ y2", "U2"),
+        ("pyraminx", "y R y' 2u", "B U u'"),
+        ("skewb", "F Fv'", "B"),
+    ] {
+        let puzzle = Puzzle::builtin(name).unwrap();
+        assert_eq!(after(&puzzle, written).unwrap(), after(&puzzle, listed).unwrap(), "{name} {written}");
+    }
+    let cube = Puzzle::builtin("4x4x4").unwrap();
+    for unknown in ["5R", "3-2Rw", "0R", "M", "UDv", "R//x Q\nQ"] {
+        assert!(after(&cube, unknown).is_err(), "{unknown}");
+    }
+}
+
+#[test]
+fn a_signed_list_is_a_state_of_burnt_pancakes() {
+    let stack = Puzzle::builtin("burnt-pancake-3").unwrap();
+    let state = stack.state(&Source::new("state", "[-2, -1, 3]")).unwrap();
+    assert_eq!(stack.labels(&state).join(" "), after(&stack, "P2").unwrap());
+}

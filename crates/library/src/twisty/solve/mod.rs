@@ -1,6 +1,7 @@
 //! `twisty solve`.
 
 mod details;
+mod earlier;
 mod event;
 mod json_writer;
 mod pass;

@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 
 use deosil_base::{Result, Shard, Status, Stop};
-use deosil_twisty::{Answer, Position, Puzzle, Santa, SolveOptions, Solver};
+use deosil_twisty::{Answer, Metric, Position, Puzzle, Santa, SolveOptions, Solver};
 
 use super::details::Details;
+use super::earlier::Earlier;
 use super::event::{Heading, SolveEvent};
 use super::report::SolveReport;
 use crate::job::{Job, Output, Resumption};
@@ -28,6 +29,9 @@ pub(super) struct Pass<'a> {
 pub(super) struct Tally<'a> {
     /// The file of solutions, if there is one.
     output: Option<Output<'a>>,
+    earlier: Earlier,
+    /// Whether that file has a solution that is better than this run's.
+    is_any_worse: bool,
     answers: usize,
     /// Whether every position had its turn.
     pub(super) is_whole: bool,
@@ -37,18 +41,23 @@ pub(super) struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub(super) fn new(mut output: Option<Output<'a>>, is_santa: bool) -> Result<Self> {
+    pub(super) fn new(mut output: Option<Output<'a>>, is_santa: bool, job: &Job<'_>) -> Result<Self> {
+        let earlier = Earlier::of(output.as_ref(), is_santa, job);
         if is_santa && let Some(output) = &mut output {
             output.write(Santa::SUBMISSION_HEADING.as_bytes())?;
         }
-        Ok(Self { output, ..Self::default() })
+        Ok(Self { output, earlier, ..Self::default() })
+    }
+
+    fn compare(&mut self, puzzle: &Puzzle, position: &Position, metric: Metric, length: Option<usize>) {
+        self.is_any_worse = self.is_any_worse || self.earlier.beats(puzzle, position, metric, length);
     }
 
     /// Makes the file of solutions appear, unless the pass ended before its first answer.
     pub(super) fn commit(&mut self) -> Result<()> {
         match self.output.take() {
             Some(output) if self.is_whole || self.answers > 0 => {
-                output.commit_if_whole(self.is_whole && !self.is_any_late, "")
+                output.commit_if_whole(self.is_whole && !self.is_any_late && !self.is_any_worse, "")
             }
             _ => Ok(()),
         }
@@ -77,7 +86,11 @@ impl Pass<'_> {
                 return Ok(());
             }
             for (position, number) in batch.positions.iter().zip(&mut numbers) {
-                if job.is_cancelled() || batch_shard.is_some_and(|shard| !shard.owns(number)) {
+                if job.is_cancelled() {
+                    continue;
+                }
+                if batch_shard.is_some_and(|shard| !shard.owns(number)) {
+                    tally.compare(&batch.puzzle, position, options.metric, None);
                     continue;
                 }
                 if self.solve(&mut solver, (&batch.puzzle, position), number, tally, job, show)?.is_break() {
@@ -119,6 +132,7 @@ impl Pass<'_> {
         }
         let is_finished = is_finished(&answer, job);
         tally.answers += 1;
+        tally.compare(puzzle, position, options.metric, answer.moves.as_ref().map(Vec::len));
         tally.is_any_late |= !is_finished && !job.is_cancelled();
         tally.is_any_impossible |= answer.status == Status::Impossible;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use deosil_base::wording::{counted, quoted};
+use deosil_base::wording::{counted, listed, quoted};
 use deosil_base::{Error, ErrorKind, Result, Shard, Source};
 use deosil_twisty::{Metric, Puzzle, SolveOptions, Solver};
 
@@ -52,6 +52,15 @@ pub struct SolveRequest {
     pub output: Option<PathBuf>,
 }
 
+/// A file's rotations are no moves of a solution, which its user may not expect.
+fn note_on_rotations(puzzle: &Puzzle) -> Option<String> {
+    let unused = puzzle.unused_rotations();
+    (!unused.is_empty()).then(|| {
+        let names = listed(unused.into_iter().map(quoted));
+        format!("solutions make no rotation, such as {names}; --moves can allow one, and --any-way-up counts each as solved")
+    })
+}
+
 impl SolveRequest {
     /// Looks for one solution of each position, by turns.
     pub fn new(definition: impl Into<Definition>, positions: Positions) -> Self {
@@ -80,13 +89,13 @@ impl SolveRequest {
     /// checkpoint is damaged or of another problem. `Io` if a file cannot be written, or the checkpoint is in use.
     pub fn run(&self, context: &Context) -> Result<Vec<SolveReport>> {
         let mut reports = Vec::new();
-        let mut listed = Vec::new();
+        let mut solutions = Vec::new();
         self.run_each(context, |event| {
             match event {
                 SolveEvent::Heading(_) => {}
-                SolveEvent::Solution(moves, _) => listed.push(moves.to_vec()),
+                SolveEvent::Solution(moves, _) => solutions.push(moves.to_vec()),
                 SolveEvent::Report(report) => {
-                    let solutions = report.count.map(|_| std::mem::take(&mut listed));
+                    let solutions = report.count.map(|_| std::mem::take(&mut solutions));
                     reports.push(SolveReport { solutions, ..report.clone() });
                 }
             }
@@ -128,7 +137,7 @@ impl SolveRequest {
             up_to: self.up_to,
             are_named: self.positions.are_named(),
         };
-        let mut tally = Tally::new(output, loaded.is_santa)?;
+        let mut tally = Tally::new(output, loaded.is_santa, &job)?;
         let ending = pass.run(&mut tally, &mut job, &mut show);
         let batch_shard = pass.batch_shard();
         if ending.is_ok() {
@@ -144,6 +153,11 @@ impl SolveRequest {
         if self.positions.as_alg().is_some() && tally.is_any_impossible {
             job.note(
                 "the sequence uses a move or a rotation that solutions may not; --moves chooses the moves",
+            );
+        }
+        if tally.is_any_impossible && self.positions.as_alg().is_none() {
+            job.note_all(
+                loaded.batches.first().and_then(|batch| note_on_rotations(&batch.puzzle)).as_slice(),
             );
         }
         if has_default_time && tally.is_any_late {

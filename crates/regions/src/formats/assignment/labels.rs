@@ -21,6 +21,8 @@ const SMALL_LETTERS: usize = 26;
 /// A label of more bytes was not typed, and is not worth comparing.
 const LONGEST_TYPED: usize = 200;
 const SHOWN_LABELS: usize = 6;
+/// What programs write for a missing value. Any of them could also be a name.
+const MISSING: [&str; 7] = ["NA", "N/A", "#N/A", "NaN", "None", "null", "-1"];
 
 /// The labels of the cells, while a file is read.
 pub(super) struct Labelled<'a> {
@@ -73,6 +75,13 @@ impl<'a> Labelled<'a> {
 
     pub(super) fn into_division(mut self, expected: Option<usize>) -> Result<Assignment> {
         self.note_near_twins()?;
+        let is_like_missing = |label: &&str| MISSING.iter().any(|word| word.eq_ignore_ascii_case(label));
+        if let Some(label) = self.labels.iter().find(is_like_missing) {
+            let label = quoted(label);
+            self.notes.push(format!(
+                "{label} is taken as the name of a part; a cell with no part has an empty field"
+            ));
+        }
         let cells = self.cells.len();
         let most = expected.unwrap_or(cells);
         let counting = |number: fn(&str) -> Option<usize>, limit: usize| {

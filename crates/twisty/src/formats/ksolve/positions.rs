@@ -35,13 +35,13 @@ struct Reader<'a> {
     puzzle: &'a Puzzle,
     scanner: Scanner<'a>,
     is_scr: bool,
-    allowance: &'a Allowance,
+    allowance: Allowance,
 }
 
 impl<'a> Reader<'a> {
     fn new(puzzle: &'a Puzzle, source: &'a Source, allowance: &'a Allowance) -> Self {
         let is_scr = has_ending(source, "scr");
-        Self { puzzle, scanner: Scanner::new(source, is_scr), is_scr, allowance }
+        Self { puzzle, scanner: Scanner::new(source, is_scr), is_scr, allowance: allowance.clone() }
     }
 
     /// The state that the entry `keyword` gives, with its rows if it has any. `None` for other keywords.
@@ -73,7 +73,7 @@ impl<'a> Reader<'a> {
         let words = self.scanner.until_end(keyword)?;
         // Brackets may span lines, so the words are joined. A bad move is still shown where it stands.
         let joined = Source::new(source.name(), words.join(" "));
-        self.puzzle.apply_within(base, &joined, self.allowance).map_err(|error| {
+        self.puzzle.apply_within(base, &joined, &self.allowance).map_err(|error| {
             let faulty = error.place().map_or("", |place| &place.excerpt[place.span.clone()]);
             source.locate(words.iter().find(|word| word.contains(faulty)).unwrap_or(&keyword), error.clone())
         })
@@ -164,7 +164,8 @@ pub(crate) fn read_positions(
     let mut scrambler = None;
     while let Some(keyword) = reader.scanner.word() {
         let locate = |error: Error| source.locate(keyword, error);
-        puzzle.afford_states(source, positions.len(), allowance)?;
+        reader.allowance = allowance.renewed();
+        puzzle.afford_states(source, positions.len(), &reader.allowance)?;
         match keyword.to_ascii_lowercase().as_str() {
             "htm" => metric = Some(Metric::Turn),
             "qtm" => metric = Some(Metric::Step),
