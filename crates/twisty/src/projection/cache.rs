@@ -23,7 +23,7 @@ impl Table {
         let Some(mut record) = budget.cache().and_then(|cache| cache.open(&key(frame, shape))) else {
             return Ok(None);
         };
-        let mut table = Self::unfilled(shape, Index::new(frame, shape), budget.memory())?;
+        let mut table = Self::unfilled(shape, Index::new(frame, shape)?, budget.memory())?;
         for piece in table.distances.chunks_mut(PIECE_BYTES) {
             budget.check()?;
             if record.body.read_exact(piece).is_err() {

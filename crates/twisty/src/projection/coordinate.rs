@@ -1,13 +1,10 @@
 //! Numbers the states of a projection by walking its moves, so there are no holes whatever laws the puzzle has.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::hash::{BuildHasherDefault, Hasher};
-
 use super::frame::{MAX_POINTS, Move};
+use crate::tables::hash;
 
 /// The most states that a coordinate can number.
-pub(crate) const MAX_VALUES: usize = 1 << 16;
+pub(crate) const MAX_VALUES: usize = u16::MAX as usize;
 
 /// Some points that the moves keep among themselves, with only classes of colours told apart.
 #[derive(Clone)]
@@ -48,7 +45,7 @@ impl Projection {
 /// The states of some projections taken together. The goal has the value 0.
 pub(super) struct Coordinate {
     pub(super) projections: Vec<Projection>,
-    values: HashMap<u64, u16, BuildHasherDefault<KeyHasher>>,
+    values: Numbering,
     moves: usize,
     /// For each value, the value after each move.
     pub(super) successors: Vec<u16>,
@@ -60,39 +57,37 @@ impl Coordinate {
         projections.iter().try_fold(1u64, |keys, projection| {
             keys.checked_mul(projection.class_count.checked_pow(projection.keys.len() as u32)?)
         })?;
-        let mut values = HashMap::default();
+        let mut values = Numbering::new();
         let mut successors = Vec::new();
         // A whole colouring for each value.
         let mut examples: Vec<u8> = goal.iter().map(|&colour| colour as u8).collect();
-        values.insert(key(&projections, |point| examples[point]), 0);
+        values.number(key(&projections, |point| examples[point]))?;
         let mut parent = [0; MAX_POINTS];
         let mut next = 0;
-        while next < values.len() {
+        while next < values.keys.len() {
             parent[..goal.len()].copy_from_slice(&examples[next * goal.len()..][..goal.len()]);
             next += 1;
             for Move { perm, .. } in moves {
                 let colour = |point: usize| parent[usize::from(perm[point] as u8)];
-                let fresh = values.len();
-                successors.push(match values.entry(key(&projections, colour)) {
-                    Entry::Occupied(known) => *known.get(),
-                    Entry::Vacant(place) => {
-                        examples.extend((0..goal.len()).map(colour));
-                        *place.insert(u16::try_from(fresh).ok()?)
-                    }
-                });
+                let fresh = values.keys.len();
+                let value = values.number(key(&projections, colour))?;
+                if usize::from(value) == fresh {
+                    examples.extend((0..goal.len()).map(colour));
+                }
+                successors.push(value);
             }
         }
         Some(Self { projections, values, moves: moves.len(), successors })
     }
 
     pub(super) fn len(&self) -> usize {
-        self.values.len()
+        self.values.keys.len()
     }
 
     /// `None` if no moves bring `colouring` to the goal of these projections.
     #[inline]
     pub(super) fn value(&self, colouring: &[u8]) -> Option<u16> {
-        self.values.get(&key(&self.projections, |point| colouring[point])).copied()
+        self.values.find(key(&self.projections, |point| colouring[point])).ok()
     }
 
     /// The value after each move.
@@ -114,24 +109,58 @@ fn key(projections: &[Projection], colour: impl Fn(usize) -> u8) -> u64 {
     key
 }
 
-/// The standard hasher would take most of the time of a walk.
-#[derive(Default)]
-struct KeyHasher(u64);
+/// Keys, numbered in the order in which they came. It is a fraction of the size of a standard map, and so stays in the
+/// processor's cache.
+struct Numbering {
+    keys: Vec<u64>,
+    /// A power of two of them, at most a third full. Each is a number, or [`Numbering::EMPTY`].
+    slots: Vec<u16>,
+}
 
-impl Hasher for KeyHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.write_u64(byte.into());
+impl Numbering {
+    const EMPTY: u16 = u16::MAX;
+
+    fn new() -> Self {
+        Self { keys: Vec::new(), slots: vec![Self::EMPTY; 4] }
+    }
+
+    /// The number of `key`, or else the slot where it belongs.
+    #[inline]
+    fn find(&self, key: u64) -> Result<u16, usize> {
+        let mut slot = hash(&key.to_le_bytes()) as usize;
+        loop {
+            slot &= self.slots.len() - 1;
+            match self.slots[slot] {
+                Self::EMPTY => return Err(slot),
+                number if self.keys[usize::from(number)] == key => return Ok(number),
+                _ => slot += 1,
+            }
         }
     }
 
+    /// The number of `key`, which is added if it is new. `None` if there are too many.
     #[inline]
-    fn write_u64(&mut self, key: u64) {
-        self.0 = crate::tables::hash(&(self.0 ^ key).to_le_bytes());
+    fn number(&mut self, key: u64) -> Option<u16> {
+        let slot = match self.find(key) {
+            Ok(number) => return Some(number),
+            Err(_) if self.keys.len() == MAX_VALUES => return None,
+            Err(slot) => slot,
+        };
+        let number = self.keys.len() as u16;
+        self.slots[slot] = number;
+        self.keys.push(key);
+        if 3 * self.keys.len() > self.slots.len() {
+            self.grow();
+        }
+        Some(number)
     }
 
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
+    fn grow(&mut self) {
+        self.slots = vec![Self::EMPTY; 2 * self.slots.len()];
+        for (number, &key) in self.keys.iter().enumerate() {
+            if let Err(slot) = self.find(key) {
+                self.slots[slot] = number as u16;
+            }
+        }
     }
 }

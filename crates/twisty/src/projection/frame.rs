@@ -3,6 +3,7 @@
 use super::coordinate::{Coordinate, Projection};
 use super::symmetry::Symmetry;
 use crate::perm::Perm;
+use crate::tables::prefetch;
 
 /// Three of 16 bits each are as much as a search with tables can cross. Unused ones have a single value.
 pub(crate) const COORDINATES: usize = 3;
@@ -16,6 +17,10 @@ pub(crate) const GOAL: Values = [0; COORDINATES];
 
 /// A bit for each move.
 pub(crate) type MoveSet = u64;
+
+pub(crate) fn set_of(numbers: impl Iterator<Item = usize>) -> MoveSet {
+    numbers.fold(0, |set, number| set | 1 << number)
+}
 
 /// The numbers of the moves in a set.
 #[inline]
@@ -37,7 +42,7 @@ pub(crate) struct Move {
 /// Coordinates, with the moves, the goal and the symmetries that they share.
 pub(crate) struct Frame {
     pub(super) coordinates: [Coordinate; COORDINATES],
-    pub(crate) moves: Vec<Move>,
+    pub(super) moves: Vec<Move>,
     pub(super) costs: [u8; MAX_MOVES],
     pub(super) goal: Vec<u16>,
     /// The identity is first.
@@ -47,14 +52,14 @@ pub(crate) struct Frame {
 /// The values after each move from one state.
 #[derive(Clone, Copy)]
 pub(crate) struct Children<'a> {
-    pub(super) values: [&'a [u16]; COORDINATES],
-    pub(super) costs: &'a [u8; MAX_MOVES],
+    values: [&'a [u16]; COORDINATES],
 }
 
 impl Children<'_> {
     #[inline]
     pub(crate) fn get(&self, number: usize) -> Values {
-        self.values.map(|values| values[number])
+        let [first, second, third] = self.values;
+        [first[number], second[number], third[number]]
     }
 }
 
@@ -95,8 +100,22 @@ impl Frame {
 
     #[inline]
     pub(crate) fn children(&self, values: Values) -> Children<'_> {
-        let values = std::array::from_fn(|at| self.coordinates[at].after(values[at]));
-        Children { values, costs: &self.costs }
+        let [first, second, third] = &self.coordinates;
+        let values = [first.after(values[0]), second.after(values[1]), third.after(values[2])];
+        Children { values }
+    }
+
+    /// Starts loading what [`Frame::children`] will read.
+    #[inline]
+    pub(crate) fn prefetch(&self, values: Values) {
+        for (coordinate, value) in self.coordinates.iter().zip(values) {
+            prefetch(&coordinate.successors, usize::from(value) * self.moves.len());
+        }
+    }
+
+    #[inline]
+    pub(crate) fn cost(&self, number: usize) -> u8 {
+        self.costs[number]
     }
 
     /// Whether `symmetry` carries the states of these coordinates, taken together, onto each other.

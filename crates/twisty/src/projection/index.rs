@@ -3,8 +3,13 @@
 //! One or two coordinates choose the *row*, and another the *column*. Of the rows that symmetries connect only one is
 //! stored. A state in any other is looked up through the symmetry, which changes its column too.
 
+use std::collections::VecDeque;
+
+use deosil_base::Stop;
+
 use super::frame::{COORDINATES, Frame, GOAL, Values};
 use super::symmetry::Symmetry;
+use crate::tables::Huge;
 
 /// The low bits of an entry of [`Index::rows`] are the number of a symmetry, and the rest that of a stored row.
 const SYMMETRY_BITS: u32 = 8;
@@ -49,6 +54,11 @@ impl Shape {
         entries.saturating_add(4 * self.rows + 2 * self.columns * self.symmetries.len())
     }
 
+    #[cfg(test)]
+    pub(crate) fn without_symmetries(&self) -> Self {
+        Self { symmetries: vec![0], ..self.clone() }
+    }
+
     pub(crate) fn has(&self, coordinate: usize) -> bool {
         self.column_coordinate == coordinate || self.row_coordinates.contains(&coordinate)
     }
@@ -61,11 +71,11 @@ impl Shape {
 
 pub(super) struct Index {
     /// The coordinates of the row, and what each is multiplied by. An unused one has the factor 0.
-    pub(super) row_terms: [(usize, usize); 2],
+    row_terms: [(usize, usize); 2],
     pub(super) column_coordinate: usize,
     /// For each row, a stored one and the symmetry that makes it from that. Stored row 0 stands for all that no moves
     /// reach.
-    rows: Vec<u32>,
+    rows: Huge<u32>,
     /// For each symmetry and column, the column in the stored row.
     columns: Vec<u16>,
     pub(super) width: usize,
@@ -76,7 +86,7 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub(super) fn new(frame: &Frame, shape: &Shape) -> Self {
+    pub(super) fn new(frame: &Frame, shape: &Shape) -> Result<Self, Stop> {
         let row_terms = match shape.row_coordinates[..] {
             [] => [(0, 0); 2],
             [only] => [(only, 1), (0, 0)],
@@ -88,24 +98,24 @@ impl Index {
         let mut index = Self {
             row_terms,
             column_coordinate: shape.column_coordinate,
-            rows: vec![0; shape.rows],
+            rows: Huge::zeroed(shape.rows)?,
             columns: columns.collect(),
             width: shape.columns,
             stride: shape.columns.next_multiple_of(8),
             examples: vec![GOAL],
         };
         index.walk_rows(frame, &symmetries);
-        index
+        Ok(index)
     }
 
     /// Finds the rows to store. The image of a state after a move is its image after the move's image.
     fn walk_rows(&mut self, frame: &Frame, symmetries: &[&Symmetry]) {
-        let mut waiting = std::collections::VecDeque::from([vec![GOAL; symmetries.len()]]);
+        let mut waiting = VecDeque::from([vec![GOAL; symmetries.len()]]);
         self.store_row(&waiting[0]);
         while let Some(images) = waiting.pop_front() {
             let children = frame.children(images[0]);
             for number in 0..frame.moves.len() {
-                if self.rows[self.row(children.get(number))] == 0 {
+                if self.rows[self.row(&children.get(number))] == 0 {
                     let moved = |(&image, symmetry): (&Values, &&Symmetry)| {
                         frame.children(image).get(symmetry.moves[number].into())
                     };
@@ -122,7 +132,7 @@ impl Index {
         let stored = self.examples.len() as u32;
         self.examples.push(images[0]);
         for (symmetry, &image) in images.iter().enumerate() {
-            let row = self.row(image);
+            let row = self.row(&image);
             if self.rows[row] == 0 {
                 self.rows[row] = stored << SYMMETRY_BITS | symmetry as u32;
             }
@@ -139,8 +149,9 @@ impl Index {
     }
 
     #[inline]
-    pub(super) fn row(&self, values: Values) -> usize {
-        self.row_terms.iter().map(|&(coordinate, factor)| usize::from(values[coordinate]) * factor).sum()
+    pub(super) fn row(&self, values: &Values) -> usize {
+        let [(major, major_factor), (minor, minor_factor)] = self.row_terms;
+        usize::from(values[major]) * major_factor + usize::from(values[minor]) * minor_factor
     }
 
     /// The stored row that stands for `row`, and the symmetry between them.
@@ -156,8 +167,9 @@ impl Index {
     }
 
     #[inline]
-    pub(super) fn place(&self, row: usize, column: u16) -> usize {
-        let (stored, symmetry) = self.stored(row);
+    pub(super) fn place(&self, values: &Values) -> usize {
+        let (stored, symmetry) = self.stored(self.row(values));
+        let column = values[self.column_coordinate];
         stored * self.stride + usize::from(self.columns[symmetry * self.width + usize::from(column)])
     }
 }

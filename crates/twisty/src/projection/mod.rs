@@ -17,7 +17,10 @@ mod table;
 mod tests;
 
 pub(crate) use coordinate::{MAX_VALUES, Projection};
-pub(crate) use frame::{COORDINATES, Frame, GOAL, MAX_MOVES, MAX_POINTS, Move, MoveSet, Values, members};
+pub(crate) use fill::Filling;
+pub(crate) use frame::{
+    COORDINATES, Frame, GOAL, MAX_MOVES, MAX_POINTS, Move, MoveSet, Values, members, set_of,
+};
 pub(crate) use index::Shape;
 pub(crate) use symmetry::Symmetry;
 pub(crate) use table::Table;

@@ -1,38 +1,26 @@
 //! The distance from the goal of each state of some coordinates, in a byte.
 
-use deosil_base::{Budget, Stop};
+use deosil_base::Stop;
 
-use super::fill::{fill, scratch_bytes};
-use super::frame::{Children, Frame, MoveSet, Values, members};
+use super::frame::{Values, members};
 use super::index::{Index, Shape};
-use crate::tables::Bytes;
+use crate::tables::{Huge, prefetch};
+
+/// A larger table is taken not to fit in the processor's cache, and its entries are prefetched.
+const CACHED_BYTES: usize = 2 << 20;
 
 pub(crate) struct Table {
     pub(crate) shape: Shape,
     pub(super) index: Index,
-    pub(super) distances: Bytes,
+    pub(super) distances: Huge<u8>,
 }
 
 impl Table {
-    /// Fills a table on the budget's threads and within its memory. `report` is told the part that is done.
-    pub(crate) fn build(
-        frame: &Frame,
-        shape: &Shape,
-        budget: &Budget,
-        report: impl Fn(f64),
-    ) -> Result<Self, Stop> {
-        let index = Index::new(frame, shape);
-        let room = budget.memory().saturating_sub(scratch_bytes(frame, index.entries()));
-        let mut table = Self::unfilled(shape, index, room)?;
-        fill(frame, &table.index, &mut table.distances, budget, report)?;
-        Ok(table)
-    }
-
     pub(super) fn unfilled(shape: &Shape, index: Index, room: usize) -> Result<Self, Stop> {
         if index.entries() + index.bytes() > room {
             return Err(Stop::Memory);
         }
-        Ok(Self { shape: shape.clone(), distances: Bytes::zeroed(index.entries())?, index })
+        Ok(Self { shape: shape.clone(), distances: Huge::zeroed(index.entries())?, index })
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -42,25 +30,36 @@ impl Table {
     /// The least cost of moves that bring its coordinates to the goal. It is 255 if that is more, or none do.
     #[inline]
     pub(crate) fn distance(&self, values: Values) -> usize {
-        let place = self.index.place(self.index.row(values), values[self.index.column_coordinate]);
-        self.distances[place].into()
+        self.distances[self.index.place(&values)].into()
     }
 
-    /// Those of `moves` with which a way to the goal can begin, if it may cost `most`.
+    /// Keeps those `items` that are near enough. `read` gives an item's values, and the most that its distance may be.
     ///
-    /// It has no branch that depends on an entry, so the processor waits for all the misses of its cache at once.
+    /// Among the lookups no branch and no store's address depends on an entry, so their misses of the cache overlap.
     #[inline]
-    pub(crate) fn within(&self, children: &Children<'_>, moves: MoveSet, most: usize) -> MoveSet {
-        let [(major, major_factor), (minor, minor_factor)] = self.index.row_terms;
-        let [majors, minors, columns] =
-            [major, minor, self.index.column_coordinate].map(|coordinate| children.values[coordinate]);
-        let distances = &self.distances[..];
-        let mut kept = 0;
-        for number in members(moves) {
-            let row = usize::from(majors[number]) * major_factor + usize::from(minors[number]) * minor_factor;
-            let distance = usize::from(distances[self.index.place(row, columns[number])]);
-            kept |= MoveSet::from(distance + usize::from(children.costs[number]) <= most) << number;
+    pub(crate) fn retain_near<Item: Copy>(
+        &self,
+        items: &mut Vec<Item>,
+        read: impl Fn(&Item) -> (&Values, u8),
+    ) {
+        let (distances, all) = (&self.distances[..], &mut items[..]);
+        if distances.len() > CACHED_BYTES {
+            for item in &*all {
+                prefetch(distances, self.index.place(read(item).0));
+            }
         }
-        kept
+        let mut kept = 0;
+        for first in (0..all.len()).step_by(64) {
+            let mut are_near = 0;
+            for (at, item) in all[first..all.len().min(first + 64)].iter().enumerate() {
+                let (values, most) = read(item);
+                are_near |= u64::from(distances[self.index.place(values)] <= most) << at;
+            }
+            for at in members(are_near) {
+                all[kept] = all[first + at];
+                kept += 1;
+            }
+        }
+        items.truncate(kept);
     }
 }

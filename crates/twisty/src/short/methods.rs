@@ -1,14 +1,14 @@
 //! The ways to find a short solution, behind one call.
 
-use deosil_base::Stop;
 use deosil_base::wording::counted;
+use deosil_base::{Budget, Stop};
 use fastrand::Rng;
 
 use super::Stage;
 use super::beam::{BeamSolver, Ending, Guidance};
 use super::board::Board;
 use super::cycles::{Completion, CycleSolver};
-use super::job::{Attempt, Job};
+use super::job::{Attempt, Job, Wishes};
 use super::ladder::LadderSolver;
 use super::two_phase::TwoPhaseSolver;
 use super::words::{Algebra, Word};
@@ -83,7 +83,7 @@ impl Methods {
         } else {
             let turns: Vec<_> = space.turns.all.iter().map(|turn| &turn.shuffle).collect();
             let board = Board::new(&self.algebra, &turns, &self.goals[goal]);
-            let two_phase = TwoPhaseSolver::new(&board);
+            let two_phase = TwoPhaseSolver::new(&board, &self.goals[goal]);
             let (cycles, ladders) = (CycleSolver::default(), LadderSolver::new());
             self.aimed = Some(Aimed { goal, board, cycles, ladders, two_phase });
         }
@@ -101,22 +101,20 @@ impl Methods {
 
     /// A solution that is short enough, if the two phases find one soon.
     pub(super) fn sprint(&mut self, attempt: &Attempt<'_>) -> Result<Option<Vec<Stage>>, Stop> {
-        self.grow_tables(attempt)?;
         let Some(Aimed { board, two_phase, .. }) = &mut self.aimed else { return Ok(None) };
         two_phase.sprint(attempt, board, &self.algebra)
     }
 
     /// Gives the two phases the larger tables that are due.
-    fn grow_tables(&mut self, attempt: &Attempt<'_>) -> Result<(), Stop> {
-        let Some(aimed) = &mut self.aimed else { return Ok(()) };
-        while let Some(growth) = aimed.two_phase.due_growth(attempt) {
+    pub(super) fn grow_tables(&mut self, wishes: Wishes, budget: &Budget) {
+        let Some(aimed) = &mut self.aimed else { return };
+        while let Some(due) = aimed.two_phase.due_table(wishes, budget) {
             // What the others have built counted on that memory.
             self.beams = BeamSolver::default();
             aimed.ladders = LadderSolver::new();
             aimed.cycles = CycleSolver::default();
-            aimed.two_phase.grow(growth, &self.title, attempt.budget)?;
+            aimed.two_phase.grow(due, &self.title, budget);
         }
-        Ok(())
     }
 
     /// A solution, if `method` finds one.
@@ -126,9 +124,6 @@ impl Methods {
         attempt: &Attempt<'_>,
         rng: &mut Rng,
     ) -> Result<Option<Vec<Stage>>, Stop> {
-        if method == Method::TwoPhase {
-            self.grow_tables(attempt)?;
-        }
         // The two phases' tables stay, so the others have only what those leave.
         let held = self.aimed.as_ref().map_or(0, |aimed| aimed.two_phase.large_bytes());
         let budget = &attempt.budget.clone().with_memory(attempt.budget.memory().saturating_sub(held));

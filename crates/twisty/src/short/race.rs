@@ -75,6 +75,7 @@ impl Race {
 
     /// Before the first round, lets the quickest method try alone for a solution that is short enough.
     pub(crate) fn sprint(&mut self, finish: &Finish<'_>, budget: &Budget) -> Result<(), Stop> {
+        self.methods.grow_tables(self.wishes, budget);
         let attempt =
             Attempt { finish, start: &self.start, work: 0.0, best: None, wishes: self.wishes, budget };
         match self.methods.sprint(&attempt) {
@@ -92,6 +93,9 @@ impl Race {
 
     /// Gives each method an attempt, unless a solution is as short as `bound`. It says whether any had time for one.
     pub(crate) fn round(&mut self, finish: &Finish<'_>, bound: usize, budget: &Budget) -> Result<bool, Stop> {
+        if self.schedule.are_two_phases_close() {
+            self.methods.grow_tables(self.wishes, budget);
+        }
         let mut has_run = false;
         for runner in self.schedule.next_round(self.best.is_some()) {
             if self.length() == Some(bound) || self.has_enough() {

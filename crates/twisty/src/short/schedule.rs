@@ -165,6 +165,16 @@ impl Schedule {
         runner.most_work = work.max(runner.most_work);
     }
 
+    /// Whether the two phases have the shortest solution, or come close to it.
+    pub(super) fn are_two_phases_close(&self) -> bool {
+        self.two_phase_fraction() >= CLOSE_FRACTION
+    }
+
+    fn two_phase_fraction(&self) -> f64 {
+        let at = self.runners.iter().position(|runner| runner.method == Method::TwoPhase);
+        at.and_then(|at| self.earned_fraction(at, |runner| runner.best)).unwrap_or(0.0)
+    }
+
     /// The fraction of a round's work that a runner gets: the most that it has any claim to.
     fn fraction(&self, at: usize, has_solution: bool) -> f64 {
         let method = self.runners[at].method;
@@ -202,11 +212,12 @@ impl Schedule {
     /// The fraction that a method gets unearned, since what it does with little work says little about more.
     fn trial_fraction(&self, method: Method) -> f64 {
         let fraction = (TRIAL_WORK / self.work).min(TRIAL_FRACTION);
-        let is_middling = self.bits.is_some_and(|bits| bits < MIDDLING_BITS);
+        // Where two phases lead, their exact tables keep them ahead however the work grows.
+        let is_middling =
+            self.bits.is_some_and(|bits| bits < MIDDLING_BITS) && self.two_phase_fraction() < LEADER_FRACTION;
         match method {
-            Method::TwoPhase => TRIAL_FRACTION,
             Method::Ladder | Method::Beam(Guidance::Learned) if is_middling => TRIAL_FRACTION,
-            Method::Cycles | Method::Ladder | Method::Beam(Guidance::Learned) => fraction,
+            Method::TwoPhase | Method::Cycles | Method::Ladder | Method::Beam(Guidance::Learned) => fraction,
             Method::Beam(_) => fraction * PLAIN_BEAM_TRIAL,
         }
     }

@@ -17,19 +17,19 @@ use crate::space::Space;
 use crate::testing::{random_metric, random_puzzle, rng};
 
 /// A puzzle, and a random position of it.
-struct Case {
-    puzzle: Puzzle,
+pub(super) struct Case {
+    pub(super) puzzle: Puzzle,
     metric: Metric,
-    space: Space,
-    algebra: Algebra,
-    board: Board,
-    state: State,
+    pub(super) space: Space,
+    pub(super) algebra: Algebra,
+    pub(super) board: Board,
+    pub(super) state: State,
     start: Vec<u16>,
 }
 
 impl Case {
     /// `None` if the puzzle has no turns, or too many.
-    fn new(puzzle: Puzzle, metric: Metric, rng: &mut Rng) -> Option<Self> {
+    pub(super) fn new(puzzle: Puzzle, metric: Metric, rng: &mut Rng) -> Option<Self> {
         let space = Space::new(&puzzle, Layout::new(&puzzle, puzzle.goal()), metric).ok()?;
         if space.turns.all.is_empty() {
             return None;
@@ -47,7 +47,7 @@ impl Case {
         Some(Self { puzzle, metric, space, algebra, board, state, start })
     }
 
-    fn assert_solved_by(&self, word: &[u16]) {
+    pub(super) fn assert_solved_by(&self, word: &[u16]) {
         let turns = word.iter().map(|&turn| &self.space.turns.all[usize::from(turn)]);
         let moves: Vec<String> =
             turns.map(|turn| self.puzzle.spell(self.puzzle.generators[turn.generator], turn.power)).collect();
@@ -75,7 +75,7 @@ impl Case {
     }
 }
 
-fn random_cases(count: usize, most_slots: usize, mut check: impl FnMut(&Case, &mut Rng)) {
+pub(super) fn random_cases(count: usize, most_slots: usize, mut check: impl FnMut(&Case, &mut Rng)) {
     let mut rng = rng();
     let mut scrambled = 0;
     for _ in 0..count {

@@ -37,9 +37,12 @@ pub(super) fn search(
     let Request { puzzle, recorder, .. } = *request;
     let problem = exact.problem;
     let time = request.budget.time_left().unwrap_or(DEFAULT_TIME);
-    // The exact search and the race each get half of the memory.
+    // The exact search and the race each get half of the memory, unless no proof is asked for.
+    let memory = request.budget.memory();
+    let exact_memory = if request.options.enough.is_some() { memory / 4 } else { memory / 2 };
     let budget =
-        request.budget.clone().within(time.mul_f64(SEARCHING_PART)).with_memory(request.budget.memory() / 2);
+        request.budget.clone().within(time.mul_f64(SEARCHING_PART)).with_memory(memory - exact_memory);
+    let exact_budget = budget.clone().with_memory(exact_memory);
     let mut race: Option<Race> = None;
     // The nanoseconds for the exact search's next turn. `None` once the race has no use for the time that is left.
     let mut exact_work = Some(head_start(problem, request, kept_race.is_some()));
@@ -56,7 +59,7 @@ pub(super) fn search(
         if let Some(length) = race.as_ref().and_then(Race::length) {
             options = shorter_than(length, options);
         }
-        let ending = take_turn(exact, exact_work, &Request { options, budget: &budget, ..*request });
+        let ending = take_turn(exact, exact_work, &Request { options, budget: &exact_budget, ..*request });
         let lower_bound = recorder.progress().whole.length;
         let searched = recorder.progress().part.length;
         if ending.is_ok() || options.max_length.is_some_and(|most| searched > most) {

@@ -273,6 +273,52 @@ fn the_race_ends_at_the_true_distance() {
 }
 
 #[test]
+fn a_length_that_is_enough_is_met_or_else_the_shortest_is_proved() {
+    let mut unproved = 0;
+    for_small_puzzles(60, 20_000, true, |puzzle, metric, distances, rng| {
+        // With open slots, the states that a goal stands for have to be searched for.
+        let mut puzzle = puzzle.clone();
+        let is_partial = !puzzle.bandages.any() && rng.usize(..3) == 0;
+        if is_partial {
+            for slot in rng.choose_multiple(0..puzzle.slots(), 2) {
+                puzzle.goals.iter_mut().for_each(|goal| goal.0[slot] = Piece::new(Label::ANY, 0, 1));
+            }
+        }
+        let enough = rng.usize(..12);
+        let mut exact = Solver::new(&puzzle, by(metric));
+        let mut solvers = solvers(&puzzle, SolveOptions { enough: Some(enough), ..anytime(metric) });
+        for &(state, _) in rng.choose_multiple(&sorted(distances), 3) {
+            let position = puzzle.position("test", state.clone()).unwrap();
+            let distance = exact.solve(&position, &patient()).unwrap().lower_bound;
+            for solver in &mut solvers {
+                let answer = solver.solve(&position, &patient()).unwrap();
+                let length = answer.moves.as_ref().unwrap().len();
+                assert!(answer.lower_bound <= distance && length <= enough.max(distance), "{answer:?}");
+                let is_proved = answer.lower_bound == length;
+                let expected =
+                    if is_proved { (Status::Exact, None) } else { (Status::Found, Some(Stop::Bound)) };
+                assert_eq!((answer.status, answer.stop), expected);
+                assert!(is_proved || length <= enough, "{answer:?}");
+                unproved += usize::from(!is_proved);
+            }
+        }
+    });
+    assert!(unproved >= 10, "only {unproved} searches stopped before a proof");
+}
+
+#[test]
+fn a_known_solution_that_is_short_enough_ends_the_search() {
+    let cube = Puzzle::builtin("3x3x3").unwrap();
+    let position = cube.position("test", scrambled(&cube, "R U")).unwrap();
+    let position = cube.with_known_solution(&position, &Source::new("known", "U' F F' R'")).unwrap();
+    for (enough, status, length) in [(4, Status::Found, 4), (3, Status::Exact, 2)] {
+        let options = SolveOptions { enough: Some(enough), ..anytime(Metric::Turn) };
+        let answer = Solver::new(&cube, options).solve(&position, &patient()).unwrap();
+        assert_eq!((answer.status, answer.moves.unwrap().len()), (status, length));
+    }
+}
+
+#[test]
 fn the_race_ends_at_the_nearest_state_that_wildcards_allow() {
     let info = "puzzle_type,allowed_moves\nwreath,\"{'l': [1, 2, 3, 4, 0, 5, 6, 7], 'r': [5, 1, 7, 3, 4, 6, 2, 0]}\"\n";
     let info = Source::new("info", info);

@@ -1,9 +1,11 @@
 //! Large zeroed tables on huge pages, and prefetching. All of the crate's `unsafe` is here.
 #![allow(unsafe_code)]
 
+use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicU64;
 
+use bytemuck::Pod;
 use deosil_base::Stop;
 use memmap2::{MmapMut, MmapOptions, MmapRaw};
 
@@ -40,30 +42,35 @@ impl Words {
     }
 }
 
-/// Zeroed bytes, on huge pages as [`Words`] are, for a table that threads do not write at once.
-pub(crate) struct Bytes {
+/// A zeroed slice, on huge pages as [`Words`] are, for a table that threads do not write at once.
+pub(crate) struct Huge<T> {
     map: MmapMut,
     len: usize,
+    items: PhantomData<T>,
 }
 
-impl Bytes {
+impl<T: Pod> Huge<T> {
     pub(crate) fn zeroed(len: usize) -> Result<Self, Stop> {
-        Ok(Self { map: zeroed_map(len.max(1))?, len })
+        let bytes = len.max(1).checked_mul(size_of::<T>()).ok_or(Stop::Memory)?;
+        Ok(Self { map: zeroed_map(bytes)?, len, items: PhantomData })
     }
 }
 
-impl Deref for Bytes {
-    type Target = [u8];
+impl<T: Pod> Deref for Huge<T> {
+    type Target = [T];
 
     #[inline]
-    fn deref(&self) -> &[u8] {
-        &self.map[..self.len]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the mapping is aligned to a page, holds at least `len` items and lives as long as `self`. Any bytes
+        // are a valid `T`.
+        unsafe { std::slice::from_raw_parts(self.map.as_ptr().cast(), self.len) }
     }
 }
 
-impl DerefMut for Bytes {
-    fn deref_mut(&mut self) -> &mut [u8] {
-        &mut self.map[..self.len]
+impl<T: Pod> DerefMut for Huge<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.map[..self.len * size_of::<T>()])
     }
 }
 

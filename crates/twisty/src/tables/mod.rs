@@ -12,7 +12,7 @@ pub(crate) use filter::{Filter, FilterView, Shape};
 pub(crate) use frontier::Frontier;
 pub(crate) use hash::hash;
 pub(crate) use key_set::KeySet;
-pub(crate) use memory::{Bytes, Words, prefetch, prefetch_to_write};
+pub(crate) use memory::{Huge, Words, prefetch, prefetch_to_write};
 
 /// Like the tables beside them, numbers are written in the machine's byte order.
 pub(crate) fn write_numbers(out: &mut dyn Write, numbers: &[u64]) -> io::Result<()> {

@@ -7,6 +7,7 @@
 //! the search has cost as much as they do.
 
 mod coordinates;
+mod growth;
 mod phase;
 mod plan;
 mod search;
@@ -15,6 +16,7 @@ mod starts;
 mod subgroup;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod walk;
 
 pub(super) use solver::TwoPhaseSolver;

@@ -1,18 +1,19 @@
 //! One phase: its moves, the order in which they may follow each other, and its tables.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use deosil_base::{Budget, Stop};
 
 use crate::compile::{Context, Turns};
-use crate::projection::{COORDINATES, Frame, MoveSet, Shape, Table, Values, members};
+use crate::projection::{COORDINATES, Filling, Frame, MoveSet, Shape, Table, Values, members, set_of};
 use crate::short::words::Word;
 
 /// Tables of up to so many bytes are built at once. More delays the first solution, and fewer slows the search until
 /// the larger ones have paid.
 const FIRST_TABLE_BYTES: usize = 1 << 20;
-/// The most that those may take in fact, whatever the budget's memory. It is part of what the program itself may use.
-const FIRST_TABLE_MEMORY: usize = 8 << 20;
+/// The most that one of those may take in fact, whatever the budget's memory, if symmetries divide it less than expected.
+const FIRST_TABLE_MEMORY: usize = 32 << 20;
 /// A puzzle whose canonical sequences have more contexts is declined.
 const MAX_CONTEXTS: usize = 1 << 12;
 /// The coordinates that a table may combine.
@@ -23,6 +24,8 @@ pub(super) struct Phase {
     pub(super) words: Vec<Word>,
     pub(super) frame: Frame,
     pub(super) order: Order,
+    /// For each cost up to that of the dearest move, the moves that cost no more.
+    affordable: Vec<MoveSet>,
     /// Each coordinate is in at least one. The largest is first, since it rules out the most.
     pub(super) tables: Vec<Table>,
     /// The tables that may follow, with the smallest first.
@@ -84,9 +87,12 @@ impl Phase {
         let is_used = |coordinates: &&[usize]| coordinates.iter().all(|&at| at == 0 || sizes[at] > 1);
         let shapes: Vec<Shape> =
             COMBINATIONS.into_iter().filter(is_used).filter_map(|used| Shape::new(&frame, used)).collect();
-        let mut phase = Self { words, frame, order, tables: Vec::new(), larger: Vec::new() };
+        let dearest = words.iter().map(Vec::len).max().unwrap_or(0);
+        let within = |cost: usize| set_of((0..words.len()).filter(|&number| words[number].len() <= cost));
+        let affordable = (0..=dearest).map(within).collect();
+        let mut phase = Self { words, frame, order, affordable, tables: Vec::new(), larger: Vec::new() };
         // Waking threads for each layer would take longer than these tables do.
-        let budget = budget.clone().with_threads(1).with_memory(FIRST_TABLE_MEMORY);
+        let budget = budget.clone().with_threads(1);
         for shape in shapes {
             let is_single = (0..COORDINATES).filter(|&coordinate| shape.has(coordinate)).count() == 1;
             if phase.tables.iter().any(|table| table.shape.covers(&shape)) {
@@ -96,9 +102,12 @@ impl Phase {
                 phase.larger.push(shape);
                 continue;
             }
-            match Table::build(&phase.frame, &shape, &budget, |_| {}) {
+            match Filling::new(&phase.frame, &shape, FIRST_TABLE_MEMORY) {
                 Err(Stop::Memory) if !is_single => phase.larger.push(shape),
-                built => phase.add(built?),
+                filling => match filling?.run(&budget, |_| {}) {
+                    ControlFlow::Break(table) => phase.add(table),
+                    ControlFlow::Continue(_) => return Err(budget.check().err().unwrap_or(Stop::Time)),
+                },
             }
         }
         phase.larger.sort_by_key(Shape::bytes);
@@ -115,6 +124,12 @@ impl Phase {
 
     pub(super) fn large_bytes(&self) -> usize {
         self.tables.iter().filter(|table| table.shape.bytes() > FIRST_TABLE_BYTES).map(Table::bytes).sum()
+    }
+
+    /// The moves that cost at most so much.
+    #[inline]
+    pub(super) fn affordable(&self, cost: u8) -> MoveSet {
+        self.affordable[usize::from(cost).min(self.affordable.len() - 1)]
     }
 
     /// No way to the end of the phase costs less.

@@ -5,9 +5,10 @@ use deosil_base::{Budget, Stop};
 use super::coordinates::split;
 use super::phase::{Order, Phase};
 use super::subgroup::{self, Subgroup};
+use crate::compile::{self, Turns};
 use crate::kernel::Picker;
 use crate::perm::{Perm, compose, identity};
-use crate::projection::{Frame, MAX_MOVES, MAX_POINTS, Move, MoveSet, Symmetry};
+use crate::projection::{Frame, MAX_MOVES, MAX_POINTS, Move, MoveSet, Symmetry, set_of};
 use crate::short::board::Board;
 use crate::short::rung::Rung;
 use crate::short::words::{Algebra, Word, product};
@@ -25,14 +26,15 @@ pub(super) struct Plan {
     pub(super) leaving: MoveSet,
     /// For each turn, the moves of the second phase that are on another axis.
     pub(super) after_turn: Vec<MoveSet>,
-    /// Symmetries of the space, by number, that each put the subgroup in another place than the identity does.
-    pub(super) images: Vec<usize>,
+    /// Symmetries that each put the subgroup in another place than the identity does.
+    pub(super) images: Vec<compile::Symmetry>,
     /// Whether all points differ, so that a position is a permutation. It then has an inverse, and can take pre-moves.
     pub(super) is_permutation: bool,
     pub(super) picker: Picker,
-    /// The turns and the goal, as the picker takes them.
+    /// The turns, the goal and no turn at all, as the picker takes them.
     pub(super) turns: Vec<Vec<u8>>,
     pub(super) goal: Vec<u8>,
+    identity: Vec<u8>,
 }
 
 impl Plan {
@@ -41,15 +43,18 @@ impl Plan {
         board.turns.len() <= MAX_MOVES && board.points() <= MAX_POINTS && subgroup::may_suit(board)
     }
 
-    /// `None` if the puzzle has no subgroup that serves.
+    /// `None` if the puzzle has no subgroup that serves. `goal` is the board's, as the stickers of `space`.
     pub(super) fn new(
         space: &Space,
+        goal: &[u16],
         board: &Board,
         algebra: &Algebra,
         budget: &Budget,
     ) -> Result<Option<Self>, Stop> {
         for subgroup in subgroup::candidates(board, algebra, budget) {
-            if let Some(plan) = Self::through(subgroup, space, board, algebra, budget)? {
+            // Those of the space must keep all its goals, and so may be fewer.
+            let symmetries = compile::symmetry::find(&space.layout, &space.turns, &[goal.to_vec()]);
+            if let Some(plan) = Self::through(subgroup, &space.turns, &symmetries, board, algebra, budget)? {
                 return Ok(Some(plan));
             }
         }
@@ -59,7 +64,8 @@ impl Plan {
 
     fn through(
         subgroup: Subgroup,
-        space: &Space,
+        canonical: &Turns,
+        symmetries: &[compile::Symmetry],
         board: &Board,
         algebra: &Algebra,
         budget: &Budget,
@@ -68,7 +74,7 @@ impl Plan {
         let words = subgroup.words(algebra);
         let Some(picker) = Picker::new(board.points()) else { return Ok(None) };
         let Some([(first_frame, first_order), (second_frame, second_order)]) =
-            frames([&turns, &words], &subgroup.rung, space, board, algebra, budget)
+            frames([&turns, &words], &subgroup.rung, canonical, symmetries, board, algebra, budget)
         else {
             return Ok(None);
         };
@@ -79,17 +85,33 @@ impl Plan {
         Ok(Some(Self {
             leaving: set_of(algebra.all_turns().filter(is_leaving).map(usize::from)),
             after_turn: algebra.all_turns().map(off_axis).collect(),
-            images: distinct_images(space, &words, algebra),
+            images: distinct_images(symmetries, &words, algebra),
             powers: subgroup.powers,
             is_permutation: board.goal == identity(board.points()),
             picker,
             turns: board.turns.iter().map(|turn| picker.perm(turn)).collect(),
+            identity: picker.perm(&[]),
             goal: picker.colouring(&board.goal),
             phases: [
                 Phase::new(turns, first_frame, first_order, budget)?,
                 Phase::new(words, second_frame, second_order, budget)?,
             ],
         }))
+    }
+
+    /// Makes `product` the permutation of some `turns`, as the picker takes it. `scratch` is only room to work in.
+    pub(super) fn multiply(
+        &self,
+        turns: impl Iterator<Item = u16>,
+        product: &mut Vec<u8>,
+        scratch: &mut Vec<u8>,
+    ) {
+        product.clone_from(&self.identity);
+        scratch.resize(product.len(), 0);
+        for turn in turns {
+            self.picker.pick(product, &self.turns[usize::from(turn)], scratch);
+            std::mem::swap(product, scratch);
+        }
     }
 
     /// Whether some of the last `turns` make a move of the subgroup. A second phase could make that as well.
@@ -109,15 +131,12 @@ impl Plan {
     }
 }
 
-fn set_of(numbers: impl Iterator<Item = usize>) -> MoveSet {
-    numbers.fold(0, |set, number| set | 1 << number)
-}
-
 /// For the moves of each phase, its coordinates and its order. `None` if any is too large.
 fn frames(
     [turns, words]: [&[Word]; 2],
     rung: &Rung,
-    space: &Space,
+    canonical: &Turns,
+    symmetries: &[compile::Symmetry],
     board: &Board,
     algebra: &Algebra,
     budget: &Budget,
@@ -131,7 +150,7 @@ fn frames(
 
     // A symmetry that moves the subgroup keeps hardly any of the coordinates.
     let (mut first_symmetries, mut second_symmetries) = (Vec::new(), Vec::new());
-    for symmetry in &space.symmetries {
+    for symmetry in symmetries {
         let number = |word: &Word| {
             let image = algebra.tidy(compose(&symmetry.turns, word));
             Some(words.iter().position(|other| *other == image)? as u16)
@@ -144,26 +163,31 @@ fn frames(
         }
     }
     Some([
-        (Frame::new(first_parts, first, &board.goal, first_symmetries)?, Order::new(&space.turns, turns)?),
-        (Frame::new(second_parts, second, &board.goal, second_symmetries)?, Order::new(&space.turns, words)?),
+        (Frame::new(first_parts, first, &board.goal, first_symmetries)?, Order::new(canonical, turns)?),
+        (Frame::new(second_parts, second, &board.goal, second_symmetries)?, Order::new(canonical, words)?),
     ])
 }
 
-fn distinct_images(space: &Space, words: &[Word], algebra: &Algebra) -> Vec<usize> {
-    // The turns that a symmetry makes into those of the subgroup.
-    let preimage = |images: &[u16]| {
-        let is_used = |turn: u16| words.iter().any(|word| word[0] == turn || word[0] == algebra.undo(turn));
-        let length = |turn: u16| words.iter().find(|word| algebra.axis_of(word[0]) == algebra.axis_of(turn));
-        images.iter().map(|&turn| length(turn).filter(|_| is_used(turn)).map(Vec::len)).collect::<Vec<_>>()
+/// One of `symmetries` for each other place that they give to the subgroup with these moves.
+fn distinct_images(
+    symmetries: &[compile::Symmetry],
+    words: &[Word],
+    algebra: &Algebra,
+) -> Vec<compile::Symmetry> {
+    // For each turn, the length of the subgroup's move that repeats its image or the inverse of that.
+    let place = |images: &[u16]| -> Vec<Option<usize>> {
+        let word = |turn: u16| words.iter().find(|word| word[0] == turn || word[0] == algebra.undo(turn));
+        images.iter().map(|&turn| word(turn).map(Vec::len)).collect()
     };
-    let mut seen = vec![preimage(&identity(algebra.turns()))];
+    let mut places = vec![place(&identity(algebra.turns()))];
     let mut images = Vec::new();
-    for (number, symmetry) in space.symmetries.iter().enumerate() {
+    for symmetry in symmetries {
+        // Where two turns are equal, both have the first one's image.
         let is_invertible = algebra.all_turns().all(|turn| symmetry.turns.contains(&turn));
-        let own = preimage(&symmetry.turns);
-        if is_invertible && seen.len() < MAX_IMAGES && !seen.contains(&own) {
-            seen.push(own);
-            images.push(number);
+        let own = place(&symmetry.turns);
+        if is_invertible && places.len() < MAX_IMAGES && !places.contains(&own) {
+            places.push(own);
+            images.push(symmetry.clone());
         }
     }
     images

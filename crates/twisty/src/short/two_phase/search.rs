@@ -1,5 +1,6 @@
 //! The search of one position. It goes through the first phases by length, and can be paused and called again.
 
+use std::convert::Infallible;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
@@ -7,48 +8,55 @@ use deosil_base::Budget;
 use parking_lot::Mutex;
 
 use super::plan::Plan;
-use super::starts::{Tier, View};
-use super::walk::{Shared, Walk};
+use super::starts::{Rank, View};
+use super::walk::{Room, Shared, Sweep, Walk};
 use crate::projection::MoveSet;
 use crate::short::Stage;
 use crate::short::words::Algebra;
 
 /// The work of looking up all the moves from one state.
-pub(super) const NODE_WORK: f64 = 70.0;
+const NODE_WORK: f64 = 120.0;
 /// Making a start counts as so many nodes.
 const START_NODES: f64 = 4.0;
-/// A tier is added once the search has taken so many times what making it does. With less, easy positions pay for
+/// A rank is added once the search has taken this part of what making it does, as its next sweep takes far more.
+/// With less, easy positions pay for
 /// starts that they never try. With more, longer first phases are tried while short ones are left.
-const TIER_DELAY: f64 = 1.0;
-/// The most starts of a tier, for the sake of memory.
-const MAX_STARTS: f64 = 50_000.0;
+const RANK_DELAY: f64 = 0.1;
+/// The most starts of a rank, for the sake of memory.
+const MAX_STARTS: f64 = 20_000.0;
 /// No longer solution is looked for. Tables tell no greater distances apart.
 const MAX_LENGTH: usize = 200;
-/// A second phase may take so many nodes, or one part in so many of all so far. More is spent on long second phases
+/// The second phases of a batch may take so many nodes, or one part in so many of all so far. More is spent on long second phases
 /// where another first phase would do better, and less gives up on nearly all.
-const LEAST_PATIENCE: u64 = 2000;
+const LEAST_PATIENCE: u64 = 3000;
 const PATIENCE_DIVISOR: u64 = 16;
-/// With fewer roots, each opening turn makes a task of its own, so that tasks stay short.
-const FEW_ROOTS: usize = 200;
+/// A thread takes as many tasks at once as need about so many nodes, up to a limit. More pause later and share out less
+/// evenly, and fewer leave batches unfilled.
+const STRIDE_NODES: u64 = 3000;
+const MAX_STRIDE: usize = 1024;
 /// Until it has taken so many nodes, a search stays on one thread. Waking the others takes longer than most need.
 const LONE_NODES: u64 = 30_000;
 /// An attempt finishes the tasks that it has begun, unless that takes so many times its work.
-const MAX_OVERRUN: u64 = 4;
+const MAX_OVERRUN: u64 = 2;
 
 pub(super) struct Search {
     views: Vec<View>,
     /// By the number of pre-moves.
-    tiers: Vec<(Tier, Cursor)>,
+    ranks: Vec<(Rank, Cursor)>,
     /// Only solutions that are shorter than this are of interest.
     beat: usize,
     nodes: u64,
 }
 
-/// All shorter first phases of a tier are tried, and of this `length` those of the earlier tasks.
+/// All shorter first phases of a rank are tried, and of this `length` those of the earlier tasks.
 #[derive(Clone, Copy)]
 struct Cursor {
     length: usize,
     task: usize,
+    /// The tasks for each root: one, or one for each opening turn.
+    parts: usize,
+    /// How many a thread takes at once.
+    stride: usize,
 }
 
 /// What an attempt came to.
@@ -63,7 +71,7 @@ impl Search {
     /// A search for solutions of at most `longest` turns.
     pub(super) fn new(views: Vec<View>, longest: Option<usize>) -> Self {
         let beat = longest.map_or(MAX_LENGTH, |longest| longest.min(MAX_LENGTH)) + 1;
-        Self { views, tiers: Vec::new(), beat, nodes: 0 }
+        Self { views, ranks: Vec::new(), beat, nodes: 0 }
     }
 
     /// Goes on for about so much `work` on each thread, or until the budget ends or a solution is short `enough`.
@@ -73,6 +81,7 @@ impl Search {
         algebra: &Algebra,
         work: f64,
         enough: usize,
+        room: &mut Room,
         budget: &Budget,
     ) -> Outcome {
         let allowed = (work * budget.threads() as f64 / NODE_WORK) as u64;
@@ -89,14 +98,14 @@ impl Search {
         };
         while shared.all_nodes() < allowed && !shared.has_enough() && budget.check().is_ok() {
             let nodes = self.nodes + shared.all_nodes();
-            if is_tier_due(plan, self.views.len(), self.tiers.len(), nodes) {
-                let tier = Tier::new(plan, algebra, &self.views, self.tiers.len());
-                let length = tier.roots.iter().map(|root| root.bound).min().unwrap_or(usize::from(u8::MAX));
-                self.tiers.push((tier, Cursor { length, task: 0 }));
+            if is_rank_due(plan, self.views.len(), self.ranks.len(), nodes) {
+                let rank = Rank::new(plan, algebra, &self.views, self.ranks.len());
+                let length = rank.roots.iter().map(|root| root.bound).min().unwrap_or(usize::from(u8::MAX));
+                self.ranks.push((rank, Cursor { length, task: 0, parts: 1, stride: MAX_STRIDE }));
             }
-            let tiers = self.tiers.iter_mut().enumerate();
-            let next = tiers.min_by_key(|(premoves, (_, cursor))| premoves + cursor.length);
-            let Some((premoves, (tier, cursor))) =
+            let ranks = self.ranks.iter_mut().enumerate();
+            let next = ranks.min_by_key(|(premoves, (_, cursor))| premoves + cursor.length);
+            let Some((premoves, (rank, cursor))) =
                 next.filter(|(premoves, (_, cursor))| premoves + cursor.length < shared.beat.load(Relaxed))
             else {
                 break;
@@ -104,7 +113,8 @@ impl Search {
             let is_lone = nodes < LONE_NODES;
             let pause = if is_lone { allowed.min(LONE_NODES - self.nodes) } else { allowed };
             let patience = LEAST_PATIENCE.max(nodes / PATIENCE_DIVISOR);
-            *cursor = Sweep { shared: &shared, tier, premoves, patience, pause }.run(*cursor, is_lone);
+            let sweep = Sweep { shared: &shared, rank, premoves, length: cursor.length, patience };
+            cursor.advance(sweep, pause, is_lone.then_some(&mut *room));
         }
         self.nodes += shared.all_nodes();
         self.beat = shared.beat.into_inner();
@@ -114,46 +124,52 @@ impl Search {
 }
 
 /// Whether a search that has taken so many `nodes` should add the starts with so many `premoves`.
-fn is_tier_due(plan: &Plan, views: usize, premoves: usize, nodes: u64) -> bool {
+fn is_rank_due(plan: &Plan, views: usize, premoves: usize, nodes: u64) -> bool {
     let starts = views as f64 * (plan.turns.len().max(2) as f64).powi(premoves as i32) / 2.0;
-    let has_paid = starts * START_NODES * TIER_DELAY <= nodes as f64;
+    let has_paid = starts * START_NODES * RANK_DELAY <= nodes as f64;
     premoves == 0 || plan.is_permutation && starts <= MAX_STARTS && has_paid
 }
 
-/// The first phases of one tier and one length.
-struct Sweep<'a> {
-    shared: &'a Shared<'a>,
-    tier: &'a Tier,
-    premoves: usize,
-    patience: u64,
-    /// No task is begun once the attempt has taken so many nodes.
-    pause: u64,
-}
-
-impl Sweep<'_> {
-    /// Gives the cursor from which to go on.
-    fn run(&self, Cursor { length, task }: Cursor, is_lone: bool) -> Cursor {
-        let Self { shared, tier, .. } = *self;
-        let is_split = tier.roots.len() < FEW_ROOTS && length > 0;
-        let parts = if is_split { shared.plan.turns.len() } else { 1 };
-        let next_task = AtomicUsize::new(task);
-        let drain = || {
-            let mut walk = Walk::new(shared, self.premoves, self.patience);
-            while shared.all_nodes() < self.pause && self.premoves + length < shared.beat.load(Relaxed) {
-                let task = next_task.fetch_add(1, Relaxed);
-                let Some(root) = tier.roots.get(task / parts) else { break };
-                let openers = if is_split { 1 << (task % parts) } else { MoveSet::MAX };
-                let starts = &tier.starts[root.starts.clone()];
-                if root.bound <= length && walk.run(starts, root.values, openers, length).is_break() {
+impl Cursor {
+    /// Goes on through a sweep until it ends, or the attempt has taken `pause` nodes. With a `room` it stays on this
+    /// thread.
+    fn advance(&mut self, sweep: Sweep<'_>, pause: u64, room: Option<&mut Room>) {
+        let Sweep { shared, rank, premoves, length, .. } = sweep;
+        let parts = self.parts;
+        let tasks = rank.roots.len() * parts;
+        let (next_task, stride) = (AtomicUsize::new(self.task), AtomicUsize::new(self.stride));
+        let root = |task: usize| (task / parts, if parts > 1 { 1 << (task % parts) } else { MoveSet::MAX });
+        let drain = |room: &mut Room| {
+            let mut walk = Walk::new(sweep, room);
+            while shared.all_nodes() < pause && premoves + length < shared.beat.load(Relaxed) {
+                let (count, before) = (stride.load(Relaxed), walk.nodes());
+                let first = next_task.fetch_add(count, Relaxed);
+                if first >= tasks || walk.run((first..tasks.min(first + count)).map(root)).is_break() {
                     break;
                 }
+                let fitting =
+                    (count.min(tasks - first) as u64 * STRIDE_NODES) / (walk.nodes() - before).max(1);
+                stride.store((fitting as usize).clamp(1, MAX_STRIDE), Relaxed);
             }
-            Ok::<(), std::convert::Infallible>(())
         };
-        let Ok(()) = if is_lone { drain() } else { shared.budget.on_every_thread(drain) };
-        match next_task.into_inner() {
-            task if task < tier.roots.len() * parts => Cursor { length, task },
-            _ => Cursor { length: length + 1, task: 0 },
+        match room {
+            Some(room) => drain(room),
+            None => {
+                let Ok(()) = shared.budget.on_every_thread(|| {
+                    drain(&mut Room::default());
+                    Ok::<(), Infallible>(())
+                });
+            }
         }
+        let (task, stride) = (next_task.into_inner(), stride.into_inner());
+        // Each root will take about as many times as long as there are turns.
+        let turns = shared.plan.turns.len();
+        *self = if task < tasks {
+            Self { length, task, parts, stride }
+        } else if parts == 1 && stride < turns && length > 0 {
+            Self { length: length + 1, task: 0, parts: turns, stride }
+        } else {
+            Self { length: length + 1, task: 0, parts, stride: stride.div_ceil(turns) }
+        };
     }
 }

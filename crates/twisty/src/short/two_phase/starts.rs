@@ -8,7 +8,6 @@ use crate::projection::Values;
 use crate::short::Stage;
 use crate::short::board::Board;
 use crate::short::words::{Algebra, Word};
-use crate::space::Space;
 
 /// The position through a symmetry, and perhaps inverted.
 pub(super) struct View {
@@ -20,11 +19,12 @@ pub(super) struct View {
 }
 
 /// A view after some pre-moves.
-pub(super) struct Start {
+struct Start {
     view: usize,
-    /// The inverse of the solution's last turns.
-    premoves: Vec<u8>,
-    pub(super) colouring: Vec<u8>,
+    /// The number of its pre-moves among the rank's.
+    sequence: usize,
+    /// Where its colouring lies among the rank's.
+    colouring: Range<usize>,
     values: Values,
 }
 
@@ -37,15 +37,17 @@ pub(super) struct Root {
 }
 
 /// All starts with one number of pre-moves.
-pub(super) struct Tier {
-    pub(super) starts: Vec<Start>,
+pub(super) struct Rank {
+    starts: Vec<Start>,
+    /// Sequences of pre-moves. Each is the inverse of a solution's last turns.
+    sequences: Vec<Vec<u8>>,
+    colourings: Vec<u8>,
     pub(super) roots: Vec<Root>,
 }
 
-/// The views of a position, which is given as the stickers of `space`.
-pub(super) fn views(plan: &Plan, space: &Space, board: &Board, stickers: &[u16]) -> Vec<View> {
-    let symmetries = plan.images.iter().map(|&number| &space.symmetries[number]);
-    let images = symmetries.map(|symmetry| (symmetry.image(stickers), inverse(&symmetry.turns)));
+/// The views of a position, which is given as the stickers of the space.
+pub(super) fn views(plan: &Plan, board: &Board, stickers: &[u16]) -> Vec<View> {
+    let images = plan.images.iter().map(|symmetry| (symmetry.image(stickers), inverse(&symmetry.turns)));
     let mut views: Vec<View> = Vec::new();
     for (stickers, turns_back) in [(stickers.to_vec(), identity(board.turns.len()))].into_iter().chain(images)
     {
@@ -62,26 +64,20 @@ pub(super) fn views(plan: &Plan, space: &Space, board: &Board, stickers: &[u16])
     views
 }
 
-impl Tier {
+impl Rank {
     pub(super) fn new(plan: &Plan, algebra: &Algebra, views: &[View], premoves: usize) -> Self {
         let [first, _] = &plan.phases;
-        let mut starts = Vec::new();
-        for premoves in sequences(plan, algebra, premoves) {
-            let mut perm = plan.picker.perm(&[]);
-            let mut scratch = perm.clone();
-            for &turn in premoves.iter().rev() {
-                plan.picker.pick(&perm, &plan.turns[usize::from(algebra.undo(turn.into()))], &mut scratch);
-                std::mem::swap(&mut perm, &mut scratch);
-            }
+        let sequences = sequences(plan, algebra, premoves);
+        let (mut starts, mut colourings) = (Vec::new(), Vec::new());
+        let (mut perm, mut state) = (Vec::new(), Vec::new());
+        for (sequence, turns) in sequences.iter().enumerate() {
+            plan.multiply(turns.iter().rev().map(|&turn| algebra.undo(turn.into())), &mut perm, &mut state);
             for (view, View { colouring, .. }) in views.iter().enumerate() {
-                plan.picker.pick(&perm, colouring, &mut scratch);
-                if let Some(values) = first.frame.values(&scratch) {
-                    starts.push(Start {
-                        view,
-                        premoves: premoves.clone(),
-                        colouring: scratch.clone(),
-                        values,
-                    });
+                plan.picker.pick(&perm, colouring, &mut state);
+                if let Some(values) = first.frame.values(&state) {
+                    let colouring = colourings.len()..colourings.len() + state.len();
+                    colourings.extend_from_slice(&state);
+                    starts.push(Start { view, sequence, colouring, values });
                 }
             }
         }
@@ -90,36 +86,32 @@ impl Tier {
         for alike in starts.chunk_by(|a, b| a.values == b.values) {
             let values = alike[0].values;
             let from = roots.last().map_or(0, |root| root.starts.end);
-            roots.push(Root { values, bound: first.bound(values), starts: from..from + alike.len() });
+            roots.push(Root { values, bound: 0, starts: from..from + alike.len() });
         }
-        Self { starts, roots }
-    }
-}
-
-/// The canonical sequences of a length that do not end in the subgroup.
-fn sequences(plan: &Plan, algebra: &Algebra, length: usize) -> Vec<Vec<u8>> {
-    let mut sequences = vec![(Vec::new(), 0)];
-    for _ in 0..length {
-        let mut longer = Vec::new();
-        for (turns, context) in &sequences {
-            let following = plan.phases[0].order.following(*context);
-            longer.extend(following.map(|(turn, context)| ([turns, &[turn as u8][..]].concat(), context)));
+        for root in &mut roots {
+            root.bound = first.bound(root.values);
         }
-        sequences = longer;
+        Self { starts, sequences, colourings, roots }
     }
-    sequences
-        .into_iter()
-        .map(|(turns, _)| turns)
-        .filter(|turns| !plan.ends_in_subgroup(turns, algebra))
-        .collect()
-}
 
-impl Start {
-    /// The position's solution, if the `first` and `second` phase solve this start. An empty purpose is described later,
+    /// The state of a start, as the picker takes it.
+    pub(super) fn colouring(&self, start: usize) -> &[u8] {
+        &self.colourings[self.starts[start].colouring.clone()]
+    }
+
+    /// The position's solution, if the `first` and `second` phase solve a start. An empty purpose is described later,
     /// from the moves that follow.
-    pub(super) fn stages(&self, views: &[View], algebra: &Algebra, first: Word, second: Word) -> Vec<Stage> {
-        let view = &views[self.view];
-        let premoves: Word = self.premoves.iter().map(|&turn| turn.into()).collect();
+    pub(super) fn stages(
+        &self,
+        start: usize,
+        views: &[View],
+        algebra: &Algebra,
+        first: Word,
+        second: Word,
+    ) -> Vec<Stage> {
+        let start = &self.starts[start];
+        let view = &views[start.view];
+        let premoves: Word = self.sequences[start.sequence].iter().map(|&turn| turn.into()).collect();
         let stages = if view.is_inverse {
             [
                 ("an opening, before a subgroup", premoves),
@@ -141,4 +133,22 @@ impl Start {
         };
         stages.into_iter().map(stage).collect()
     }
+}
+
+/// The canonical sequences of a length that do not end in the subgroup.
+fn sequences(plan: &Plan, algebra: &Algebra, length: usize) -> Vec<Vec<u8>> {
+    let mut sequences = vec![(Vec::new(), 0)];
+    for _ in 0..length {
+        let mut longer = Vec::new();
+        for (turns, context) in &sequences {
+            let following = plan.phases[0].order.following(*context);
+            longer.extend(following.map(|(turn, context)| ([turns, &[turn as u8][..]].concat(), context)));
+        }
+        sequences = longer;
+    }
+    sequences
+        .into_iter()
+        .map(|(turns, _)| turns)
+        .filter(|turns| !plan.ends_in_subgroup(turns, algebra))
+        .collect()
 }

@@ -1,1 +1,126 @@
+//! The method alone, with the plain model replaying its solutions. Sprints are tested with the solver.
 
+use std::sync::Arc;
+
+use deosil_base::Budget;
+use fastrand::Rng;
+
+use super::growth::Growth;
+use super::plan::Plan;
+use super::search::Search;
+use super::starts::views;
+use super::walk::Room;
+use crate::model::{Metric, Puzzle};
+use crate::short::job::Wishes;
+use crate::short::tests::{Case, random_cases};
+use crate::short::words::Word;
+use crate::testing::{MemoryCache, read, rng};
+
+fn plan(case: &Case) -> Option<Plan> {
+    let goal = case.space.layout.encode(case.puzzle.goal());
+    let may_suit = Plan::may_suit(&case.board);
+    may_suit
+        .then(|| Plan::new(&case.space, &goal, &case.board, &case.algebra, &Budget::default()).unwrap())?
+}
+
+/// The last of the solutions that some attempts of so much `work` find. Each is checked, and beats the one before.
+fn solve(case: &Case, plan: &Plan, work: f64, enough: usize, threads: usize) -> Option<Word> {
+    let budget = Budget::default().with_threads(threads);
+    let mut search = Search::new(views(plan, &case.board, &case.space.layout.encode(&case.state)), None);
+    let mut best: Option<Word> = None;
+    for _ in 0..8 {
+        let outcome = search.run(plan, &case.algebra, work, enough, &mut Room::default(), &budget);
+        let Some(stages) = outcome.solution else { continue };
+        let word = case.algebra.tidy(stages.into_iter().flat_map(|stage| stage.turns));
+        case.assert_solved_by(&word);
+        assert!(best.is_none_or(|best| word.len() < best.len()));
+        if word.len() <= enough {
+            return Some(word);
+        }
+        best = Some(word);
+    }
+    best
+}
+
+#[test]
+fn solutions_of_random_puzzles_are_valid() {
+    let (mut planned, mut solved) = (0, 0);
+    random_cases(200, 7, |case, rng| {
+        if let Some(plan) = plan(case) {
+            planned += 1;
+            solved += usize::from(solve(case, &plan, 1e6, 0, rng.usize(1..=2)).is_some());
+        }
+    });
+    assert!(planned >= 20 && solved >= planned * 3 / 4, "{solved} of {planned} plans gave a solution");
+}
+
+/// The cube with its stickers and moves in a random order, and nothing to say which stickers make a piece.
+fn shuffled_cube(rng: &mut Rng) -> Puzzle {
+    let cube = Case::new(Puzzle::builtin("3x3x3").unwrap(), Metric::Turn, rng).unwrap();
+    let mut names: Vec<usize> = (1..=cube.space.layout.stickers).collect();
+    let mut moves = cube.space.layout.generators.clone();
+    rng.shuffle(&mut names);
+    rng.shuffle(&mut moves);
+    let mut text = format!("sets = [{{ name = 'S', slots = {} }}]\n[moves]\n", names.len());
+    for (name, perm) in ('A'..).zip(&moves) {
+        let cycle = |(first, length): (usize, usize)| {
+            let points = std::iter::successors(Some(first), |&point| Some(perm[point].into())).take(length);
+            format!("({})", points.map(|point| names[point].to_string()).collect::<Vec<_>>().join(" "))
+        };
+        let cycles: String = crate::perm::cycles(perm).filter(|&(_, length)| length > 1).map(cycle).collect();
+        text += &format!("{name} = '{cycles}'\n");
+    }
+    read(&text)
+}
+
+#[test]
+fn any_spelling_of_the_cube_gets_kociembas_subgroup_and_all_its_views() {
+    let mut rng = rng();
+    let built_in = || Puzzle::builtin("3x3x3").unwrap();
+    for (puzzle, metric, enough) in [
+        (built_in(), Metric::Turn, 21),
+        (shuffled_cube(&mut rng), Metric::Turn, 21),
+        (built_in(), Metric::Step, 30),
+    ] {
+        let case = Case::new(puzzle, metric, &mut rng).unwrap();
+        let plan = plan(&case).unwrap();
+        let sizes = plan.phases.each_ref().map(|phase| {
+            let mut sizes = phase.frame.sizes();
+            sizes.sort_unstable();
+            sizes
+        });
+        assert_eq!(sizes, [[495, 2048, 2187], [24, 40_320, 40_320]]);
+        assert_eq!(views(&plan, &case.board, &case.space.layout.encode(&case.state)).len(), 6);
+        assert!(solve(&case, &plan, 3e8, enough, 1).unwrap().len() <= enough);
+    }
+}
+
+#[test]
+fn puzzles_without_a_middle_subgroup_are_declined() {
+    for name in ["4x4x4", "megaminx", "hungarian-rings"] {
+        let case = Case::new(Puzzle::builtin(name).unwrap(), Metric::Step, &mut rng()).unwrap();
+        assert!(plan(&case).is_none(), "{name}");
+    }
+}
+
+#[test]
+fn a_larger_table_comes_when_it_pays_and_fits_and_then_from_the_cache() {
+    let mut rng = Rng::with_seed(1);
+    let case = Case::new(Puzzle::builtin("3x3x3").unwrap(), Metric::Turn, &mut rng).unwrap();
+    let mut plan = plan(&case).unwrap();
+    // Without its symmetries a table of the first phase is too large to come first, and still quick to fill.
+    let larger = plan.phases[0].tables[0].shape.without_symmetries();
+    let budget = Budget::default().with_cache(Arc::new(MemoryCache::default()));
+    for (spent, wishes) in [(1e9, Wishes::default()), (1e6, Wishes { to_come: 1000, ..Wishes::default() })] {
+        plan.phases[0].larger = vec![larger.clone()];
+        let mut growth = Growth::default();
+        assert!(growth.due(&plan.phases, wishes, &budget).is_none());
+        growth.spend([spent, 0.0]);
+        assert!(growth.due(&plan.phases, wishes, &budget.clone().with_memory(larger.bytes())).is_none());
+        let due = growth.due(&plan.phases, wishes, &budget).unwrap();
+        growth.grow(&mut plan.phases, due, "cube", &budget);
+        assert!(plan.phases[0].larger.is_empty() && growth.bytes(&plan.phases) >= larger.bytes());
+        assert!(solve(&case, &plan, 3e8, 21, 1).unwrap().len() <= 21);
+        plan.phases[0].tables.remove(0);
+    }
+}

@@ -1,4 +1,4 @@
-//! One thread's depth-first search: first phases of one length, and a second phase after each.
+//! One thread's search: first phases of one length, and a second phase after each.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::Ordering::Relaxed;
@@ -7,15 +7,15 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use deosil_base::Budget;
 use parking_lot::Mutex;
 
-use super::phase::Phase;
 use super::plan::Plan;
-use super::starts::{Start, View};
-use crate::projection::{GOAL, MoveSet, Values, members};
+use super::starts::{Rank, View};
+use super::tree::Tree;
+use crate::projection::{GOAL, MoveSet, Values};
 use crate::short::Stage;
 use crate::short::words::Algebra;
 
 /// Nodes between looks at the clock and the other threads. More would be slow to stop.
-const STRIDE: u64 = 2048;
+const STRIDE: u64 = 4096;
 /// Going from the first phase to the second counts as so many of the second's nodes.
 const HANDOVER_NODES: u64 = 2;
 
@@ -46,183 +46,187 @@ impl Shared<'_> {
     }
 }
 
-pub(super) struct Walk<'a> {
-    shared: &'a Shared<'a>,
-    /// The starts that the first phase serves, and their number of pre-moves.
-    starts: &'a [Start],
-    premoves: usize,
-    /// A second phase is not tried any longer once it has taken so many nodes.
-    patience: u64,
-    /// The moves of each phase so far. Those of the second are noted on the way back, and so in reverse.
+/// The first phases of one rank and one length.
+#[derive(Clone, Copy)]
+pub(super) struct Sweep<'a> {
+    pub(super) shared: &'a Shared<'a>,
+    pub(super) rank: &'a Rank,
+    pub(super) premoves: usize,
+    pub(super) length: usize,
+    /// Longer second phases are not tried once those of a batch have taken so many nodes.
+    pub(super) patience: u64,
+}
+
+/// A start that a first phase has brought to the subgroup.
+#[derive(Clone, Copy)]
+struct Candidate {
+    start: usize,
+    /// The place of the first phase's end in its level.
+    place: usize,
+    values: Values,
+    /// The moves with which the second phase may begin.
+    openers: MoveSet,
+    /// No second phase is shorter.
+    bound: usize,
+}
+
+/// What a walk works in. It is kept, since most sweeps are so short that allocating would count.
+#[derive(Default)]
+pub(super) struct Room {
+    trees: [Tree; 2],
+    candidates: Vec<Candidate>,
+    /// The moves of each phase.
     moves: [Vec<u8>; 2],
-    nodes: [u64; 2],
-    /// Those that are added to the shared counts.
-    counted: [u64; 2],
-    /// Room for the first phase's permutation, and for a state.
     perm: Vec<u8>,
     state: Vec<u8>,
 }
 
+pub(super) struct Walk<'a> {
+    sweep: Sweep<'a>,
+    room: &'a mut Room,
+    /// The nodes of each phase, and how many of them are added to the shared counts.
+    nodes: [u64; 2],
+    counted: [u64; 2],
+}
+
 impl<'a> Walk<'a> {
-    pub(super) fn new(shared: &'a Shared<'a>, premoves: usize, patience: u64) -> Self {
-        let [perm, state] = [0; 2].map(|_| shared.plan.goal.clone());
-        let moves = [Vec::new(), Vec::new()];
-        Self { shared, starts: &[], premoves, patience, moves, nodes: [0; 2], counted: [0; 2], perm, state }
+    pub(super) fn new(sweep: Sweep<'a>, room: &'a mut Room) -> Self {
+        Self { sweep, room, nodes: [0; 2], counted: [0; 2] }
     }
 
-    /// Tries each first phase of `length` that begins with one of `openers`. It breaks if the attempt must end.
-    pub(super) fn run(
-        &mut self,
-        starts: &'a [Start],
-        values: Values,
-        openers: MoveSet,
-        length: usize,
-    ) -> ControlFlow<()> {
-        self.starts = starts;
-        self.moves[0].clear();
-        let flow = self.first_phase(values, 0, openers, length);
+    pub(super) fn nodes(&self) -> u64 {
+        self.nodes.iter().sum()
+    }
+
+    /// Tries the first phases from some roots of the rank, each given by its number and the turns that may open it. It
+    /// breaks if the attempt must end.
+    pub(super) fn run(&mut self, roots: impl Iterator<Item = (usize, MoveSet)>) -> ControlFlow<()> {
+        let Sweep { rank, length, .. } = self.sweep;
+        let [tree, _] = &mut self.room.trees;
+        tree.clear();
+        for (number, openers) in roots.filter(|&(number, _)| rank.roots[number].bound <= length) {
+            tree.add_root(rank.roots[number].values, openers, length, number);
+        }
+        let flow = self.first_phase(0);
         self.share_counts();
         flow
     }
 
-    fn first_phase(
-        &mut self,
-        values: Values,
-        context: usize,
-        moves: MoveSet,
-        left: usize,
-    ) -> ControlFlow<()> {
-        if left == 0 {
+    fn first_phase(&mut self, depth: usize) -> ControlFlow<()> {
+        let Sweep { shared: Shared { plan, .. }, length, .. } = self.sweep;
+        if depth == length {
             return self.hand_over();
         }
-        self.count(0)?;
-        let plan = self.shared.plan;
-        let [phase, _] = &plan.phases;
-        let moves =
-            moves & phase.order.allowed(context) & if left == 1 { plan.leaving } else { MoveSet::MAX };
-        let children = phase.frame.children(values);
-        for turn in
-            members(phase.tables.iter().fold(moves, |moves, table| table.within(&children, moves, left)))
-        {
-            self.moves[0].push(turn as u8);
-            self.first_phase(children.get(turn), phase.order.next(context, turn), MoveSet::MAX, left - 1)?;
-            self.moves[0].pop();
+        let moves = if depth + 1 == length { plan.leaving } else { MoveSet::MAX };
+        let mut done = 0;
+        while done < self.room.trees[0].level(depth).len() {
+            let expanded = self.room.trees[0].expand(&plan.phases[0], depth, done, moves);
+            done += expanded;
+            self.count(0, expanded as u64)?;
+            self.first_phase(depth + 1)?;
         }
         Continue(())
     }
 
-    /// Tries a second phase for each start, after the first phase that has just ended.
+    /// Looks for the shortest second phase after any of the first phases in hand, if it would make a better solution.
     fn hand_over(&mut self) -> ControlFlow<()> {
-        let Shared { plan, algebra, .. } = self.shared;
-        if plan.ends_in_subgroup(&self.moves[0], algebra) {
+        let Sweep { shared, premoves, length, patience, .. } = self.sweep;
+        self.find_candidates();
+        self.count(1, HANDOVER_NODES * self.room.candidates.len() as u64)?;
+        let Some(least) = self.room.candidates.iter().map(|candidate| candidate.bound).min() else {
             return Continue(());
-        }
-        for (point, source) in self.perm.iter_mut().enumerate() {
-            *source = point as u8;
-        }
-        for &turn in &self.moves[0] {
-            plan.picker.pick(&self.perm, &plan.turns[usize::from(turn)], &mut self.state);
-            std::mem::swap(&mut self.perm, &mut self.state);
-        }
-        for start in self.starts {
-            for _ in 0..HANDOVER_NODES {
-                self.count(1)?;
+        };
+        let most_nodes = self.nodes[1] + patience;
+        for cost in least..shared.beat.load(Relaxed).saturating_sub(premoves + length) {
+            let Room { trees: [_, tree], candidates, .. } = self.room;
+            tree.clear();
+            for (number, candidate) in candidates.iter().enumerate().filter(|(_, own)| own.bound <= cost) {
+                tree.add_root(candidate.values, candidate.openers, cost, number);
             }
-            plan.picker.pick(&start.colouring, &self.perm, &mut self.state);
-            if let Some(values) = plan.phases[1].frame.values(&self.state)
-                && self.deepen(values)?
-            {
-                self.keep(start)?;
-            }
-        }
-        Continue(())
-    }
-
-    /// Looks for the shortest second phase that would make a better solution.
-    fn deepen(&mut self, values: Values) -> ControlFlow<(), bool> {
-        let plan = self.shared.plan;
-        let [_, phase] = &plan.phases;
-        let beat = self.shared.beat.load(Relaxed).saturating_sub(self.premoves + self.moves[0].len());
-        // A move on the last turn's axis would merge with it, into another first phase.
-        let openers = self.moves[0].last().map_or(MoveSet::MAX, |&turn| plan.after_turn[usize::from(turn)]);
-        let most_nodes = self.nodes[1] + self.patience;
-        self.moves[1].clear();
-        for cost in phase.bound(values)..beat {
-            if self.second_phase(phase, values, 0, openers, cost)? {
-                return Continue(true);
-            }
-            if self.nodes[1] > most_nodes {
+            if self.second_phase(0)? || self.nodes[1] > most_nodes {
                 break;
             }
         }
-        Continue(false)
+        Continue(())
     }
 
-    fn second_phase(
-        &mut self,
-        phase: &Phase,
-        values: Values,
-        context: usize,
-        moves: MoveSet,
-        left: usize,
-    ) -> ControlFlow<(), bool> {
-        if values == GOAL {
-            return Continue(true);
+    fn find_candidates(&mut self) {
+        let Sweep { shared: Shared { plan, algebra, .. }, rank, length, .. } = self.sweep;
+        let Room { trees: [tree, _], candidates, moves: [turns, _], perm, state } = self.room;
+        let [_, phase] = &plan.phases;
+        candidates.clear();
+        for place in 0..tree.level(length).len() {
+            let root = &rank.roots[tree.path(length, place, turns)];
+            if plan.ends_in_subgroup(turns, algebra) {
+                continue;
+            }
+            // A move on the last turn's axis would merge with it, into another first phase.
+            let openers = turns.last().map_or(MoveSet::MAX, |&turn| plan.after_turn[usize::from(turn)]);
+            plan.multiply(turns.iter().map(|&turn| turn.into()), perm, state);
+            for start in root.starts.clone() {
+                plan.picker.pick(rank.colouring(start), perm, state);
+                if let Some(values) = phase.frame.values(state) {
+                    candidates.push(Candidate { start, place, values, openers, bound: 0 });
+                }
+            }
         }
-        self.count(1)?;
-        let moves = moves & phase.order.allowed(context);
-        let children = phase.frame.children(values);
-        for number in
-            members(phase.tables.iter().fold(moves, |moves, table| table.within(&children, moves, left)))
-        {
-            let left = left - usize::from(phase.frame.moves[number].cost);
-            if self.second_phase(
-                phase,
-                children.get(number),
-                phase.order.next(context, number),
-                MoveSet::MAX,
-                left,
-            )? {
-                self.moves[1].push(number as u8);
+        for candidate in candidates {
+            candidate.bound = phase.bound(candidate.values);
+        }
+    }
+
+    /// Says whether it found a solution.
+    fn second_phase(&mut self, depth: usize) -> ControlFlow<(), bool> {
+        let width = self.room.trees[1].level(depth).len();
+        for place in 0..width {
+            if self.room.trees[1].level(depth)[place].values == GOAL && self.keep(depth, place)? {
+                return Continue(true);
+            }
+        }
+        let mut done = 0;
+        while done < width {
+            let expanded =
+                self.room.trees[1].expand(&self.sweep.shared.plan.phases[1], depth, done, MoveSet::MAX);
+            done += expanded;
+            self.count(1, expanded as u64)?;
+            if self.second_phase(depth + 1)? {
                 return Continue(true);
             }
         }
         Continue(false)
     }
 
-    /// Keeps the solution that both phases make, if it is the best.
-    fn keep(&mut self, start: &Start) -> ControlFlow<()> {
-        let Shared { plan, algebra, views, beat, best, enough, .. } = self.shared;
-        self.moves[1].reverse();
-        let [first, second] = [0, 1].map(|phase| plan.phases[phase].spell(&self.moves[phase]));
+    /// Says whether the second phase that ends at this node makes a solution, and keeps that if it is the best.
+    fn keep(&mut self, depth: usize, place: usize) -> ControlFlow<(), bool> {
+        let Sweep { shared: Shared { plan, algebra, views, beat, best, enough, .. }, rank, length, .. } =
+            self.sweep;
+        let Room { trees, candidates, moves, perm, state } = self.room;
+        let candidate = candidates[trees[1].path(depth, place, &mut moves[1])];
+        trees[0].path(length, candidate.place, &mut moves[0]);
+        let [first, second] = [0, 1].map(|phase| plan.phases[phase].spell(&moves[phase]));
         // With identical pieces, a wrong one may lie where no move of the subgroup, and so no coordinate, reaches.
-        let mut state = self.state.clone();
-        for &turn in &second {
-            plan.picker.pick(&state.clone(), &plan.turns[usize::from(turn)], &mut state);
+        plan.multiply(first.iter().chain(&second).copied(), perm, state);
+        plan.picker.pick(rank.colouring(candidate.start), perm, state);
+        if *state != plan.goal {
+            return Continue(false);
         }
-        if state != plan.goal {
-            return Continue(());
-        }
-        let stages = start.stages(views, algebra, first, second);
+        let stages = rank.stages(candidate.start, views, algebra, first, second);
         let length = algebra.tidy(stages.iter().flat_map(|stage| &stage.turns).copied()).len();
         let mut best = best.lock();
         if length < beat.fetch_min(length, Relaxed) {
             *best = Some(stages);
         }
-        if length <= *enough { Break(()) } else { Continue(()) }
+        if length <= *enough { Break(()) } else { Continue(true) }
     }
 
-    /// Counts a node of a phase, and breaks if the attempt must end.
-    #[inline]
-    fn count(&mut self, phase: usize) -> ControlFlow<()> {
-        self.nodes[phase] += 1;
-        if self.nodes[phase].is_multiple_of(STRIDE) { self.look_up() } else { Continue(()) }
-    }
-
-    #[cold]
-    fn look_up(&mut self) -> ControlFlow<()> {
+    /// Counts nodes of a phase, and breaks if the attempt must end.
+    fn count(&mut self, phase: usize, nodes: u64) -> ControlFlow<()> {
+        self.nodes[phase] += nodes;
+        if self.nodes[phase] - self.counted[phase] < STRIDE {
+            return Continue(());
+        }
         self.share_counts();
-        let shared = self.shared;
+        let shared = self.sweep.shared;
         let must_end =
             shared.all_nodes() > shared.most_nodes || shared.has_enough() || shared.budget.check().is_err();
         if must_end { Break(()) } else { Continue(()) }
@@ -230,7 +234,7 @@ impl<'a> Walk<'a> {
 
     fn share_counts(&mut self) {
         for phase in 0..2 {
-            self.shared.nodes[phase].fetch_add(self.nodes[phase] - self.counted[phase], Relaxed);
+            self.sweep.shared.nodes[phase].fetch_add(self.nodes[phase] - self.counted[phase], Relaxed);
         }
         self.counted = self.nodes;
     }

@@ -1,0 +1,154 @@
+//! Decides when a phase gets a larger table: once searching has cost as much as the table does, or will in this batch.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use deosil_base::{Budget, Stop};
+
+use super::phase::Phase;
+use crate::projection::{Filling, Table};
+use crate::short::job::Wishes;
+
+/// The work for each byte of a table: to build it, and to load it. Beginning to build one takes about as long as
+/// loading it, and cannot be paused.
+const BUILD_WORK: f64 = 18.0;
+const LOAD_WORK: f64 = 1.0;
+/// A table that is built sooner is not saved in the cache, where it would take room and spare little.
+const LEAST_SAVED_WORK: f64 = 5e7;
+/// Each position so far is evidence for at most so many to come. With more, one hard position calls up a table that the
+/// rest do not need. With fewer, a large batch gets it late.
+const MOST_FORESEEN: f64 = 50.0;
+/// Each position gives at most this part of its time to a table, and the next goes on with it. With more, a batch has
+/// it sooner, and its first positions get longer solutions.
+const TIME_PART: f64 = 0.5;
+/// A table is begun only if it should be done within this part of the positions that are left.
+const BATCH_PART: f64 = 0.5;
+/// The tables may take this part of the memory. The rest is for the other methods.
+const MEMORY_PART: f64 = 0.875;
+
+#[derive(Default)]
+pub(super) struct Growth {
+    ledgers: [Ledger; 2],
+    /// The table that is being built, and the number of its phase.
+    filling: Option<(Filling, usize)>,
+    /// The positions before the present one.
+    positions: usize,
+    /// Whether that has given all the time that it can.
+    has_paused: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Ledger {
+    /// The work of searching in a phase since its last table, in all positions.
+    spent: f64,
+    is_missing_from_cache: bool,
+}
+
+/// The next table of a phase, which is worth loading.
+#[derive(Clone, Copy)]
+pub(in crate::short) struct Due {
+    phase: usize,
+    is_worth_building: bool,
+}
+
+impl Growth {
+    pub(super) fn next_position(&mut self) {
+        self.positions += 1;
+        self.has_paused = false;
+    }
+
+    /// Notes the work of searching in each phase.
+    pub(super) fn spend(&mut self, work: [f64; 2]) {
+        for (ledger, work) in self.ledgers.iter_mut().zip(work) {
+            ledger.spent += work;
+        }
+    }
+
+    /// What the tables hold, beyond the small ones that count as part of the program.
+    pub(super) fn bytes(&self, phases: &[Phase]) -> usize {
+        let unfinished = self.filling.as_ref().map_or(0, |(filling, _)| filling.bytes());
+        unfinished + phases.iter().map(Phase::large_bytes).sum::<usize>()
+    }
+
+    fn free_bytes(&self, phases: &[Phase], budget: &Budget) -> usize {
+        ((budget.memory() as f64 * MEMORY_PART) as usize).saturating_sub(self.bytes(phases))
+    }
+
+    pub(super) fn due(&self, phases: &[Phase], wishes: Wishes, budget: &Budget) -> Option<Due> {
+        if self.has_paused {
+            return None;
+        }
+        if let Some((_, phase)) = self.filling {
+            return Some(Due { phase, is_worth_building: true });
+        }
+        let foreseen = (wishes.to_come as f64 / (self.positions + 1) as f64).clamp(1.0, MOST_FORESEEN);
+        let slice = TIME_PART * work_left(budget);
+        let slices = (BATCH_PART * wishes.to_come as f64).max(1.0) * budget.threads() as f64;
+        phases.iter().zip(self.ledgers).enumerate().find_map(|(number, (phase, ledger))| {
+            let bytes = phase.larger.first()?.bytes();
+            let [build, load] = [BUILD_WORK, LOAD_WORK].map(|work| work * bytes as f64);
+            let spared = foreseen * ledger.spent;
+            if load > spared.min(slice) || bytes > self.free_bytes(phases, budget) {
+                return None;
+            }
+            let is_worth_building = build <= spared.min(slices * slice);
+            // A repeatable search loads a table just when it would build it, so the cache cannot change its solution.
+            let may_only_load = !ledger.is_missing_from_cache && !wishes.is_repeatable;
+            (is_worth_building || may_only_load).then_some(Due { phase: number, is_worth_building })
+        })
+    }
+
+    /// Loads the table that is due, or builds at it. `title` names the puzzle in the cache.
+    pub(super) fn grow(&mut self, phases: &mut [Phase], due: Due, title: &str, budget: &Budget) {
+        let time = budget.time_left().map_or(Duration::MAX, |time| time.mul_f64(TIME_PART));
+        let budget = &budget.clone().with_memory(self.free_bytes(phases, budget)).within(time);
+        let phase = &mut phases[due.phase];
+        match self.table(phase, due, title, budget) {
+            Ok(Some(table)) => {
+                phase.add(table);
+                self.ledgers[due.phase] = Ledger::default();
+            }
+            Ok(None) => self.ledgers[due.phase].is_missing_from_cache = true,
+            Err(Stop::Memory) => phase.larger.clear(),
+            Err(_) => self.has_paused = true,
+        }
+    }
+
+    fn table(
+        &mut self,
+        phase: &Phase,
+        due: Due,
+        title: &str,
+        budget: &Budget,
+    ) -> Result<Option<Table>, Stop> {
+        let shape = &phase.larger[0];
+        let filling = match self.filling.take() {
+            Some((filling, _)) => filling,
+            None => match Table::load(&phase.frame, shape, budget)? {
+                None if due.is_worth_building => Filling::new(&phase.frame, shape, budget.memory())?,
+                loaded => return Ok(loaded),
+            },
+        };
+        let report = |part: f64| {
+            budget.report(|| format!("filling a table of {} MiB: {:.0}%", shape.bytes() >> 20, 100.0 * part));
+        };
+        match filling.run(budget, report) {
+            ControlFlow::Break(table) => {
+                if table.bytes() as f64 * BUILD_WORK >= LEAST_SAVED_WORK {
+                    let title = format!("{title}: distances in phase {} of 2", due.phase + 1);
+                    table.save(&phase.frame, &title, budget);
+                }
+                Ok(Some(table))
+            }
+            ControlFlow::Continue(filling) => {
+                self.filling = Some((filling, due.phase));
+                Err(Stop::Time)
+            }
+        }
+    }
+}
+
+/// The time that is left, in nanoseconds.
+pub(super) fn work_left(budget: &Budget) -> f64 {
+    budget.time_left().map_or(f64::INFINITY, |time| time.as_secs_f64() * 1e9)
+}
