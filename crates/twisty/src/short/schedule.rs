@@ -167,12 +167,12 @@ impl Schedule {
 
     /// Whether the two phases have the shortest solution, or come close to it.
     pub(super) fn are_two_phases_close(&self) -> bool {
-        self.two_phase_fraction() >= CLOSE_FRACTION
+        self.two_phase_fraction(|runner| runner.best) >= CLOSE_FRACTION
     }
 
-    fn two_phase_fraction(&self) -> f64 {
+    fn two_phase_fraction(&self, length: fn(&Runner) -> Option<usize>) -> f64 {
         let at = self.runners.iter().position(|runner| runner.method == Method::TwoPhase);
-        at.and_then(|at| self.earned_fraction(at, |runner| runner.best)).unwrap_or(0.0)
+        at.and_then(|at| self.earned_fraction(at, length)).unwrap_or(0.0)
     }
 
     /// The fraction of a round's work that a runner gets: the most that it has any claim to.
@@ -211,10 +211,13 @@ impl Schedule {
 
     /// The fraction that a method gets unearned, since what it does with little work says little about more.
     fn trial_fraction(&self, method: Method) -> f64 {
+        // The others had their trial on the position before, and exact tables only gain as the batch goes on.
+        let leads = |length| self.two_phase_fraction(length) == LEADER_FRACTION;
+        if leads(|runner| runner.earlier) && leads(|runner| runner.best) {
+            return 0.0;
+        }
         let fraction = (TRIAL_WORK / self.work).min(TRIAL_FRACTION);
-        // Where two phases lead, their exact tables keep them ahead however the work grows.
-        let is_middling =
-            self.bits.is_some_and(|bits| bits < MIDDLING_BITS) && self.two_phase_fraction() < LEADER_FRACTION;
+        let is_middling = self.bits.is_some_and(|bits| bits < MIDDLING_BITS);
         match method {
             Method::Ladder | Method::Beam(Guidance::Learned) if is_middling => TRIAL_FRACTION,
             Method::TwoPhase | Method::Cycles | Method::Ladder | Method::Beam(Guidance::Learned) => fraction,

@@ -19,15 +19,15 @@ const NODE_WORK: f64 = 120.0;
 /// Making a start counts as so many nodes.
 const START_NODES: f64 = 4.0;
 /// A rank is added once the search has taken this part of what making it does, as its next sweep takes far more.
-/// With less, easy positions pay for
-/// starts that they never try. With more, longer first phases are tried while short ones are left.
+/// With less, easy positions pay for starts that they never try. With more, longer first phases are tried while short
+/// ones are left.
 const RANK_DELAY: f64 = 0.1;
 /// The most starts of a rank, for the sake of memory.
 const MAX_STARTS: f64 = 20_000.0;
 /// No longer solution is looked for. Tables tell no greater distances apart.
 const MAX_LENGTH: usize = 200;
-/// The second phases of a batch may take so many nodes, or one part in so many of all so far. More is spent on long second phases
-/// where another first phase would do better, and less gives up on nearly all.
+/// The second phases of a batch may take so many nodes, or one part in so many of all so far. More is spent on long
+/// second phases where another first phase would do better, and less gives up on nearly all.
 const LEAST_PATIENCE: u64 = 3000;
 const PATIENCE_DIVISOR: u64 = 16;
 /// A thread takes as many tasks at once as need about so many nodes, up to a limit. More pause later and share out less

@@ -111,6 +111,7 @@ fn a_larger_table_comes_when_it_pays_and_fits_and_then_from_the_cache() {
     // Without its symmetries a table of the first phase is too large to come first, and still quick to fill.
     let larger = plan.phases[0].tables[0].shape.without_symmetries();
     let budget = Budget::default().with_cache(Arc::new(MemoryCache::default()));
+    // The second time, the work is enough to load the table but not to build it.
     for (spent, wishes) in [(1e9, Wishes::default()), (1e6, Wishes { to_come: 1000, ..Wishes::default() })] {
         plan.phases[0].larger = vec![larger.clone()];
         let mut growth = Growth::default();
