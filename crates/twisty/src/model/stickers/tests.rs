@@ -24,7 +24,7 @@ fn random_state(puzzle: &Puzzle, rng: &mut Rng) -> State {
 }
 
 fn held_anyhow(puzzle: &Puzzle, state: State, rng: &mut Rng) -> State {
-    (0..rng.usize(20..30)).fold(state, |state, _| puzzle.rotations[rng.usize(..2)].apply(&state))
+    (0..rng.usize(20..30)).fold(state, |state, _| puzzle.rotation_transforms()[rng.usize(..2)].apply(&state))
 }
 
 /// The stickers of `state`, if its faces have these colours.
