@@ -66,7 +66,8 @@ fn bad_input_exits_2_with_the_line_and_no_output() {
 #[test]
 fn a_list_of_solutions_is_one_json_object() {
     for (alg, count) in [("R U R' U'", 1), ("x", 0), ("(R2 U2)3", 2)] {
-        let (_, answers) = ask(&["twisty", "solve", "3x3x3", "--alg", alg, "--all", "--moves", "R,U"], "");
+        let (_, answers) =
+            ask(&["twisty", "solve", "3x3x3", "--alg", alg, "--all", "--moves", "R,U", "--fixed"], "");
         assert_eq!(
             (answers[0]["solutions"].as_array().unwrap().len(), &answers[0]["count"]),
             (count, &json!(count.to_string()))

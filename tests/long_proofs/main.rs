@@ -204,8 +204,11 @@ fn checkpoints_of_version_1_resume_where_they_stopped() {
             before["notes"] == desk.header("saved").unwrap()["notes"],
         )
     };
-    let (stopped, is_kept) = resume("1-solve", &format!("{CUBE} --time 0"));
+    // These moves change nothing, but are too many to undo, so the search has no solution to begin with.
+    let cube = format!("{CUBE}(R4)20000");
+    let (stopped, is_kept) = resume("1-solve", &format!("{cube} --time 0"));
     assert_eq!((&stopped["lower_bound"], is_kept), (&json!(13), true));
+    assert_eq!(resume("1-solve", &cube).0["length"], 13);
     assert_eq!(resume("1-solve", CUBE).0["length"], 13);
     for (name, line) in [
         ("1-census-rows", "twisty census rings-5-6-1-2"),

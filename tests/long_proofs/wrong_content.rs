@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::{CUBE, Desk};
 
-const LIST: &str = "twisty solve rings-5-5-1-2 --alg (L)(R2)(L')(R)(L2)(R) --slack 2";
+/// Its last moves change nothing, but are too many to undo. So only the checkpoint has a solution.
+const LIST: &str = "twisty solve rings-5-5-1-2 --alg (L)(R2)(L')(R)(L2)(R)(L5)20000 --slack 2";
 
 /// A checkpoint or a cached table, without its frame.
 #[derive(Clone)]

@@ -90,13 +90,13 @@ fn polling_stops_a_search_on_one_thread() {
     });
     let context = Context::new(host).with_threads(1).with_memory(32 << 20);
     let reports = endless_proof().run(&context).unwrap();
-    assert_eq!((reports[0].status, reports[0].stop), (Status::Unknown, Some(Stop::Cancelled)));
+    assert_eq!((reports[0].status, reports[0].stop), (Status::Found, Some(Stop::Cancelled)));
 }
 
 #[test]
 fn a_stop_has_its_cause() {
     let late = endless_proof().run(&context().with_time(Duration::from_millis(50))).unwrap();
-    assert_eq!((late[0].outcome(), late[0].stop), (Outcome::Unknown, Some(Stop::Time)));
+    assert_eq!((late[0].status, late[0].stop), (Status::Found, Some(Stop::Time)));
     let mut bounded = endless_proof();
     bounded.max_length = Some(4);
     assert_eq!(bounded.run(&context()).unwrap()[0].stop, Some(Stop::Bound));
