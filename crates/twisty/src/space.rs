@@ -44,8 +44,17 @@ impl Space {
     /// From now on gives one key to states that the symmetries of `goals` connect, if there are at least
     /// `least` symmetries to pay for the work.
     pub(crate) fn use_symmetry(&mut self, goals: &[Colouring], least: usize) {
+        self.use_symmetry_found_by(symmetry::find, goals, least);
+    }
+
+    pub(crate) fn use_symmetry_found_by(
+        &mut self,
+        find: fn(&Layout, &Turns, &[Colouring]) -> Vec<Symmetry>,
+        goals: &[Colouring],
+        least: usize,
+    ) {
         if self.rules.is_none() && self.kernel.fits_vectors() && !goals.is_empty() {
-            let group = symmetry::find(&self.layout, &self.turns, goals);
+            let group = find(&self.layout, &self.turns, goals);
             if group.len() >= least {
                 self.kernel.use_symmetry(&self.layout, &group);
                 self.symmetries = group;

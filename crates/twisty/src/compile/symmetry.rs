@@ -15,6 +15,8 @@ use crate::perm::{Perm, compose, cycle_lengths, identity, inverse};
 pub(crate) const MAX_SYMMETRIES: usize = 128;
 /// With more turns, no symmetries are looked for: the table of their pairs grows with the square.
 const MAX_TURNS: usize = 256;
+/// With more goals, finding out how symmetries exchange them takes longer than most searches.
+const MAX_EXCHANGED_GOALS: usize = 120;
 /// Roughly in nanoseconds. Giving up early only leaves a smaller group, while going on delays every search.
 const MAX_WORK: usize = 20_000_000;
 
@@ -98,6 +100,36 @@ pub(crate) fn find(layout: &Layout, turns: &Turns, goals: &[Colouring]) -> Vec<S
     };
     finder.choose_images(&mut Vec::new(), &[identity(layout.stickers), identity(layout.stickers)]);
     finder.group
+}
+
+/// The same, but the symmetries may exchange the goals after the first, as they do the ways to hold a cube.
+pub(crate) fn find_exchanging(layout: &Layout, turns: &Turns, goals: &[Colouring]) -> Vec<Symmetry> {
+    if !(2..=MAX_EXCHANGED_GOALS).contains(&goals.len()) {
+        return find(layout, turns, goals);
+    }
+    let exchange_by = |symmetry: &Symmetry| -> Option<Vec<usize>> {
+        let images = goals.iter().map(|goal| symmetry.image(goal));
+        images.map(|image| goals.iter().position(|goal| *goal == image)).collect()
+    };
+    let mut group = Vec::new();
+    let mut exchanges = Vec::new();
+    for symmetry in find(layout, turns, &goals[..1]) {
+        if let Some(exchange) = exchange_by(&symmetry) {
+            group.push(symmetry);
+            exchanges.push(exchange);
+        }
+    }
+    // Symmetries are told apart by their turns, so a product must also exchange the goals as the one with its turns does.
+    let is_product_known = |first: usize, second: usize| {
+        let product = compose(&group[second].turns, &group[first].turns);
+        let agrees = |known: usize| {
+            (0..goals.len()).all(|goal| exchanges[known][goal] == exchanges[second][exchanges[first][goal]])
+        };
+        group.iter().position(|known| known.turns == product).is_some_and(agrees)
+    };
+    let is_closed =
+        (0..group.len()).all(|first| (0..group.len()).all(|second| is_product_known(first, second)));
+    if is_closed { group } else { find(layout, turns, goals) }
 }
 
 /// A hash of a product's cycle lengths, which a symmetry must keep.
@@ -279,6 +311,19 @@ mod tests {
 
     use super::*;
     use crate::model::{Metric, Puzzle};
+
+    #[test]
+    fn the_ways_to_hold_a_cube_keep_its_symmetries() {
+        let cube = Puzzle::builtin("4x4x4").unwrap();
+        let layout = Layout::new(&cube, &cube.start);
+        let turns = Turns::new(&cube, &layout, Metric::Turn).unwrap();
+        let rotations = cube.all_rotations().unwrap();
+        let goals: Vec<Colouring> =
+            rotations.iter().map(|rotation| layout.encode(&rotation.apply(&cube.start))).collect();
+        let at_home = find(&layout, &turns, &goals[..1]).len();
+        assert!(at_home >= 48);
+        assert_eq!(find_exchanging(&layout, &turns, &goals).len(), at_home);
+    }
 
     #[test]
     fn the_search_for_symmetries_gives_up_on_hundreds_of_alike_turns() {

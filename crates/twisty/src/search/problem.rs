@@ -7,7 +7,7 @@ use deosil_base::Result;
 use super::fingerprints::Fingerprints;
 use super::target::Target;
 use super::tree::DIVISION_VERSION;
-use crate::compile::{Colouring, Goals, Layout};
+use crate::compile::{Colouring, Goals, Layout, symmetry};
 use crate::model::{Metric, Puzzle, State};
 use crate::space::Space;
 use crate::tuning::Tuning;
@@ -35,7 +35,9 @@ impl Problem {
             Goals::Open { patterns, wildcards } => open_target(&space, patterns, *wildcards),
             Goals::Exact(goals) => {
                 let colourings = fitting_goals(puzzle, &space.layout, goals);
-                space.use_symmetry(&colourings, tuning.least_symmetries);
+                // The keys of other problems must stay as they are, since stored checkpoints and shards rest on them.
+                let find = if puzzle.latitude.is_none() { symmetry::find } else { symmetry::find_exchanging };
+                space.use_symmetry_found_by(find, &colourings, tuning.least_symmetries);
                 let mut packed: Vec<Vec<u8>> =
                     colourings.iter().map(|goal| space.kernel.pack(goal)).collect();
                 packed.sort_unstable();

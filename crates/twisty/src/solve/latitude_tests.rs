@@ -9,7 +9,7 @@ use crate::census::{CensusOptions, census};
 use crate::formats::Format;
 use crate::model::{Label, Metric, NamedGoal, Piece, Position, Puzzle, Side, State};
 use crate::search::SolveOptions;
-use crate::testing::{Walker, budget, for_small_puzzles, read, reassembled, sorted, tunings};
+use crate::testing::{Walker, budget, for_small_puzzles, read, reassembled, rng, sorted, tunings};
 
 fn text(text: &str) -> Source {
     Source::new("test", text)
@@ -121,6 +121,27 @@ fn a_solid_is_solved_however_it_is_held() {
     }
     let fixed = Puzzle::builtin("2x2x2").unwrap();
     assert_eq!(solved(&fixed, &after(&fixed, "L")).status, Status::Impossible);
+}
+
+#[test]
+fn a_cube_any_way_up_is_as_far_as_its_nearest_fixed_goal() {
+    let (cube, fixed) = (held("4x4x4"), Puzzle::builtin("4x4x4").unwrap());
+    let goals: Vec<State> =
+        fixed.all_rotations().unwrap().iter().map(|rotation| rotation.apply(fixed.goal())).collect();
+    let mut each = fixed.clone();
+    each.aim_at(goals).unwrap();
+    let mut solvers = [&cube, &each].map(|puzzle| Solver::new(puzzle, SolveOptions::default()));
+    let mut rng = rng();
+    for _ in 0..20 {
+        let words = ["R", "2R2", "Rw'", "3Uw", "2U", "F2", "Fw", "L'", "2D'", "y"];
+        let moves: Vec<&str> = (0..4).map(|_| words[rng.usize(..words.len())]).collect();
+        let [by_latitude, by_goals] = solvers.each_mut().map(|solver| {
+            let position = after(solver.puzzle(), &moves.join(" "));
+            let answer = solver.solve(&position, &Budget::default()).unwrap();
+            (answer.status, answer.lower_bound)
+        });
+        assert_eq!(by_latitude, by_goals, "{moves:?}");
+    }
 }
 
 #[test]
