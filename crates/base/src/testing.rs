@@ -1,4 +1,4 @@
-//! A cache and a checkpoint in memory, for the engines' tests. It is no part of the API.
+//! A cache and a checkpoint in memory, and a budget that stops, for the engines' tests. It is no part of the API.
 
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Write};
@@ -9,7 +9,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use parking_lot::Mutex;
 
-use crate::{Cache, Checkpoint, Record, Stopwatch};
+use crate::{Budget, Cache, Checkpoint, Record, Stopwatch};
 
 type Saved = (String, Vec<u8>);
 
@@ -20,6 +20,12 @@ fn record((notes, body): &Saved) -> Record {
 /// More cases can be tried with DEOSIL_TEST_SEED.
 pub fn rng() -> Rng {
     Rng::with_seed(std::env::var("DEOSIL_TEST_SEED").map_or(1, |seed| seed.parse().unwrap()))
+}
+
+/// A budget of one thread that is cancelled when it has been asked so many times.
+pub fn stopped_after(polls: usize) -> Budget {
+    let asked = AtomicUsize::new(0);
+    Budget::default().with_threads(1).with_cancel_poll(move || asked.fetch_add(1, Ordering::Relaxed) >= polls)
 }
 
 /// A cache that keeps every version of each record.

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use deosil_base::testing::stopped_after;
 use deosil_base::{Budget, Shard, Status};
 
 use crate::advice::advise;
@@ -227,12 +227,6 @@ fn a_search_resumes_from_any_of_its_checkpoints() {
         }
     });
     assert!(with_memo > 0);
-}
-
-/// A budget that is cancelled when it has been asked so many times.
-fn stopped_after(polls: usize) -> Budget {
-    let asked = AtomicUsize::new(0);
-    Budget::default().with_threads(1).with_cancel_poll(move || asked.fetch_add(1, Ordering::Relaxed) >= polls)
 }
 
 #[test]

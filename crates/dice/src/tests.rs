@@ -1,8 +1,8 @@
 //! Each solver against exhaustion, on random small puzzles.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
+use deosil_base::testing::stopped_after;
 use deosil_base::{Budget, Source, Status};
 use fastrand::Rng;
 
@@ -202,12 +202,6 @@ fn vector_coverage_equals_spelling_each_word() {
             );
         }
     }
-}
-
-/// A budget that is cancelled when it has been asked so many times.
-fn stopped_after(polls: usize) -> Budget {
-    let asked = AtomicUsize::new(0);
-    Budget::default().with_threads(1).with_cancel_poll(move || asked.fetch_add(1, Ordering::Relaxed) >= polls)
 }
 
 #[test]

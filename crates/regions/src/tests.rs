@@ -1,9 +1,9 @@
 //! Holds every search equal to a plain enumeration of assignments, on seeded random maps.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use deosil_base::testing::stopped_after;
 use deosil_base::{Budget, Status};
 use fastrand::Rng;
 
@@ -287,12 +287,6 @@ fn planted_divisions_with_capitals_are_found() {
             assert!(cut_if_valid(&map, &request, &division.assignment).is_some());
         }
     }
-}
-
-/// A budget that is cancelled when it has been asked so many times.
-fn stopped_after(polls: usize) -> Budget {
-    let asked = AtomicUsize::new(0);
-    Budget::default().with_threads(1).with_cancel_poll(move || asked.fetch_add(1, Ordering::Relaxed) >= polls)
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
+use deosil_base::testing::stopped_after;
 use deosil_base::{Budget, Source, Status};
 use fastrand::Rng;
 
@@ -33,12 +33,6 @@ fn position(puzzle: &Puzzle, state: &str) -> Position {
 fn solved(puzzle: &Puzzle, position: &Position, metric: Metric) -> Answer {
     let options = SolveOptions { metric, ..Default::default() };
     Solver::new(puzzle, options).solve(position, &Budget::default()).unwrap()
-}
-
-/// A budget that is cancelled after it has been asked so many times.
-fn stopping_after(polls: usize) -> Budget {
-    let asked = AtomicUsize::new(0);
-    Budget::default().with_threads(1).with_cancel_poll(move || asked.fetch_add(1, Ordering::Relaxed) >= polls)
 }
 
 /// The puzzle with up to three goals, which may have open slots and twists, and need not be connected.
@@ -95,7 +89,7 @@ fn open_slots_hold_only_what_moves_can_bring() {
     let cube = aimed(&Puzzle::builtin("2x2x2").unwrap(), goals);
     let options = CensusOptions { max_depth: Some(0), ..Default::default() };
     assert_eq!(census(&cube, options, &Budget::default()).unwrap().counts, [648]);
-    let stopped = census(&cube, options, &stopping_after(0)).unwrap();
+    let stopped = census(&cube, options, &stopped_after(0)).unwrap();
     assert!(stopped.counts == [648] || (stopped.counts.is_empty() && stopped.status == Status::Unknown));
 }
 
@@ -119,13 +113,13 @@ fn counts_from_any_goals_equal_a_plain_search() {
 
         let options = CensusOptions { metric, ..Default::default() };
         assert_eq!(census(&puzzle, options, &Budget::default()).unwrap().counts, expected);
-        let stopped = census(&puzzle, options, &stopping_after(rng.usize(..6))).unwrap();
+        let stopped = census(&puzzle, options, &stopped_after(rng.usize(..6))).unwrap();
         assert!(expected.starts_with(&stopped.counts));
         assert!(stopped.status == Status::Unknown || stopped.counts == expected);
         if !puzzle.bandages.any() {
             let states = Some(expected.iter().sum::<u64>().into());
             assert_eq!(info(&puzzle, &Budget::default()).states, states);
-            let stopped = info(&puzzle, &stopping_after(rng.usize(..2)));
+            let stopped = info(&puzzle, &stopped_after(rng.usize(..2)));
             assert!(
                 stopped.states == states || (stopped.states.is_none() && stopped.status == Status::Unknown)
             );
@@ -158,7 +152,7 @@ fn a_stopped_solver_claims_no_more_than_a_plain_search_shows() {
             // One solver serves all runs, so that whatever a stop leaves in its tables is met again.
             let mut solver = Solver::tuned(&puzzle, options, tuning);
             for polls in [0, 1, rng.usize(..10), rng.usize(..40), usize::MAX] {
-                let answer = solver.solve(&position, &stopping_after(polls)).unwrap();
+                let answer = solver.solve(&position, &stopped_after(polls)).unwrap();
                 assert!(answer.lower_bound <= shortest.unwrap_or(usize::MAX), "{answer:?}");
                 if matches!(answer.status, Status::Exact | Status::Impossible) {
                     assert_eq!(answer.moves.map(|moves| moves.len()), shortest);
