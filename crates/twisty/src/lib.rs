@@ -22,6 +22,7 @@ mod census;
 #[cfg(test)]
 mod claim_tests;
 mod compile;
+mod database;
 mod formats;
 mod group;
 #[cfg(test)]

@@ -76,3 +76,18 @@ pub(crate) fn orbits(generators: &[Perm], points: usize) -> Vec<Vec<usize>> {
     }
     orbits
 }
+
+/// `classes`, with as few of them merged as it takes for each pair of places to have one. The least names them.
+pub(crate) fn joined(classes: &[u16], pairs: impl IntoIterator<Item = (usize, u16)>) -> Vec<u16> {
+    let mut classes = classes.to_vec();
+    for (first, second) in pairs {
+        let (a, b) = (classes[first], classes[usize::from(second)]);
+        if a == b {
+            continue;
+        }
+        for class in &mut classes {
+            *class = if *class == a.max(b) { a.min(b) } else { *class };
+        }
+    }
+    classes
+}

@@ -139,7 +139,6 @@ impl Space {
 
     /// The state in the model's terms. Only the key of `state` is read.
     pub(crate) fn decode(&self, state: &[u8]) -> State {
-        let colouring: Colouring = (0..self.layout.keys).map(|key| self.kernel.colour(state, key)).collect();
-        self.layout.decode(&colouring)
+        self.layout.decode(&self.kernel.unpack(state, self.layout.keys))
     }
 }

@@ -25,13 +25,23 @@ pub(crate) const SMALL: Tuning = Tuning {
     least_prefix_work: 10.0,
     least_saved_time: Duration::ZERO,
     save_every: Duration::from_micros(200),
+    least_planned_work: f64::INFINITY,
+    database_weight: 1.0,
     ranked_chunk_words: 8,
     row_chunk_words: 64,
 };
 
+/// The same, with a pattern database wherever there can be one.
+pub(crate) const PRUNED: Tuning = Tuning { least_planned_work: 0.0, database_weight: 0.0, ..SMALL };
+
 /// The small tuning, and the released one.
 pub(crate) fn tunings() -> [Tuning; 2] {
     [SMALL, Tuning::default()]
+}
+
+/// Those, and the one that only a search can tell from the small one.
+pub(crate) fn search_tunings() -> [Tuning; 3] {
+    [SMALL, PRUNED, Tuning::default()]
 }
 
 pub(crate) fn read(text: &str) -> Puzzle {

@@ -38,6 +38,10 @@ pub(crate) struct Tuning {
     /// With a checkpoint, an unfinished filter goes to the cache this often. Each save writes all of it, and a kill
     /// loses the work since the last.
     pub(crate) save_every: Duration,
+    /// No pattern database is thought of for sweeps of fewer nanoseconds, since looking for designs takes time too.
+    pub(crate) least_planned_work: f64,
+    /// The work with a database is multiplied by this, before it is weighed against that of the sweeps alone.
+    pub(crate) database_weight: f64,
     /// The words of a bitmap that a thread of the ranked census takes at once. It trades as `chunk_states` does.
     pub(crate) ranked_chunk_words: usize,
     /// The same for the census by rows, where a word is far less work.
@@ -58,6 +62,8 @@ impl Default for Tuning {
             least_prefix_work: 1e4,
             least_saved_time: Duration::from_millis(50),
             save_every: Duration::from_secs(30),
+            least_planned_work: 3e9,
+            database_weight: 1.0,
             ranked_chunk_words: 256,
             row_chunk_words: 4096,
         }

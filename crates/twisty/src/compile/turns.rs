@@ -51,6 +51,10 @@ impl Context {
     pub(crate) const fn after_any(last: u16) -> Self {
         Self { barred: 0, last, in_a_row: 0 }
     }
+
+    pub(crate) fn last(self) -> u16 {
+        self.last
+    }
 }
 
 pub(crate) struct Turns {

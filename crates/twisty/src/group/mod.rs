@@ -9,7 +9,7 @@ mod laws;
 mod obstacle;
 mod repair;
 
-use deosil_base::Stop;
+use deosil_base::{Budget, Stop};
 use fastrand::Rng;
 use num_bigint::BigUint;
 
@@ -88,3 +88,9 @@ pub(crate) fn approximately(number: &BigUint) -> f64 {
 
 #[cfg(test)]
 mod tests;
+
+/// How many colourings `moves` make of one, unless that takes more than a glance.
+pub(crate) fn glance_at_states(moves: &[Perm], colouring: &[u16], budget: &Budget) -> Option<f64> {
+    let group = Group::new(moves, colouring, &mut Effort::glance(budget)).ok()?;
+    Some(approximately(&group.states()))
+}

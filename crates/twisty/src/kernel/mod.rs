@@ -118,6 +118,11 @@ impl Kernel {
             .collect()
     }
 
+    /// The colours of the first so many stickers.
+    pub(crate) fn unpack(&self, state: &[u8], stickers: usize) -> Vec<u16> {
+        (0..stickers).map(|sticker| self.colour(state, sticker)).collect()
+    }
+
     #[inline]
     pub(crate) fn colour(&self, state: &[u8], sticker: usize) -> u16 {
         if self.bytes_per_sticker == 1 {

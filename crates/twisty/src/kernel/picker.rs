@@ -41,4 +41,16 @@ impl Picker {
     pub(crate) fn pick(self, from: &[u8], indices: &[u8], picked: &mut [u8]) {
         vector::pick(self.level, from, indices, picked);
     }
+
+    /// Picks from `state` by each of `others`, or if `is_reversed` from each by `state`, and lays the results end to end.
+    #[inline]
+    pub(crate) fn pick_each<'a>(
+        self,
+        state: &[u8],
+        others: impl Iterator<Item = &'a [u8]>,
+        is_reversed: bool,
+        picked: &mut [u8],
+    ) {
+        vector::pick_each(self.level, state, others, is_reversed, picked);
+    }
 }

@@ -115,21 +115,38 @@ pub(super) fn run(
 /// `picked[i] = from[indices[i]]`, for one of the vector widths.
 #[inline]
 pub(super) fn pick(level: Level, from: &[u8], indices: &[u8], picked: &mut [u8]) {
+    pick_each(level, from, std::iter::once(indices), false, picked);
+}
+
+/// As [`super::Picker::pick_each`], for one of the vector widths.
+#[inline]
+pub(super) fn pick_each<'a>(
+    level: Level,
+    state: &[u8],
+    others: impl Iterator<Item = &'a [u8]>,
+    is_reversed: bool,
+    picked: &mut [u8],
+) {
     #[inline(always)]
-    fn pick_in<S: Simd, R: Register<S, WIDTH>, const WIDTH: usize>(
+    fn pick_in<'a, S: Simd, R: Register<S, WIDTH>, const WIDTH: usize>(
         simd: S,
-        from: &[u8],
-        indices: &[u8],
+        state: &[u8],
+        others: impl Iterator<Item = &'a [u8]>,
+        is_reversed: bool,
         picked: &mut [u8],
     ) {
-        picked.copy_from_slice(&R::load(simd, from).pick(R::load(simd, indices)).store());
+        let state = R::load(simd, state);
+        for (other, picked) in others.zip(picked.as_chunks_mut::<WIDTH>().0) {
+            let other = R::load(simd, other);
+            *picked = if is_reversed { other.pick(state) } else { state.pick(other) }.store();
+        }
     }
-    dispatch!(level, simd => match from.len() {
-        16 => pick_in::<_, u8x16<_>, 16>(simd, from, indices, picked),
-        32 => pick_in::<_, u8x32<_>, 32>(simd, from, indices, picked),
-        64 => pick_in::<_, u8x64<_>, 64>(simd, from, indices, picked),
-        128 => pick_in::<_, [u8x64<_>; 2], 128>(simd, from, indices, picked),
-        _ => pick_in::<_, [[u8x64<_>; 2]; 2], 256>(simd, from, indices, picked),
+    dispatch!(level, simd => match state.len() {
+        16 => pick_in::<_, u8x16<_>, 16>(simd, state, others, is_reversed, picked),
+        32 => pick_in::<_, u8x32<_>, 32>(simd, state, others, is_reversed, picked),
+        64 => pick_in::<_, u8x64<_>, 64>(simd, state, others, is_reversed, picked),
+        128 => pick_in::<_, [u8x64<_>; 2], 128>(simd, state, others, is_reversed, picked),
+        _ => pick_in::<_, [[u8x64<_>; 2]; 2], 256>(simd, state, others, is_reversed, picked),
     })
 }
 

@@ -1,7 +1,5 @@
 //! Tables in the cache. Only the distances are stored, since the rest is quick to work out again.
 
-use std::io::Read;
-
 use deosil_base::{Budget, Fingerprint, Stop};
 use fastrand::Rng;
 
@@ -9,11 +7,10 @@ use super::fill::FAR;
 use super::frame::{Frame, GOAL, Values};
 use super::index::{Index, Shape};
 use super::table::Table;
+use crate::tables::read_body;
 
 /// It must change whenever the order of the entries does.
 const KIND: &str = "distances of a projection 1";
-/// A load looks at the clock after each so many bytes. With more, it overruns the time limit further.
-const PIECE_BYTES: usize = 64 << 20;
 /// The steps of the walk along which a loaded table is tried. More would notice smaller faults, and delay each load.
 const TRIAL_STEPS: usize = 1000;
 
@@ -24,15 +21,8 @@ impl Table {
             return Ok(None);
         };
         let mut table = Self::unfilled(shape, Index::new(frame, shape)?, budget.memory())?;
-        for piece in table.distances.chunks_mut(PIECE_BYTES) {
-            budget.check()?;
-            if record.body.read_exact(piece).is_err() {
-                return Ok(None);
-            }
-        }
-        // The cache may find damage only on reaching the end of the body.
-        let is_at_end = matches!(record.body.read(&mut [0]), Ok(0));
-        Ok((is_at_end && table.is_plausible(frame)).then_some(table))
+        let is_whole = read_body(&mut record, &mut table.distances, budget)?;
+        Ok((is_whole && table.is_plausible(frame)).then_some(table))
     }
 
     /// Keeps it in the budget's cache, if there is one. `title` is for people.

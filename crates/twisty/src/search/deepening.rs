@@ -9,6 +9,7 @@ use std::ops::Deref;
 use deosil_base::Stop;
 use deosil_base::wording::counted;
 
+use super::choice::{Method, swept_survivors};
 use super::finish::Finish;
 use super::forecast::Forecast;
 use super::growth::SWEEP_WORK;
@@ -137,10 +138,11 @@ impl<'a> Search<'a> {
             };
             let tree = match slot {
                 Some(tree) => tree,
-                None => slot.insert(self.tree_up_to(request, point.length, scope)?),
+                None => slot.insert(self.tree_up_to(request, point, scope)?),
             };
-            self.prepare(tree, request, point, scope)?;
-            self.try_length(tree, request, point, scope)?;
+            let method = self.choose_method(tree, request, point, scope)?;
+            self.prepare(tree, request, point, scope, method)?;
+            self.try_length(tree, request, point, scope, method)?;
         }
     }
 
@@ -160,16 +162,22 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn new_tree(&self, request: &Request<'_>, scope: Scope) -> Tree {
+    pub(super) fn new_tree(&self, request: &Request<'_>, scope: Scope) -> Tree {
         let shard = request.options.shard.filter(|_| scope == Scope::Part);
         Tree::new(&self.problem.space, std::slice::from_ref(&self.start), shard, self.problem.tuning)
     }
 
-    /// A tree as the lengths below `length` would have left it. Preparing for each in turn shows how its layers grow.
-    fn tree_up_to(&mut self, request: &Request<'_>, length: usize, scope: Scope) -> Result<Tree, Stop> {
+    /// A tree as the lengths below the point's would have left it. Preparing for each in turn shows how its layers grow.
+    fn tree_up_to(&mut self, request: &Request<'_>, point: ResumePoint, scope: Scope) -> Result<Tree, Stop> {
         let mut tree = self.new_tree(request, scope);
-        for earlier in (length % self.length_step..length).step_by(self.length_step) {
-            self.prepare(&mut tree, request, ResumePoint::before(earlier), scope)?;
+        for earlier in (point.length % self.length_step..point.length).step_by(self.length_step) {
+            // No large filter is filled that a database is about to displace.
+            if self.is_hard(&tree, request, earlier)
+                && self.choose_method(&mut tree, request, point, scope)? == Method::Database
+            {
+                break;
+            }
+            self.prepare(&mut tree, request, ResumePoint::before(earlier), scope, Method::Sweeps)?;
         }
         Ok(tree)
     }
@@ -181,6 +189,7 @@ impl<'a> Search<'a> {
         request: &Request<'_>,
         ResumePoint { length, cursor }: ResumePoint,
         scope: Scope,
+        method: Method,
     ) -> Result<(), Stop> {
         let space = &self.problem.space;
         let do_all_shards_gain = tree.sphere.is_narrowed()
@@ -190,30 +199,54 @@ impl<'a> Search<'a> {
             Some(shard) if do_all_shards_gain => shard.count(),
             _ => 1,
         };
-        self.grow_table(request, length, runs, |distance| tree.sweep_states(space, distance))?;
-        let Some(distance) = self.table.distance_to_perimeter(length) else { return Ok(()) };
+        match self
+            .table
+            .databases
+            .held_for(method)
+            .map(|held| (held.rate, held.descent.database.least_left()))
+        {
+            None => self.grow_table(request, length, runs, |distance| tree.sweep_states(space, distance))?,
+            Some((rate, left)) => {
+                let swept_states = |distance| swept_survivors(rate, tree, space, length, left, distance);
+                self.grow_table(request, length, 1, swept_states)?;
+            }
+        }
+        let Some(mut distance) = self.table.distance_to_perimeter(length) else { return Ok(()) };
         // A cursor means something only in its own layer, and a tree cannot give up layers but by starting again.
         let depth = cursor.map(|cursor| cursor.depth).filter(|&depth| depth < distance);
+        if let Some(held) = self.table.databases.held_for(method)
+            && depth.is_none()
+        {
+            distance = held.unpruned_distance(length).min(distance);
+        }
         if tree.sphere.depth() > depth.unwrap_or(distance - 1) {
             *tree = self.new_tree(request, scope);
         }
         let trees = if request.options.shard.is_some() { 2 } else { 1 };
-        tree.prepare(space, distance, depth, request.tree_bytes() / trees, request.budget)
+        let tree_bytes = request.tree_bytes(self.table.databases.bytes());
+        tree.prepare(space, distance, depth, tree_bytes / trees, request.budget)
     }
 
     fn try_length(
-        &self,
+        &mut self,
         tree: &Tree,
         request: &Request<'_>,
         ResumePoint { length, cursor }: ResumePoint,
         scope: Scope,
+        method: Method,
     ) -> Result<(), Stop> {
         let recorder = request.recorder;
         let space = &self.problem.space;
         let first = cursor.and_then(|cursor| tree.root_at(cursor)).unwrap_or(0);
-        if let Some(distance) = self.table.distance_to_perimeter(length) {
+        let left = 1.0 - first as f64 / tree.roots().max(1) as f64;
+        let held = self.table.databases.held_for(method).filter(|_| length > self.table.radius());
+        if let Some(held) = held {
+            self.afford(
+                left * tree.sweep_states(space, length) * held.rate.work / space.slowness(),
+                request,
+            )?;
+        } else if let Some(distance) = self.table.distance_to_perimeter(length) {
             let slowness = if self.problem.target.is_exact() { 1.0 } else { OPEN_GOAL_SLOWNESS };
-            let left = 1.0 - first as f64 / tree.roots().max(1) as f64;
             self.afford(left * tree.sweep_states(space, distance) * SWEEP_WORK * slowness, request)?;
         }
         let watch = |done: usize| {
@@ -221,10 +254,20 @@ impl<'a> Search<'a> {
             recorder.sync();
             if recorder.progress().is_settled() { Err(End::Satisfied) } else { Ok(()) }
         };
-        let ending = self.meeting(request, length, 0).find_any(tree, first, &watch, &|turns| {
+        let report = |turns: &[u16]| {
             recorder.found(space, turns, Vec::new());
             Err(End::Satisfied)
-        });
+        };
+        let meeting = self.meeting(request, length, 0);
+        let ending = match held {
+            None => meeting.find_any(tree, first, &watch, &report),
+            Some(held) => {
+                let (ending, tally) = meeting.find_any_pruned(held, tree, first, &watch, &report);
+                let sequences = ending.is_ok().then(|| left * tree.sweep_states(space, length));
+                self.table.databases.measure(tally, sequences, space);
+                ending
+            }
+        };
         let mut progress = recorder.progress();
         if progress.is_settled() {
             return Ok(());

@@ -1,17 +1,13 @@
 //! The pruning table's filters in the cache.
 
-use std::io::Read;
-
 use deosil_base::{Budget, Cache, Record, Stop};
 use serde::{Deserialize, Serialize};
 
 use super::problem::Problem;
 use super::tree::Cursor;
 use crate::model::Puzzle;
-use crate::tables::{Filter, Shape, hash};
+use crate::tables::{Filter, Shape, hash, read_body};
 
-/// A load looks at the clock after each so many bytes. With more, it overruns the time limit further.
-const PIECE_BYTES: usize = 64 << 20;
 /// A filter from the cache is tested with so many states. More notice smaller gaps, and delay each load.
 const PROBES: usize = 256;
 
@@ -110,14 +106,7 @@ impl CachedFilter {
     /// `None` if it is damaged.
     pub(super) fn load(&mut self, budget: &Budget) -> Result<Option<Filter>, Stop> {
         let Ok(mut filter) = Filter::of_shape(self.notes.shape) else { return Ok(None) };
-        for piece in filter.content().chunks_mut(PIECE_BYTES) {
-            budget.check()?;
-            if self.record.body.read_exact(piece).is_err() {
-                return Ok(None);
-            }
-        }
-        // The cache may find damage only on reaching the end of the body.
-        let is_at_end = matches!(self.record.body.read(&mut [0]), Ok(0));
-        Ok(is_at_end.then_some(filter))
+        let is_whole = read_body(&mut self.record, filter.content(), budget)?;
+        Ok(is_whole.then_some(filter))
     }
 }

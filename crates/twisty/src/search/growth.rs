@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use deosil_base::{Stop, Stopwatch};
+use deosil_base::{Budget, Stop, Stopwatch};
 
 use super::deepening::Search;
 use super::filter_cache::FilterCache;
@@ -14,7 +14,7 @@ use super::request::Request;
 /// About the nanoseconds that one thread takes to sweep past a state, and to store one in a filter. If they are too
 /// high, an anytime search pauses before lengths that it could afford. If they are too low, it keeps the race waiting.
 pub(super) const SWEEP_WORK: f64 = 8.0;
-const STORE_WORK: f64 = 30.0;
+pub(super) const STORE_WORK: f64 = 30.0;
 
 /// A filter of more nanoseconds is left to another run that is filling it already. For a quicker one, waiting would
 /// spare little.
@@ -33,6 +33,10 @@ impl Search<'_> {
             return Err(Stop::Time);
         }
         Ok(())
+    }
+
+    fn table_bytes(&self, request: &Request<'_>) -> usize {
+        request.table_bytes(self.table.databases.bytes())
     }
 
     /// Grows the table while that pays for `length`. `sweep_states` gives the size of a sweep from the start out to
@@ -73,20 +77,14 @@ impl Search<'_> {
             }
             self.afford(fill_states * STORE_WORK / sweeps, request)?;
             let fill_work = fill_states * STORE_WORK * slowness;
-            let is_worth_awaiting = fill_work > LEAST_AWAITED_WORK && !request.options.is_anytime;
+            let is_worth_awaiting = is_worth_awaiting(fill_work, request);
             // The claim is held until the filter is filled.
             let claim = if is_worth_awaiting { cache.claim(self.table.radius() + 1) } else { None };
-            if is_worth_awaiting && claim.is_none() {
-                let waited = waiting.get_or_insert_with(Stopwatch::start).elapsed();
-                if (waited.as_nanos() as f64) < PATIENCE * fill_work {
-                    budget.report(|| "waiting for a table that another run is filling".to_owned());
-                    std::thread::sleep(POLL);
-                    budget.check()?;
-                    continue;
-                }
+            if is_worth_awaiting && claim.is_none() && wait(&mut waiting, fill_work, budget)? {
+                continue;
             }
             request.recorder.save();
-            self.table.grow(problem, &cache, request.table_bytes(), budget)?;
+            self.table.grow(problem, &cache, self.table_bytes(request), budget)?;
         }
         Ok(())
     }
@@ -101,7 +99,7 @@ impl Search<'_> {
     ) -> Result<bool, Stop> {
         let tuning = &self.problem.tuning;
         if most_work >= tuning.least_load_work
-            && let Some(cached) = self.table.find_next(cache, request.table_bytes())
+            && let Some(cached) = self.table.find_next(cache, self.table_bytes(request))
         {
             let work = cached.notes.shape.bytes() as f64 * tuning.load_work;
             let is_whole = cached.notes.cursor.is_none();
@@ -113,4 +111,21 @@ impl Search<'_> {
         }
         Ok(false)
     }
+}
+
+/// Whether a table that takes so many nanoseconds to fill is left to another run that is filling it already.
+pub(super) fn is_worth_awaiting(fill_work: f64, request: &Request<'_>) -> bool {
+    fill_work > LEAST_AWAITED_WORK && !request.options.is_anytime
+}
+
+/// Gives that run a moment, and says whether to ask the cache again. `waiting` times all such moments together.
+pub(super) fn wait(waiting: &mut Option<Stopwatch>, fill_work: f64, budget: &Budget) -> Result<bool, Stop> {
+    let waited = waiting.get_or_insert_with(Stopwatch::start).elapsed();
+    if waited.as_nanos() as f64 >= PATIENCE * fill_work {
+        return Ok(false);
+    }
+    budget.report(|| "waiting for a table that another run is filling".to_owned());
+    std::thread::sleep(POLL);
+    budget.check()?;
+    Ok(true)
 }

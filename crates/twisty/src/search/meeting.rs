@@ -43,13 +43,13 @@ pub(super) type Report<'a> = dyn Fn(&[u16]) -> Result<(), End> + Sync + 'a;
 
 /// One iteration of the deepening, in which the sequences from the start meet the table around the goals.
 pub(super) struct Meeting<'a> {
-    space: &'a Space,
-    table: &'a PruningTable,
+    pub(super) space: &'a Space,
+    pub(super) table: &'a PruningTable,
     target: &'a Target,
     tuning: &'a Tuning,
     budget: &'a Budget,
     start: &'a [u8],
-    length: usize,
+    pub(super) length: usize,
     /// How much shorter than `length` the shortest solution is. States on the way can be that much nearer.
     slack: usize,
     /// Tells the other threads that one has ended the meeting.
@@ -96,19 +96,37 @@ impl<'a> Meeting<'a> {
             return self.descend_from_start(report);
         };
         let sweep = Sweep::new(self.space, distance - tree.sphere.depth());
-        let watch = |done| {
-            let result = watch(done);
-            if result.is_err() {
-                self.is_over.store(true, Ordering::Relaxed);
-            }
-            result
-        };
+        self.each_root(tree, distance, first, watch, report, |root, context, scratch, report| {
+            self.sweep(&sweep, root, context, scratch, report)
+        })
+    }
+
+    /// Calls `search` with each root from `first` on, and a report that takes solutions of that root. The work of all
+    /// is about that of a sweep out to `distance`.
+    pub(super) fn each_root(
+        &self,
+        tree: &Tree,
+        distance: usize,
+        first: usize,
+        watch: &Watch<'_, End>,
+        report: &Report<'_>,
+        search: impl Fn(&[u8], Context, &mut Scratch, &Report<'_>) -> Result<(), End> + Sync,
+    ) -> Result<(), End> {
+        let ends_all =
+            |result: Result<(), End>| result.inspect_err(|_| self.is_over.store(true, Ordering::Relaxed));
+        let watch = |done| ends_all(watch(done));
         tree.each_root(self.space, distance, &first.into(), self.budget, &watch, |root, context, scratch| {
-            self.sweep(&sweep, root, context, scratch, &|path| match self.lift(&tree.sphere, root, path) {
-                Some(solution) => report(&solution),
+            search(root, context, scratch, &|path| match self.lift(&tree.sphere, root, path) {
+                Some(solution) => ends_all(report(&solution)),
                 None => Ok(()),
             })
         })
+    }
+
+    /// Fails if the budget has ended, or another thread has ended the meeting.
+    pub(super) fn check(&self) -> Result<(), End> {
+        self.budget.check()?;
+        if self.is_over.load(Ordering::Relaxed) { Err(End::Satisfied) } else { Ok(()) }
     }
 
     /// The beginnings of the canonical sequences, in order: of length `depth` if that can be, or else enough for the
@@ -179,15 +197,20 @@ impl<'a> Meeting<'a> {
     }
 
     pub(super) fn descend_from_start(&self, report: &Report<'_>) -> Result<(), End> {
-        if !self.may_lie_at(hash(&self.space.key(self.start)), self.length) {
+        self.descend_from(self.start, self.length, report)
+    }
+
+    /// Reports the ways to a goal in just so many turns, which are no more than the table's radius.
+    pub(super) fn descend_from(&self, state: &[u8], left: usize, report: &Report<'_>) -> Result<(), End> {
+        if !self.may_lie_at(hash(&self.space.key(state)), left) {
             return Ok(());
         }
-        let mut frames = vec![Frame::default(); self.length];
-        self.descend(self.start, Context::START, &mut Vec::new(), &mut frames, report)
+        let mut frames = vec![Frame::default(); left];
+        self.descend(state, Context::START, &mut Vec::new(), &mut frames, report)
     }
 
     /// Sweeps from one root, and descends from each state that the perimeter may hold.
-    fn sweep(
+    pub(super) fn sweep(
         &self,
         sweep: &Sweep<'_>,
         root: &[u8],

@@ -5,8 +5,13 @@
 //! the sequences that would end on the perimeter. The table grows whenever that is cheaper than the next sweep, so an
 //! easy position never waits for it. Both ends store their inner layers exactly in a [`tree`], which removes repeats
 //! and symmetric images.
+//!
+//! Where it costs less, a pattern database takes most of the memory from the filters. The [`choice`] is made for each
+//! length. The roots are the same, but only the states that are not [`pruned`] on their way are swept.
 
 mod audit;
+mod choice;
+mod databases;
 mod deepening;
 mod filter_cache;
 mod fingerprints;
@@ -17,6 +22,7 @@ mod list;
 mod meeting;
 mod problem;
 mod progress;
+mod pruned;
 mod pruning_table;
 mod queue;
 mod recorder;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use deosil_base::wording::memory_size;
 use deosil_base::{Budget, Error, Result, Stop, Stopwatch};
 
+use super::databases::Databases;
 use super::filter_cache::{CachedFilter, FilterCache, FilterNotes, Probes};
 use super::problem::Problem;
 use super::sweep::{Scratch, Sweep};
@@ -33,6 +34,7 @@ pub(crate) struct PruningTable {
     /// The states that the next filter costs, if the last came from the cache and so left `tree` behind.
     cached_next_states: Option<f64>,
     is_full: bool,
+    pub(super) databases: Databases,
 }
 
 struct Filling {
@@ -58,6 +60,7 @@ impl PruningTable {
             unfinished: None,
             cached_next_states: None,
             is_full: goals.is_empty(),
+            databases: Databases::default(),
         })
     }
 
@@ -90,7 +93,30 @@ impl PruningTable {
         if self.unfinished.is_some() {
             return Some(0.0);
         }
-        Some(self.cached_next_states.unwrap_or_else(|| self.tree.sweep_states(space, self.radius() + 1)))
+        Some(self.fill_states(space, self.radius() + 1))
+    }
+
+    /// About how many states the filter of a distance beyond the radius would cost, if there were room.
+    pub(super) fn fill_states(&self, space: &Space, distance: usize) -> f64 {
+        let further = space.turns.growth().powi((distance - self.radius() - 1) as i32);
+        self.cached_next_states.map_or_else(|| self.tree.sweep_states(space, distance), |next| next * further)
+    }
+
+    /// What the filters and the tree from the goals take.
+    pub(super) fn bytes(&self) -> usize {
+        let unfinished = self.unfinished.iter().map(|filling| &filling.filter);
+        self.filters.iter().chain(unfinished).map(Filter::bytes).sum::<usize>() + self.tree.sphere.bytes()
+    }
+
+    /// Gives up all filters but the first if they take more than `most_bytes`. Either way the table may grow again.
+    pub(super) fn fit_in(&mut self, problem: &Problem, most_bytes: usize) {
+        self.is_full = false;
+        if self.bytes() > most_bytes {
+            self.filters.truncate(1);
+            self.tree = Tree::new(&problem.space, problem.target.exact_goals(), None, problem.tuning);
+            self.unfinished = None;
+            self.cached_next_states = None;
+        }
     }
 
     /// What the filters leave of `most_bytes`.
@@ -137,9 +163,9 @@ impl PruningTable {
             self.is_full = true;
             return Ok(());
         };
-        let bytes = filling.filter.bytes() as f64;
+        let bytes = filling.filter.bytes();
         budget.report(|| {
-            format!("filling the table for distance {} ({})", self.radius() + 1, memory_size(bytes))
+            format!("filling the table for distance {} ({})", self.radius() + 1, memory_size(bytes as f64))
         });
         let ending = self.fill(problem, cache, &mut filling, budget);
         filling.spent += stopwatch.elapsed();
@@ -152,9 +178,7 @@ impl PruningTable {
             self.unfinished = Some(Filling { next_root: 0.into(), ..filling });
             return Ok(());
         }
-        let has_time =
-            budget.time_left().is_none_or(|left| left.as_secs_f64() * SAVED_BYTES_A_SECOND > bytes);
-        if filling.spent >= problem.tuning.least_saved_time && (budget.checkpoint().is_some() || has_time) {
+        if filling.spent >= problem.tuning.least_saved_time && has_time_to_save(bytes, budget) {
             self.save(&problem.space, cache, &mut filling);
         }
         self.filters.push(filling.filter.filled());
@@ -237,4 +261,10 @@ impl PruningTable {
         };
         cache.save(distance, notes, &mut filling.filter);
     }
+}
+
+/// With a checkpoint, a table is saved even if that overruns the time limit.
+pub(super) fn has_time_to_save(bytes: usize, budget: &Budget) -> bool {
+    budget.checkpoint().is_some()
+        || budget.time_left().is_none_or(|left| left.as_secs_f64() * SAVED_BYTES_A_SECOND > bytes as f64)
 }

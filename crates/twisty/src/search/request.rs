@@ -55,12 +55,14 @@ pub(crate) struct Request<'a> {
 }
 
 impl Request<'_> {
-    pub(super) fn tree_bytes(&self) -> usize {
-        self.budget.memory() / TREE_MEMORY_DIVISOR
+    /// What the trees from the start may take, beside a database of so many bytes.
+    pub(super) fn tree_bytes(&self, database_bytes: usize) -> usize {
+        self.budget.memory().saturating_sub(database_bytes) / TREE_MEMORY_DIVISOR
     }
 
-    pub(super) fn table_bytes(&self) -> usize {
-        self.budget.memory() - self.tree_bytes()
+    /// And the pruning table.
+    pub(super) fn table_bytes(&self, database_bytes: usize) -> usize {
+        self.budget.memory().saturating_sub(database_bytes) - self.tree_bytes(database_bytes)
     }
 
     /// The longest solution that is still of interest.

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use crate::compile::Context;
+use crate::database::Buffers;
 use crate::kernel::Shuffles;
 use crate::perm::{Perm, compose};
 use crate::space::Space;
@@ -53,6 +54,7 @@ pub(super) struct Scratch {
     path: Vec<u16>,
     hashes: Vec<u64>,
     tails: Vec<Range<usize>>,
+    pub(super) descent: Buffers,
 }
 
 impl<'a> Sweep<'a> {

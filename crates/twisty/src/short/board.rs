@@ -18,34 +18,34 @@ const MAX_TIED_ORBIT: usize = 1024;
 const UNKNOWN: u16 = u16::MAX;
 
 /// Points that the turns carry into each other. Those of one piece stand together, in the order of its twists.
-#[derive(Clone)]
-pub(super) struct Orbit {
-    pub(super) points: Range<usize>,
-    pub(super) twists: usize,
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Orbit {
+    pub(crate) points: Range<usize>,
+    pub(crate) twists: usize,
 }
 
 impl Orbit {
-    pub(super) fn pieces(&self) -> usize {
+    pub(crate) fn pieces(&self) -> usize {
         self.points.len() / self.twists
     }
 
     /// The first point of each piece.
-    pub(super) fn first_points(&self) -> impl Iterator<Item = usize> + use<> {
+    pub(crate) fn first_points(&self) -> impl Iterator<Item = usize> + use<> {
         self.points.clone().step_by(self.twists)
     }
 
     /// The colours of each piece.
-    pub(super) fn colours_by_piece<'a>(&self, colouring: &'a [u16]) -> std::slice::Chunks<'a, u16> {
+    pub(crate) fn colours_by_piece<'a>(&self, colouring: &'a [u16]) -> std::slice::Chunks<'a, u16> {
         colouring[self.points.clone()].chunks(self.twists)
     }
 
     /// What `perm` does here, with the points counted from 0.
-    pub(super) fn local(&self, perm: &[u16]) -> Perm {
+    pub(crate) fn local(&self, perm: &[u16]) -> Perm {
         perm[self.points.clone()].iter().map(|&point| point - self.points.start as u16).collect()
     }
 
     /// The logarithm of the number of arrangements of these pieces, if no law binds them.
-    pub(super) fn bits(&self, colouring: &[u16]) -> f64 {
+    pub(crate) fn bits(&self, colouring: &[u16]) -> f64 {
         let mut kinds: Vec<Vec<u16>> = self.colours_by_piece(colouring).map(untwisted).collect();
         kinds.sort_unstable();
         // A multinomial coefficient, built up piece by piece, times the twists of each piece.
@@ -67,31 +67,34 @@ fn rotated(piece: &[u16], by: usize) -> impl Iterator<Item = &u16> {
 }
 
 /// How many twists of a piece with these colours can be told apart.
-pub(super) fn period(piece: &[u16]) -> usize {
+pub(crate) fn period(piece: &[u16]) -> usize {
     (1..piece.len()).find(|&by| rotated(piece, by).eq(piece)).unwrap_or(piece.len())
 }
 
 /// The twist of a piece: the rotation that makes its colours least.
-pub(super) fn twist(piece: &[u16]) -> usize {
+pub(crate) fn twist(piece: &[u16]) -> usize {
     (0..piece.len()).min_by(|&a, &b| rotated(piece, a).cmp(rotated(piece, b))).unwrap_or(0)
 }
 
 /// The least rotation of a piece's colours, which names the piece however it lies.
-pub(super) fn untwisted(piece: &[u16]) -> Vec<u16> {
+pub(crate) fn untwisted(piece: &[u16]) -> Vec<u16> {
     rotated(piece, twist(piece)).copied().collect()
 }
 
 /// A puzzle and one goal, as orbits of pieces that can be twisted.
-pub(super) struct Board {
+pub(crate) struct Board {
     /// What each turn does to the points.
-    pub(super) turns: Vec<Perm>,
+    pub(crate) turns: Vec<Perm>,
     /// No colour occurs in two orbits, and colours are numbered without gaps.
-    pub(super) goal: Colouring,
-    pub(super) orbits: Vec<Orbit>,
+    pub(crate) goal: Colouring,
+    pub(crate) orbits: Vec<Orbit>,
     /// For each point, the stickers that are tied to it.
     stickers: Vec<Vec<u16>>,
     /// A point's colour, by the colours of its stickers.
     colours: HashMap<Vec<u16>, u16>,
+    /// The reverse.
+    sticker_colours: Vec<Vec<u16>>,
+    sticker_goal: Colouring,
 }
 
 impl Board {
@@ -99,24 +102,34 @@ impl Board {
     pub(super) fn new(algebra: &Algebra, turns: &[&Perm], goal: &[u16]) -> Self {
         let generators: Vec<Perm> =
             algebra.axes.iter().map(|axis| turns[usize::from(axis.turn)].clone()).collect();
-        let points = Points::find(&generators, goal);
+        Self::of_generators(&generators, turns, goal)
+    }
+
+    pub(crate) fn of_generators(generators: &[Perm], turns: &[&Perm], goal: &[u16]) -> Self {
+        let points = Points::find(generators, goal);
         let mut colours = HashMap::new();
         let mut goal_colours = Colouring::new();
         for tied in &points.tied {
             let fresh = colours.len() as u16;
             goal_colours.push(*colours.entry(compose(goal, tied)).or_insert(fresh));
         }
+        let mut sticker_colours = vec![Vec::new(); colours.len()];
+        for (tied, &colour) in &colours {
+            sticker_colours[usize::from(colour)].clone_from(tied);
+        }
         Self {
             turns: turns.iter().map(|turn| points.translate(turn)).collect(),
             goal: goal_colours,
             orbits: points.orbits,
+            sticker_goal: goal.to_vec(),
+            sticker_colours,
             stickers: points.tied,
             colours,
         }
     }
 
     /// The colours of the points. `None` if the stickers make other pieces than the goal's.
-    pub(super) fn encode(&self, stickers: &[u16]) -> Option<Colouring> {
+    pub(crate) fn encode(&self, stickers: &[u16]) -> Option<Colouring> {
         let mut colouring = Colouring::new();
         for tied in &self.stickers {
             colouring.push(*self.colours.get(&compose(stickers, tied))?);
@@ -124,27 +137,43 @@ impl Board {
         (sorted(&colouring) == sorted(&self.goal)).then_some(colouring)
     }
 
-    pub(super) fn points(&self) -> usize {
+    /// As [`Board::encode`], but also `None` if a sticker that is tied to no point differs from the goal's.
+    pub(crate) fn encode_whole(&self, stickers: &[u16]) -> Option<Colouring> {
+        self.encode(stickers).filter(|colouring| self.decode(colouring) == stickers)
+    }
+
+    /// The colours of the stickers.
+    pub(crate) fn decode(&self, colouring: &[u16]) -> Colouring {
+        let mut stickers = self.sticker_goal.clone();
+        for (tied, &colour) in self.stickers.iter().zip(colouring) {
+            for (&sticker, &own) in tied.iter().zip(&self.sticker_colours[usize::from(colour)]) {
+                stickers[usize::from(sticker)] = own;
+            }
+        }
+        stickers
+    }
+
+    pub(crate) fn points(&self) -> usize {
         self.stickers.len()
     }
 
     /// The orbits that are not marked.
-    pub(super) fn orbits_except(&self, is_marked: &[bool]) -> impl Iterator<Item = &Orbit> {
+    pub(crate) fn orbits_except(&self, is_marked: &[bool]) -> impl Iterator<Item = &Orbit> {
         self.orbits.iter().zip(is_marked).filter(|&(_, &is_marked)| !is_marked).map(|(orbit, _)| orbit)
     }
 
     /// The points of each piece.
-    pub(super) fn pieces(&self) -> impl Iterator<Item = Range<usize>> {
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = Range<usize>> {
         self.orbits.iter().flat_map(|orbit| orbit.first_points().map(|first| first..first + orbit.twists))
     }
 
     /// The logarithm of the number of arrangements of `colouring`, if no law binds them.
-    pub(super) fn bits(&self, colouring: &[u16]) -> f64 {
+    pub(crate) fn bits(&self, colouring: &[u16]) -> f64 {
         self.orbits.iter().map(|orbit| orbit.bits(colouring)).sum()
     }
 
     /// The size of the puzzle, or a little more.
-    pub(super) fn goal_bits(&self) -> f64 {
+    pub(crate) fn goal_bits(&self) -> f64 {
         self.bits(&self.goal)
     }
 

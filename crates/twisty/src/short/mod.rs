@@ -19,7 +19,7 @@
 //! The size of a puzzle is given in *bits*: the logarithm to base 2 of its number of states.
 
 mod beam;
-mod board;
+pub(crate) mod board;
 mod cycles;
 mod element;
 mod job;

@@ -9,7 +9,7 @@ use crate::census::{CensusOptions, census};
 use crate::formats::Format;
 use crate::model::{Label, Metric, NamedGoal, Piece, Position, Puzzle, Side, State};
 use crate::search::SolveOptions;
-use crate::testing::{Walker, budget, for_small_puzzles, read, reassembled, rng, sorted, tunings};
+use crate::testing::{Walker, budget, for_small_puzzles, read, reassembled, rng, search_tunings, sorted};
 
 fn text(text: &str) -> Source {
     Source::new("test", text)
@@ -88,7 +88,7 @@ fn any_latitude_equals_a_plain_search() {
             |state: &State| is_solved_by(&puzzle, &puzzle.position("end", state.clone()).unwrap(), &[]);
         let expected =
             reached.iter().filter(|(state, _)| is_solved(state)).map(|(_, &distance)| distance).min();
-        for tuning in tunings() {
+        for tuning in search_tunings() {
             let options = SolveOptions { metric, is_anytime: rng.bool(), ..Default::default() };
             let answer = Solver::tuned(&puzzle, options, tuning).solve(&position, &budget(rng)).unwrap();
             assert_eq!(answer.status, if expected.is_some() { Status::Exact } else { Status::Impossible });

@@ -12,7 +12,8 @@ use crate::census::{CensusOptions, census};
 use crate::model::{Metric, Position, Puzzle};
 use crate::search::SolveOptions;
 use crate::testing::{
-    MemoryCache, SMALL, Snapshots, budget, for_small_puzzles, reassembled, rng, sorted, tunings,
+    MemoryCache, PRUNED, SMALL, Snapshots, budget, for_small_puzzles, reassembled, rng, search_tunings,
+    sorted, tunings,
 };
 use crate::tuning::Tuning;
 
@@ -93,7 +94,7 @@ fn shards_together_equal_a_plain_search() {
             let position = puzzle.position("test", state).unwrap();
             // Where bandages make a position impossible, the proof needs the memory to store every state.
             let new_budget = if expected.is_some() { any_memory } else { budget };
-            for tuning in tunings() {
+            for tuning in search_tunings() {
                 let (best, _) = by_shards(puzzle, &position, options, tuning, new_budget, rng);
                 assert_eq!(best, expected);
             }
@@ -107,7 +108,7 @@ fn shards_divide_a_deep_search() {
     let mut divided = 0;
     deep_positions(|puzzle, position, metric, depth| {
         for (max_length, tuning) in
-            [(None, SMALL), (Some(depth), SMALL), (Some(depth), SMALL), (Some(depth), Tuning::default())]
+            [(None, SMALL), (Some(depth), SMALL), (Some(depth), PRUNED), (Some(depth), Tuning::default())]
         {
             let options =
                 SolveOptions { metric, max_length, is_anytime: rng.usize(..4) == 0, ..Default::default() };
@@ -157,6 +158,7 @@ fn resume_often(tuning: Tuning, times: usize) -> usize {
 fn a_search_resumes_from_any_of_its_checkpoints() {
     let in_a_sweep = resume_often(SMALL, 4);
     assert!(in_a_sweep > 10, "{in_a_sweep}");
+    resume_often(PRUNED, 2);
     // With the released tuning, few of these sweeps last long enough to be saved.
     resume_often(Tuning::default(), 1);
 }
@@ -180,7 +182,7 @@ fn tables_from_the_cache_give_the_same_lengths() {
     // One cache serves every puzzle, metric and tuning, and also hands out filters that were left unfinished.
     let cache = Arc::<MemoryCache>::default();
     let check = |puzzle: &Puzzle, position: &Position, metric, depth, rng: &mut Rng| {
-        for tuning in [SMALL, SMALL, SMALL, Tuning::default()] {
+        for tuning in [SMALL, SMALL, SMALL, PRUNED, Tuning::default()] {
             cache.go_back(rng);
             let budget =
                 any_memory(rng).with_cache(cache.clone()).with_checkpoint(Arc::<Snapshots>::default());
@@ -207,7 +209,7 @@ fn a_repeatable_search_finds_the_same_solution_whatever_is_cached() {
         let options = SolveOptions { metric, is_repeatable: true, ..Default::default() };
         // A longer list, with a tuning that saves every filter, leaves more in the cache than one solution needs.
         solve(puzzle, position, SolveOptions { slack: Some(2), ..options }, SMALL, &cached);
-        for tuning in tunings() {
+        for tuning in search_tunings() {
             let moves = solve(puzzle, position, options, tuning, &budget).moves;
             assert_eq!(moves.as_ref().map(Vec::len), Some(depth));
             assert_eq!(solve(puzzle, position, options, tuning, &cached).moves, moves);

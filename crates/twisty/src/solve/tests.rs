@@ -12,11 +12,13 @@ use crate::census::{CensusOptions, census};
 use crate::formats::Santa;
 use crate::model::{Label, Metric, Piece, Puzzle, State};
 use crate::search::SolveOptions;
-use crate::testing::{SMALL, Walker, budget, for_small_puzzles, read, reassembled, rng, sorted, tunings};
+use crate::testing::{
+    SMALL, Walker, budget, for_small_puzzles, read, reassembled, rng, search_tunings, sorted,
+};
 
 /// A solver with each tuning.
-fn solvers(puzzle: &Puzzle, options: SolveOptions) -> [Solver<'_>; 2] {
-    tunings().map(|tuning| Solver::tuned(puzzle, options, tuning))
+fn solvers(puzzle: &Puzzle, options: SolveOptions) -> [Solver<'_>; 3] {
+    search_tunings().map(|tuning| Solver::tuned(puzzle, options, tuning))
 }
 
 fn by(metric: Metric) -> SolveOptions {
@@ -46,7 +48,7 @@ fn scrambled(puzzle: &Puzzle, moves: &str) -> State {
 fn all_solutions(puzzle: &Puzzle, state: State, metric: Metric, slack: usize) -> Vec<String> {
     let position = puzzle.position("test", state).unwrap();
     let options = SolveOptions { slack: Some(slack), ..by(metric) };
-    let [small, released] = solvers(puzzle, options).map(|mut solver| {
+    let [small, _, released] = solvers(puzzle, options).map(|mut solver| {
         let mut all = Vec::new();
         let report = |moves: &[String]| {
             all.push(moves.join(" "));
