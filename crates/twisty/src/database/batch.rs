@@ -73,9 +73,7 @@ impl Batch {
         passed: &mut Vec<u16>,
         lookups: &mut Vec<Lookup>,
     ) {
-        lookups.resize(BATCH + MAX_MOVES, Lookup::default());
-        let lookups = &mut lookups[..passed.len()];
-        locate(descent, view, &self.states, passed, lookups);
+        let lookups = locate(descent, view, &self.states, passed, lookups);
         let left_open = descent.database.bounds().map(|bound| match bound.cmp(&left) {
             Ordering::Less => MoveSet::MAX,
             Ordering::Equal => !view.idle_turns,
@@ -93,12 +91,32 @@ impl Batch {
         }
         passed.truncate(kept);
     }
+
+    /// For the states at some places, the sum of their levels in all views.
+    pub(super) fn scores(&self, descent: &Descent, places: &[u16], lookups: &mut Vec<Lookup>) -> Vec<usize> {
+        let mut scores = vec![0; places.len()];
+        for view in &descent.views {
+            for (score, lookup) in scores.iter_mut().zip(locate(descent, view, &self.states, places, lookups))
+            {
+                *score += level(&descent.database.blocks, lookup.place);
+            }
+        }
+        scores
+    }
 }
 
 /// Finds the entries of some states, and starts loading them. Working out the keys of later states overlaps the cache
 /// misses of earlier ones.
 #[inline(never)]
-fn locate(descent: &Descent, view: &View, states: &[u8], passed: &[u16], lookups: &mut [Lookup]) {
+fn locate<'a>(
+    descent: &Descent,
+    view: &View,
+    states: &[u8],
+    passed: &[u16],
+    lookups: &'a mut Vec<Lookup>,
+) -> &'a [Lookup] {
+    lookups.resize(BATCH + MAX_MOVES, Lookup::default());
+    let lookups = &mut lookups[..passed.len()];
     let (index, blocks) = (&descent.database.index, &descent.database.blocks[..]);
     let width = descent.bytes.picker.width();
     let ask = |lookup: &mut Lookup| {
@@ -112,4 +130,5 @@ fn locate(descent: &Descent, view: &View, states: &[u8], passed: &[u16], lookups
         }
     }
     lookups[passed.len().saturating_sub(LAG)..].iter_mut().for_each(ask);
+    lookups
 }

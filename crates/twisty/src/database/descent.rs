@@ -4,7 +4,12 @@
 //! and one made before it is the last. If a view's bound is just the number of turns left, it is *tight*, and the far
 //! end cannot be a turn that is idle in that view. Each state is expanded at the end that has fewer turns left open.
 //!
+//! A state on a solution tends to have low levels in its views, even while no bound can rule anything out. So a search
+//! may be made in *passes*, each for the states whose levels there add up to some *scores*, with the lowest first.
+//!
 //! The search stops where the database has no more to say, and hands its *survivors* to the caller.
+
+use std::ops::Range;
 
 use super::batch::{BATCH, Batch, FIRST, LAST, Lookup, Node};
 use super::contexts::Contexts;
@@ -18,6 +23,12 @@ use crate::projection::{MAX_MOVES, MoveSet};
 
 /// The most turns from a root, since a path has a byte for each.
 const MAX_DEPTH: usize = size_of::<u128>();
+
+/// The passes end at scores so many standard deviations below the mean. More passes find a solution sooner, and each
+/// repeats the first turns.
+const PASS_ENDS: [f64; 3] = [4.0, 2.7, 1.4];
+/// The scores of a search in one pass.
+pub(crate) const ALL_SCORES: Range<usize> = 0..usize::MAX;
 
 /// A database, with all that a search needs to look states up in it.
 pub(crate) struct Descent {
@@ -86,6 +97,9 @@ struct Run<'a, V> {
     /// The turns left at the root, and the depth of the survivors.
     left: usize,
     depth: usize,
+    /// The scores of this pass, and the depth at which they are taken.
+    scores: Range<usize>,
+    scored_depth: usize,
     buffers: &'a mut Buffers,
     visitor: &'a mut V,
     tally: Tally,
@@ -107,18 +121,32 @@ impl Descent {
         self.database.bounds()[LEVELS - 1]
     }
 
+    /// The scores of each pass, in order. Together they are all.
+    pub(crate) fn passes(&self) -> Vec<Range<usize>> {
+        let parts = self.database.layers.level_parts();
+        let moment =
+            |power| (0..).zip(parts).map(|(level, part)| f64::from(level).powi(power) * part).sum::<f64>();
+        let views = self.views.len() as f64;
+        let (mean, deviation) =
+            (views * moment(1), (views * (moment(2) - moment(1).powi(2))).max(0.0).sqrt());
+        let ends = PASS_ENDS.map(|below| (mean - below * deviation + 1.0) as usize);
+        let ends = [&[0], &ends[..], &[ALL_SCORES.end]].concat();
+        ends.windows(2).map(|pair| pair[0]..pair[1]).filter(|scores| !scores.is_empty()).collect()
+    }
+
     /// The turns that the survivors have left, if a root has so many.
     pub(crate) fn survivors_left(&self, left: usize) -> usize {
         self.database.least_left().clamp(left.saturating_sub(MAX_DEPTH), left)
     }
 
-    /// If `root` is just `left` turns from the goal, some survivor lies on a shortest solution. `last_turn` ends a
-    /// shortest path to the root, and `left` is at least 1.
+    /// If `root` is just `left` turns from the goal, a survivor of some pass lies on a shortest solution. `last_turn`
+    /// ends a shortest path to the root, and `left` is at least 1.
     pub(crate) fn run<V: Visitor>(
         &self,
         pieces: &Pieces,
         (root, last_turn): (&[u16], u16),
         left: usize,
+        scores: Range<usize>,
         buffers: &mut Buffers,
         visitor: &mut V,
     ) -> Result<Tally, V::Error> {
@@ -137,7 +165,18 @@ impl Descent {
         buffers.batches[0].nodes.push(Node { open, path: 0, contexts });
         buffers.batches[0].states[..width].copy_from_slice(&self.bytes.of_colouring(pieces, &colouring));
 
-        let mut run = Run { descent: self, pieces, left, depth, buffers, visitor, tally: Tally::default() };
+        let scored_depth = left.saturating_sub(self.greatest_bound() + 1).min(depth);
+        let mut run = Run {
+            descent: self,
+            pieces,
+            left,
+            depth,
+            scores,
+            scored_depth,
+            buffers,
+            visitor,
+            tally: Tally::default(),
+        };
         (0..=depth).try_for_each(|depth| run.drain(depth))?;
         Ok(run.tally)
     }
@@ -153,6 +192,12 @@ impl<V: Visitor> Run<'_, V> {
         passed.clear();
         passed.extend(0..batch.nodes.len() as u16);
         let left = self.left - depth;
+        if depth == self.scored_depth && self.scores != ALL_SCORES {
+            self.tally.probes += (passed.len() * self.descent.views.len()) as u64;
+            let scores = batch.scores(self.descent, &passed, &mut self.buffers.lookups);
+            let mut scores = scores.iter();
+            passed.retain(|_| scores.next().is_some_and(|score| self.scores.contains(score)));
+        }
         if left <= self.descent.greatest_bound() {
             for view in &self.descent.views {
                 self.tally.probes += passed.len() as u64;

@@ -80,6 +80,12 @@ impl Layers {
         self.0.len().saturating_sub(LEVELS - 1).max(1)
     }
 
+    /// The part of all states at each level, if at least two layers are filled.
+    pub(super) fn level_parts(&self) -> [f64; LEVELS] {
+        let (within, last) = self.0.split_at(self.0.len() - 2);
+        [within.iter().sum(), last[0], last[1], self.beyond()]
+    }
+
     /// The part of all states within a distance.
     fn within(&self, distance: usize) -> f64 {
         self.0.get(..=distance).map_or(1.0, |layers| layers.iter().sum::<f64>().min(1.0))

@@ -29,7 +29,7 @@ mod shortlist;
 mod tests;
 mod view;
 
-pub(crate) use descent::{Buffers, Descent, Survivor, Tally, Visitor};
+pub(crate) use descent::{ALL_SCORES, Buffers, Descent, Survivor, Tally, Visitor};
 pub(crate) use entries::Database;
 pub(crate) use estimate::Rate;
 pub(crate) use pieces::Pieces;

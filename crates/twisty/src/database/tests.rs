@@ -145,9 +145,10 @@ fn some_survivor_lies_on_a_shortest_solution() {
         roots.sort();
         for (root, &distance) in rng.choose_multiple(roots, 10) {
             let mut collector = Collector(space, Vec::new());
-            descent
-                .run(pieces, (root, Context::NO_TURN), distance, &mut Buffers::default(), &mut collector)
-                .unwrap();
+            for scores in if rng.bool() { descent.passes() } else { vec![ALL_SCORES] } {
+                let root = (&root[..], Context::NO_TURN);
+                descent.run(pieces, root, distance, scores, &mut Buffers::default(), &mut collector).unwrap();
+            }
             let left = descent.survivors_left(distance);
             let (first_turns, mut state, last_turns) =
                 collector.1.into_iter().find(|(_, state, _)| distances.get(state) == Some(&left)).unwrap();

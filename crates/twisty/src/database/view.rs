@@ -1,21 +1,55 @@
 //! The keys of a state after a symmetry, or of its inverse, without making either.
 //!
-//! What lies in one slot decides one digit of each key, however the state is mirrored or inverted. So all keys of a view
-//! are one sum, of a vector for each slot and what lies there.
+//! What lies in one slot decides one digit of each key, however the state is mirrored or inverted. So the keys of a view
+//! are sums, of a term for each slot and what lies there.
 
-use super::design::Design;
+use super::design::{Design, ENTRY, ROW, RUN};
 use super::labelling::Key;
 use super::pieces::Pieces;
 use crate::kernel::Picker;
 use crate::perm::{Perm, compose, inverse};
 use crate::projection::{MoveSet, set_of};
 
-/// The halves of the three keys, in 16 bits each. No sum of terms carries from one into the next.
-type Halves = u128;
-/// A slot's term for each byte. The padding keeps the terms of different slots out of each other's cache sets.
-type Terms = [Halves; 256 + 12];
 /// So many slots are added between two tests for the last.
 const SLOTS_AT_ONCE: usize = 4;
+
+/// A slot's term for each byte. The padding keeps the terms of different slots out of each other's cache sets.
+type Terms = [u64; 256 + 24];
+
+/// Two keys, in 16 bits for each half. No sum of terms carries from one half into the next.
+struct Sum {
+    /// From the first slot that counts to the last, rounded out to whole groups.
+    first_group: usize,
+    groups: Vec<[Terms; SLOTS_AT_ONCE]>,
+}
+
+impl Sum {
+    /// `term` is asked for each slot, and each of so many bytes.
+    fn new(slots: usize, bytes: usize, term: impl Fn(usize, usize) -> u64) -> Self {
+        let terms = |slot| {
+            std::array::from_fn(|byte| if slot < slots && byte < bytes { term(slot, byte) } else { 0 })
+        };
+        let group = |group| std::array::from_fn(|nth| terms(SLOTS_AT_ONCE * group + nth));
+        let mut groups: Vec<[Terms; SLOTS_AT_ONCE]> = (0..slots.div_ceil(SLOTS_AT_ONCE)).map(group).collect();
+        let counts = |group: &[Terms; SLOTS_AT_ONCE]| group.as_flattened().iter().any(|&term| term != 0);
+        groups.truncate(groups.iter().rposition(counts).map_or(0, |last| last + 1));
+        let first_group = groups.iter().position(counts).unwrap_or(0);
+        Self { first_group, groups: groups.split_off(first_group) }
+    }
+
+    #[inline]
+    fn keys(&self, state: &[u8]) -> [Key; 2] {
+        let mut sum = 0u64;
+        for (terms, bytes) in
+            self.groups.iter().zip(&state.as_chunks::<SLOTS_AT_ONCE>().0[self.first_group..])
+        {
+            for slot in 0..SLOTS_AT_ONCE {
+                sum = sum.wrapping_add(terms[slot][usize::from(bytes[slot])]);
+            }
+        }
+        [[sum as u16, (sum >> 16) as u16], [(sum >> 32) as u16, (sum >> 48) as u16]]
+    }
+}
 
 /// How a search writes a state: a byte for each point, with the first points of all pieces first. It holds the byte at
 /// which the goal has that colour.
@@ -61,8 +95,8 @@ pub(super) struct View {
     pub(super) is_inverse: bool,
     /// The turns that leave the goal as this view sees it.
     pub(super) idle_turns: MoveSet,
-    /// For each slot, and zeros after the last.
-    terms: Vec<Terms>,
+    /// That of the row, and that of the run and the entry. They mostly look at different orbits.
+    sums: [Sum; 2],
 }
 
 impl View {
@@ -76,32 +110,34 @@ impl View {
         let symmetry = &pieces.symmetries[symmetry];
         let labellings = design.labellings();
         let place_values = labellings.map(|labelling| labelling.place_values().unwrap_or_default());
-        let term = |point: usize, home: usize| -> Halves {
+        // What one point adds to the key of one labelling, if it has the colour of `home`.
+        let digit = |number: usize, point: usize, home: usize| {
             let pair = if is_inverse { [home, point] } else { [point, home] };
             let [point, home] = pair.map(|own| usize::from(symmetry.points[own]));
-            let digit = |number: usize| {
-                let labelling = labellings[number];
-                let &(half, value) =
-                    place_values[number].get(point.checked_sub(labelling.orbit.points.start)?)?;
-                Some(Halves::from(value * labelling.label_at(home)?) << (16 * (2 * number + half)))
-            };
-            (0..labellings.len()).filter_map(digit).sum()
+            let labelling = labellings[number];
+            let &(half, value) =
+                place_values[number].get(point.checked_sub(labelling.orbit.points.start)?)?;
+            Some(u64::from(value * labelling.label_at(home)?) << (16 * half))
         };
-        let slots = pieces.board.pieces().count().next_multiple_of(SLOTS_AT_ONCE);
-        let mut terms: Vec<Terms> = vec![[0; _]; slots];
-        for (slot, terms) in pieces.board.pieces().zip(&mut terms) {
-            for (&first_home, sum) in bytes.points.iter().zip(terms) {
-                let homes =
-                    std::iter::successors(Some(first_home), |&home| Some(pieces.twisted[usize::from(home)]));
-                *sum = slot.clone().zip(homes).map(|(point, home)| term(point, home.into())).sum();
-            }
-        }
+        let slots: Vec<_> = pieces.board.pieces().collect();
+        let term = |number: usize, slot: usize, byte: usize| -> u64 {
+            let homes = std::iter::successors(Some(bytes.points[byte]), |&home| {
+                Some(pieces.twisted[usize::from(home)])
+            });
+            slots[slot].clone().zip(homes).filter_map(|(point, home)| digit(number, point, home.into())).sum()
+        };
+        let sums = [
+            Sum::new(slots.len(), bytes.points.len(), |slot, byte| term(ROW, slot, byte)),
+            Sum::new(slots.len(), bytes.points.len(), |slot, byte| {
+                term(RUN, slot, byte) | term(ENTRY, slot, byte) << 32
+            }),
+        ];
         let idle_turns = design.outline().idle_turns;
         let turns = 0..pieces.turns().len();
         Self {
             is_inverse,
             idle_turns: set_of(turns.filter(|&turn| idle_turns >> symmetry.moves[turn] & 1 == 1)),
-            terms,
+            sums,
         }
     }
 
@@ -115,17 +151,8 @@ impl View {
 
     #[inline]
     pub(super) fn keys(&self, state: &[u8]) -> [Key; 3] {
-        let (mut low, mut high) = (0u64, 0u32);
-        for (terms, bytes) in
-            self.terms.as_chunks::<SLOTS_AT_ONCE>().0.iter().zip(state.as_chunks::<SLOTS_AT_ONCE>().0)
-        {
-            for slot in 0..SLOTS_AT_ONCE {
-                let term = terms[slot][usize::from(bytes[slot])];
-                low = low.wrapping_add(term as u64);
-                high = high.wrapping_add((term >> 64) as u32);
-            }
-        }
-        let halves = |key: u32| [key as u16, (key >> 16) as u16];
-        [halves(low as u32), halves((low >> 32) as u32), halves(high)]
+        let [row, _] = self.sums[0].keys(state);
+        let [run, entry] = self.sums[1].keys(state);
+        [row, run, entry]
     }
 }

@@ -46,8 +46,8 @@ pub(super) struct Meeting<'a> {
     pub(super) space: &'a Space,
     pub(super) table: &'a PruningTable,
     target: &'a Target,
-    tuning: &'a Tuning,
-    budget: &'a Budget,
+    pub(super) tuning: &'a Tuning,
+    pub(super) budget: &'a Budget,
     start: &'a [u8],
     pub(super) length: usize,
     /// How much shorter than `length` the shortest solution is. States on the way can be that much nearer.

@@ -1,5 +1,7 @@
 //! A meeting in which a pattern database prunes the way from each root, and only the survivors are swept.
 
+use std::ops::Range;
+
 use parking_lot::Mutex;
 
 use super::databases::Held;
@@ -8,8 +10,12 @@ use super::queue::Watch;
 use super::sweep::{Scratch, Sweep};
 use super::tree::Tree;
 use crate::compile::{Colouring, Context};
-use crate::database::{Survivor, Tally, Visitor};
+use crate::database::{ALL_SCORES, Survivor, Tally, Visitor};
 use crate::projection::{MoveSet, set_of};
+
+/// A length is searched in passes if it takes this part of the work that justifies a database. A shorter search has too
+/// few states for each pass to fill its batches.
+const LEAST_PASSES_PART: f64 = 0.1;
 
 /// Finishes the survivors of one root.
 struct Finisher<'a> {
@@ -39,23 +45,32 @@ impl Meeting<'_> {
         let tally = Mutex::new(Tally::default());
         // The database's own batches lie about two turns beyond where it begins to prune.
         let distance = held.unpruned_distance(self.length) + 2;
-        let ending =
+        let search = |scores: &Range<usize>, watch: &Watch<'_, End>| {
             self.each_root(tree, distance, first, watch, report, |root, root_context, scratch, report| {
                 let stickers = self.space.kernel.unpack(root, self.space.layout.stickers);
                 let mut buffers = std::mem::take(&mut scratch.descent);
                 let mut finisher =
                     Finisher { meeting: self, left, sweep: sweep.as_ref(), root_context, scratch, report };
-                let own = descent.run(
-                    pieces,
-                    (&stickers, root_context.last()),
-                    root_left,
-                    &mut buffers,
-                    &mut finisher,
-                )?;
+                let root = (&stickers[..], root_context.last());
+                let own =
+                    descent.run(pieces, root, root_left, scores.clone(), &mut buffers, &mut finisher)?;
                 scratch.descent = buffers;
                 tally.lock().add(own);
                 Ok(())
-            });
+            })
+        };
+        // No root is done before the last pass, and a checkpoint cannot wait for that.
+        let work = held.rate.work * tree.sweep_states(self.space, self.length);
+        let has_passes =
+            self.budget.checkpoint().is_none() && work >= LEAST_PASSES_PART * self.tuning.least_planned_work;
+        let passes = if has_passes { descent.passes() } else { vec![ALL_SCORES] };
+        let ending = passes.iter().try_for_each(|scores| {
+            if scores.end == ALL_SCORES.end {
+                search(scores, watch)
+            } else {
+                search(scores, &|_| watch(first))
+            }
+        });
         (ending, tally.into_inner())
     }
 }
