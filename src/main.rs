@@ -26,7 +26,7 @@ fn main() -> ExitCode {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
     let Cli { command, flags } = Cli::parse();
-    let host = Arc::new(TerminalHost::new(flags.quiet));
+    let host = Arc::new(TerminalHost::new(&flags));
     host.interrupt.catch_signals();
     let mut session = Session::new(flags, host.clone(), host.interrupt.clone(), host.spinner.clone());
     let result = command.run(&mut session);

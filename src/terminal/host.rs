@@ -9,6 +9,7 @@ use deosil::host::{Disk, Files};
 
 use super::interrupt::Interrupt;
 use super::spinner::Spinner;
+use crate::flags::Flags;
 
 pub(crate) struct TerminalHost {
     pub(crate) interrupt: Arc<Interrupt>,
@@ -16,16 +17,20 @@ pub(crate) struct TerminalHost {
     disk: Disk,
     is_quiet: bool,
     shows_progress: bool,
+    /// Whether a person reads the answers as they come.
+    is_watched: bool,
 }
 
 impl TerminalHost {
-    pub(crate) fn new(is_quiet: bool) -> Self {
+    pub(crate) fn new(flags: &Flags) -> Self {
+        let shows_progress = !flags.quiet && io::stderr().is_terminal();
         Self {
             interrupt: Arc::default(),
             spinner: Arc::new(Spinner::new()),
             disk: Disk::with_standard_input(),
-            is_quiet,
-            shows_progress: !is_quiet && io::stderr().is_terminal(),
+            is_quiet: flags.quiet,
+            shows_progress,
+            is_watched: shows_progress && !flags.json && io::stdout().is_terminal(),
         }
     }
 }
@@ -49,6 +54,14 @@ impl Host for TerminalHost {
         if self.shows_progress {
             self.spinner.show(line);
         }
+    }
+
+    fn wants_interim_solutions(&self) -> bool {
+        self.is_watched
+    }
+
+    fn interim_solution(&self, line: &str) {
+        self.spinner.show_above(line);
     }
 
     fn is_cancelled(&self) -> bool {

@@ -12,6 +12,7 @@ use deosil::twisty::{CensusRequest, InfoRequest, JsonWriter, Positions, SolveEve
 use deosil::{
     Context, ErrorKind, Host, Input, Outcome, Report, Result, Status, Stop, cache, contest, regions,
 };
+use parking_lot::Mutex;
 use serde_json::Value;
 
 const SUPERFLIP: &str = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2";
@@ -91,6 +92,50 @@ fn polling_stops_a_search_on_one_thread() {
     let context = Context::new(host).with_threads(1).with_memory(32 << 20);
     let reports = endless_proof().run(&context).unwrap();
     assert_eq!((reports[0].status, reports[0].stop), (Status::Found, Some(Stop::Cancelled)));
+}
+
+/// Keeps the interim solutions, and has had enough after three.
+#[derive(Default)]
+struct Watcher {
+    files: MemoryFiles,
+    lines: Mutex<Vec<String>>,
+}
+
+impl Host for Watcher {
+    fn files(&self) -> &dyn Files {
+        &self.files
+    }
+
+    fn note(&self, _: &str) {}
+
+    fn wants_interim_solutions(&self) -> bool {
+        true
+    }
+
+    fn interim_solution(&self, line: &str) {
+        self.lines.lock().push(line.to_owned());
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.lines.lock().len() >= 3
+    }
+}
+
+#[test]
+fn a_host_sees_ever_shorter_solutions_unless_a_length_is_enough() {
+    let host = Arc::new(Watcher::default());
+    let context = Context::new(host.clone()).with_memory(32 << 20).with_time(Duration::from_secs(600));
+    // Undoing so long a scramble is no solution to speak of.
+    let mut request = SolveRequest::new("3x3x3", Positions::alg(format!("({SUPERFLIP} R F' D)11")));
+    request.enough = Some(30);
+    request.run(&context).unwrap();
+    assert!(host.lines.lock().is_empty());
+
+    request.enough = None;
+    let moves = request.run(&context).unwrap().remove(0).moves.unwrap();
+    let lines = host.lines.lock();
+    assert!(lines.len() >= 3 && lines.is_sorted_by(|a, b| a.split(' ').count() > b.split(' ').count()));
+    assert_eq!(lines[lines.len() - 1], format!("So far {} turns: {}", moves.len(), moves.join(" ")));
 }
 
 #[test]

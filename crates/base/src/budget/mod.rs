@@ -28,6 +28,7 @@ impl Cancel {
 }
 
 type Progress = Arc<dyn Fn(&str) + Send + Sync>;
+type Watcher = Arc<dyn Fn(&[String]) + Send + Sync>;
 type Poll = Arc<dyn Fn() -> bool + Send + Sync>;
 
 /// The time, memory, threads, randomness and storage that a search may use.
@@ -42,6 +43,7 @@ pub struct Budget {
     cancel: Cancel,
     poll: Option<Poll>,
     progress: Option<Progress>,
+    watcher: Option<Watcher>,
     cache: Option<Arc<dyn Cache>>,
     checkpoint: Option<Arc<dyn Checkpoint>>,
     /// Started at first use, so that a quick answer never waits for threads.
@@ -58,6 +60,7 @@ impl Default for Budget {
             cancel: Cancel::default(),
             poll: None,
             progress: None,
+            watcher: None,
             cache: None,
             checkpoint: None,
             pool: Arc::default(),
@@ -132,6 +135,15 @@ impl Budget {
         self
     }
 
+    /// Has `watcher` called with the moves of each solution that a twisty search finds on its way to a shorter one.
+    ///
+    /// It may be called on any searching thread. Where a position has several goals, a longer one can follow.
+    #[must_use]
+    pub fn with_watcher(mut self, watcher: impl Fn(&[String]) + Send + Sync + 'static) -> Self {
+        self.watcher = Some(Arc::new(watcher));
+        self
+    }
+
     /// Lets tables that are slow to build be kept in `cache`.
     #[must_use]
     pub fn with_cache(mut self, cache: Arc<dyn Cache>) -> Self {
@@ -195,6 +207,13 @@ impl Budget {
     pub fn report(&self, line: impl FnOnce() -> String) {
         if let Some(progress) = &self.progress {
             progress(&line());
+        }
+    }
+
+    /// Shows a solution that may yet be bettered. `moves` is only called if someone watches.
+    pub fn show(&self, moves: impl FnOnce() -> Vec<String>) {
+        if let Some(watcher) = &self.watcher {
+            watcher(&moves());
         }
     }
 }

@@ -33,6 +33,14 @@ pub trait Host: Send + Sync {
     /// Takes a short line whenever long work enters a new stage. Each line replaces the last.
     fn progress(&self, _line: &str) {}
 
+    /// Whether a person is waiting for solutions, and should get [`Host::interim_solution`]. Each takes time to check.
+    fn wants_interim_solutions(&self) -> bool {
+        false
+    }
+
+    /// Takes a line with the best solution of a twisty position so far, each time that it gets shorter.
+    fn interim_solution(&self, _line: &str) {}
+
     /// Whether to stop and give the best answer so far. A search asks every few thousand steps, so no second thread is
     /// needed to stop it. Once it has said yes, it must go on saying so until the request has ended.
     fn is_cancelled(&self) -> bool {

@@ -115,7 +115,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Spells a solution, and has the plain model replay it.
-    pub(super) fn checked(&self, space: &Space, turns: &[u16]) -> Vec<String> {
+    pub(crate) fn checked(&self, space: &Space, turns: &[u16]) -> Vec<String> {
         let spell = |&turn: &u16| {
             let turn = &space.turns.all[usize::from(turn)];
             self.puzzle.spell(self.puzzle.generators[turn.generator], turn.power)

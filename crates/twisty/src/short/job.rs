@@ -7,6 +7,9 @@ use super::board::Board;
 use super::words::Algebra;
 use crate::search::Finish;
 
+/// Takes the turns of a solution that is not the last word.
+pub(crate) type Show<'a> = dyn Fn(&[u16]) + Sync + 'a;
+
 /// What the caller says of a position, beside its state.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Wishes {
@@ -28,6 +31,8 @@ pub(super) struct Attempt<'a> {
     /// The length of the best solution so far.
     pub(super) best: Option<usize>,
     pub(super) wishes: Wishes,
+    /// Takes a tidy solution at once, from a method that goes on to look for a shorter one.
+    pub(super) show: &'a Show<'a>,
     pub(super) budget: &'a Budget,
 }
 

@@ -35,4 +35,4 @@ mod two_phase;
 mod words;
 
 pub(crate) use job::Wishes;
-pub(crate) use race::{Race, Stage};
+pub(crate) use race::{Race, Stage, turns_of};

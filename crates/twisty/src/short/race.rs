@@ -4,7 +4,7 @@ use deosil_base::wording::counted;
 use deosil_base::{Budget, Stop, Stopwatch};
 use fastrand::Rng;
 
-use super::job::{Attempt, Wishes};
+use super::job::{Attempt, Show, Wishes};
 use super::methods::Methods;
 use super::schedule::Schedule;
 use super::words::Word;
@@ -76,8 +76,8 @@ impl Race {
     /// Before the first round, lets the quickest method try alone for a solution that is short enough.
     pub(crate) fn sprint(&mut self, finish: &Finish<'_>, budget: &Budget) -> Result<(), Stop> {
         self.methods.grow_tables(self.wishes, budget);
-        let attempt =
-            Attempt { finish, start: &self.start, work: 0.0, best: None, wishes: self.wishes, budget };
+        let (start, wishes) = (&self.start, self.wishes);
+        let attempt = Attempt { finish, start, work: 0.0, best: None, wishes, show: &|_| {}, budget };
         match self.methods.sprint(&attempt) {
             Ok(Some(stages)) => _ = self.consider(finish, &stages),
             Ok(None) | Err(Stop::Memory) => {}
@@ -92,7 +92,14 @@ impl Race {
     }
 
     /// Gives each method an attempt, unless a solution is as short as `bound`. It says whether any had time for one.
-    pub(crate) fn round(&mut self, finish: &Finish<'_>, bound: usize, budget: &Budget) -> Result<bool, Stop> {
+    /// `show` gets each better solution as it is found, and perhaps others.
+    pub(crate) fn round(
+        &mut self,
+        finish: &Finish<'_>,
+        bound: usize,
+        show: &Show<'_>,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
         if self.schedule.are_two_phases_close() {
             self.methods.grow_tables(self.wishes, budget);
         }
@@ -111,6 +118,7 @@ impl Race {
                 work,
                 best: self.length(),
                 wishes: self.wishes,
+                show,
                 budget,
             };
             let stopwatch = Stopwatch::start();
@@ -124,6 +132,9 @@ impl Race {
             let length = route.map(|stages| self.consider(finish, &stages));
             self.schedule.record(runner, work, took, length);
             has_run = true;
+            if let Some(stages) = self.best.as_ref().filter(|_| length == self.length()) {
+                show(&turns_of(stages));
+            }
             budget.report(|| self.progress(bound));
         }
         Ok(has_run)
@@ -169,6 +180,10 @@ impl Race {
         }
         None
     }
+}
+
+pub(crate) fn turns_of(stages: &[Stage]) -> Word {
+    stages.iter().flat_map(|stage| &stage.turns).copied().collect()
 }
 
 /// A stage for each run of turns that are marked with the number of one of the `originals`.

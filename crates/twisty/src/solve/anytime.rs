@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use deosil_base::{Budget, Stop};
+use parking_lot::Mutex;
 
 use super::phases::describe;
 use crate::compile::{Aim, Goals};
 use crate::group::{Effort, Group};
 use crate::model::{Position, Puzzle, State};
 use crate::search::{Problem, Request, Search, SolveOptions, Unsettled};
-use crate::short::{Race, Stage, Wishes};
+use crate::short::{Race, Stage, Wishes, turns_of};
 use crate::space::Space;
 
 /// The time for a budget that sets none, since a proof might never come.
@@ -49,6 +50,15 @@ pub(super) fn search(
     let enough =
         request.options.enough.map(|enough| enough.min(request.options.max_length.unwrap_or(usize::MAX)));
     let wishes = Wishes { enough, to_come: request.to_come, is_repeatable: request.options.is_repeatable };
+    let longest_to_show = Mutex::new(request.options.max_length.unwrap_or(usize::MAX));
+    let show = |turns: &[u16]| {
+        // The lock keeps the solutions of two threads in order.
+        let mut longest = longest_to_show.lock();
+        if (1..=*longest).contains(&turns.len()) && recorder.progress().is_beaten_by(turns.len()) {
+            *longest = turns.len() - 1;
+            budget.show(|| recorder.checked(&problem.space, turns));
+        }
+    };
     let ending = loop {
         // The recorder may have a solution that was known, or that a checkpoint or another shard gave it.
         let recorded = recorder.progress().best_length();
@@ -81,10 +91,11 @@ pub(super) fn search(
         if race.has_enough() {
             break Ok(());
         }
-        let has_run = match budget.check().and_then(|()| race.round(&exact.finish(), lower_bound, &budget)) {
-            Ok(has_run) => has_run,
-            Err(stop) => break Err(stop.into()),
-        };
+        let has_run =
+            match budget.check().and_then(|()| race.round(&exact.finish(), lower_bound, &show, &budget)) {
+                Ok(has_run) => has_run,
+                Err(stop) => break Err(stop.into()),
+            };
         if race.has_enough() {
             break Ok(());
         }
@@ -132,7 +143,7 @@ fn take_turn(exact: &mut Search<'_>, work: Option<f64>, request: &Request<'_>) -
 
 /// Hands a solution of the race to the recorder, if it is the best so far.
 fn record(stages: &[Stage], space: &Space, position: &Position, request: &Request<'_>) {
-    let turns: Vec<u16> = stages.iter().flat_map(|stage| &stage.turns).copied().collect();
+    let turns = turns_of(stages);
     let is_best = request.recorder.progress().is_beaten_by(turns.len());
     if is_best {
         request.recorder.found(space, &turns, describe(request.puzzle, position, space, stages));

@@ -3,6 +3,7 @@
 mod details;
 mod earlier;
 mod event;
+mod interim;
 mod json_writer;
 mod pass;
 mod report;

@@ -1,6 +1,7 @@
 //! One pass through the positions: each is solved, shown, and tallied for the end.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use deosil_base::{Result, Shard, Status, Stop};
 use deosil_twisty::{Answer, Metric, Position, Puzzle, Santa, SolveOptions, Solver};
@@ -8,6 +9,7 @@ use deosil_twisty::{Answer, Metric, Position, Puzzle, Santa, SolveOptions, Solve
 use super::details::Details;
 use super::earlier::Earlier;
 use super::event::{Heading, SolveEvent};
+use super::interim::Interim;
 use super::report::SolveReport;
 use crate::job::{Job, Output, Resumption};
 use crate::shard::{Problem, ShardTag};
@@ -106,14 +108,24 @@ impl Pass<'_> {
     fn solve(
         &self,
         solver: &mut Solver<'_>,
-        (puzzle, position): (&Puzzle, &Position),
+        (puzzle, position): (&Arc<Puzzle>, &Position),
         number: usize,
         tally: &mut Tally<'_>,
         job: &mut Job<'_>,
         show: &mut Show<'_>,
     ) -> Result<ControlFlow<()>> {
-        let budget = self.resumption.budget(number, job);
+        let mut budget = self.resumption.budget(number, job);
         let options = solver.options_for(position);
+        if options.is_anytime && options.enough.is_none() && job.context.host.wants_interim_solutions() {
+            let interim = Interim {
+                host: job.context.host.clone(),
+                puzzle: puzzle.clone(),
+                position: position.clone(),
+                metric: options.metric,
+                is_named: self.are_named,
+            };
+            budget = budget.with_watcher(interim.into_watcher());
+        }
         let mut flow = ControlFlow::Continue(());
         let has_details = puzzle.has_free_turns() || puzzle.has_named_goal();
         let mut details = Vec::new();

@@ -12,6 +12,7 @@ use super::starts::{Rank, View};
 use super::walk::{Room, Shared, Sweep, Walk};
 use crate::projection::MoveSet;
 use crate::short::Stage;
+use crate::short::job::Show;
 use crate::short::words::Algebra;
 
 /// The work of looking up all the moves from one state.
@@ -59,6 +60,17 @@ struct Cursor {
     stride: usize,
 }
 
+/// How far one attempt goes on with a search.
+#[derive(Clone, Copy)]
+pub(super) struct Stint<'a> {
+    /// For each thread.
+    pub(super) work: f64,
+    /// A solution of at most this length ends it.
+    pub(super) enough: usize,
+    pub(super) show: &'a Show<'a>,
+    pub(super) budget: &'a Budget,
+}
+
 /// What an attempt came to.
 pub(super) struct Outcome {
     /// A solution that is better than those of all earlier attempts.
@@ -74,21 +86,20 @@ impl Search {
         Self { views, ranks: Vec::new(), beat, nodes: 0 }
     }
 
-    /// Goes on for about so much `work` on each thread, or until the budget ends or a solution is short `enough`.
+    /// Goes on until the work is spent, the budget ends or a solution is short enough.
     pub(super) fn run(
         &mut self,
         plan: &Plan,
         algebra: &Algebra,
-        work: f64,
-        enough: usize,
+        Stint { work, enough, show, budget }: Stint<'_>,
         room: &mut Room,
-        budget: &Budget,
     ) -> Outcome {
         let allowed = (work * budget.threads() as f64 / NODE_WORK) as u64;
         let shared = Shared {
             plan,
             algebra,
             views: &self.views,
+            show,
             budget,
             beat: AtomicUsize::new(self.beat),
             enough,

@@ -4,7 +4,7 @@ use deosil_base::{Budget, Stop};
 
 use super::growth::{Due, Growth, work_left};
 use super::plan::Plan;
-use super::search::Search;
+use super::search::{Search, Stint};
 use super::starts::views;
 use super::walk::Room;
 use crate::compile::Colouring;
@@ -113,14 +113,15 @@ impl TwoPhaseSolver {
         algebra: &Algebra,
         longest: Option<usize>,
     ) -> Result<Option<Vec<Stage>>, Stop> {
-        let Attempt { finish, start, work, wishes, budget, .. } = *attempt;
+        let Attempt { finish, start, work, wishes, show, budget, .. } = *attempt;
         if self.plan.is_none() && !self.is_declined {
             self.plan = Plan::new(finish.space, &self.goal, board, algebra, budget)?;
             self.is_declined = self.plan.is_none();
         }
         let Some(plan) = &self.plan else { return Ok(None) };
         let search = self.search.get_or_insert_with(|| Search::new(views(plan, board, start), longest));
-        let outcome = search.run(plan, algebra, work, wishes.enough.unwrap_or(0), &mut self.room, budget);
+        let stint = Stint { work, enough: wishes.enough.unwrap_or(0), show, budget };
+        let outcome = search.run(plan, algebra, stint, &mut self.room);
         self.growth.spend(outcome.work);
         // A sprint may fail only because it asks too much.
         if outcome.solution.is_some() {

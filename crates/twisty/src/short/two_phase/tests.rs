@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::growth::Growth;
 use super::plan::Plan;
-use super::search::Search;
+use super::search::{Search, Stint};
 use super::starts::views;
 use super::walk::Room;
 use crate::model::{Metric, Puzzle};
@@ -29,7 +29,8 @@ fn solve(case: &Case, plan: &Plan, work: f64, enough: usize, threads: usize) -> 
     let mut search = Search::new(views(plan, &case.board, &case.space.layout.encode(&case.state)), None);
     let mut best: Option<Word> = None;
     for _ in 0..8 {
-        let outcome = search.run(plan, &case.algebra, work, enough, &mut Room::default(), &budget);
+        let stint = Stint { work, enough, show: &|word| case.assert_solved_by(word), budget: &budget };
+        let outcome = search.run(plan, &case.algebra, stint, &mut Room::default());
         let Some(stages) = outcome.solution else { continue };
         let word = case.algebra.tidy(stages.into_iter().flat_map(|stage| stage.turns));
         case.assert_solved_by(&word);

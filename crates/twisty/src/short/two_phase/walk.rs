@@ -11,8 +11,9 @@ use super::plan::Plan;
 use super::starts::{Rank, View};
 use super::tree::Tree;
 use crate::projection::{GOAL, MoveSet, Values};
-use crate::short::Stage;
+use crate::short::job::Show;
 use crate::short::words::Algebra;
+use crate::short::{Stage, turns_of};
 
 /// Nodes between looks at the clock and the other threads. More would be slow to stop.
 const STRIDE: u64 = 4096;
@@ -24,6 +25,7 @@ pub(super) struct Shared<'a> {
     pub(super) plan: &'a Plan,
     pub(super) algebra: &'a Algebra,
     pub(super) views: &'a [View],
+    pub(super) show: &'a Show<'a>,
     pub(super) budget: &'a Budget,
     /// Only solutions that are shorter than this are of interest.
     pub(super) beat: AtomicUsize,
@@ -211,10 +213,12 @@ impl<'a> Walk<'a> {
             return Continue(false);
         }
         let stages = rank.stages(candidate.start, views, algebra, first, second);
-        let length = algebra.tidy(stages.iter().flat_map(|stage| &stage.turns).copied()).len();
+        let turns = algebra.tidy(turns_of(&stages));
+        let length = turns.len();
         let mut best = best.lock();
         if length < beat.fetch_min(length, Relaxed) {
             *best = Some(stages);
+            (self.sweep.shared.show)(&turns);
         }
         if length <= *enough { Break(()) } else { Continue(true) }
     }
