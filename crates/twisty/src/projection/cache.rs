@@ -24,6 +24,8 @@ impl Table {
             return Ok(None);
         };
         let mut table = Self::unfilled(shape, Index::new(frame, shape)?, budget.memory())?;
+        let notes: serde_json::Value = serde_json::from_str(&record.notes).unwrap_or_default();
+        table.horizon = notes["horizon"].as_u64().and_then(|horizon| horizon.try_into().ok()).unwrap_or(FAR);
         for piece in table.distances.chunks_mut(PIECE_BYTES) {
             budget.check()?;
             if record.body.read_exact(piece).is_err() {
@@ -38,7 +40,8 @@ impl Table {
     /// Keeps it in the budget's cache, if there is one. `title` is for people.
     pub(crate) fn save(&self, frame: &Frame, title: &str, budget: &Budget) {
         if let Some(cache) = budget.cache() {
-            cache.save(&key(frame, &self.shape), title, "{}", &self.distances);
+            let notes = serde_json::json!({ "horizon": self.horizon }).to_string();
+            cache.save(&key(frame, &self.shape), title, &notes, &self.distances);
         }
     }
 
@@ -50,7 +53,7 @@ impl Table {
         (0..TRIAL_STEPS).all(|_| {
             let children = frame.children(values);
             let through = |number| self.distance(children.get(number)) + usize::from(frame.costs[number]);
-            let least = (0..frame.moves.len()).map(through).fold(FAR.into(), usize::min);
+            let least = (0..frame.moves.len()).map(through).fold(self.horizon.into(), usize::min);
             let is_right = self.distance(values) == if is_goal(values) { 0 } else { least };
             values = rng.choice(0..frame.moves.len()).map_or(values, |number| children.get(number));
             is_right

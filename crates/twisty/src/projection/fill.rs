@@ -19,6 +19,9 @@ use crate::tables::{Huge, prefetch};
 pub(super) const FAR: u8 = u8::MAX;
 /// A layer is shared out in so many tasks. Fewer would leave threads idle at its end, and notice a stop later.
 const TASKS: usize = 128;
+/// The row of unreachable states and that of the goal are cleared at once. The tasks of the first layer clear the others,
+/// since the first touch of so much memory takes long.
+const CLEARED_ROWS: usize = 2;
 /// So much of a neighbour's row is prefetched. The processor finds the rest by itself.
 const PREFETCHED_WORDS: usize = 64;
 
@@ -58,6 +61,8 @@ pub(crate) struct Filling {
     are_done: Vec<bool>,
     /// How many entries of each stored row are still to be filled.
     unfilled: Vec<u32>,
+    /// No further layer is begun once more than this part of the entries is filled.
+    enough_part: f64,
     bytes: usize,
 }
 
@@ -102,7 +107,7 @@ impl Filling {
         }
         let mut unfilled = vec![sources.width as u32; rows];
         unfilled[0] = 0;
-        table.distances.fill(FAR);
+        table.distances[..CLEARED_ROWS * sources.stride].fill(FAR);
 
         let (goal_row, _) = table.index.stored(table.index.row(&GOAL));
         table.distances[goal_row * sources.stride] = 0;
@@ -111,7 +116,13 @@ impl Filling {
         unfilled[goal_row] -= 1;
         let layer = Layer::empty(rows, sources.words)?;
         let bytes = table.bytes() + scratch;
-        Ok(Self { table, sources, distance: 1, layer, are_done: vec![false; TASKS], unfilled, bytes })
+        let are_done = vec![false; TASKS];
+        Ok(Self { table, sources, distance: 1, layer, are_done, unfilled, enough_part: 1.0, bytes })
+    }
+
+    /// Makes it end with the layer that fills more than this `part` of the entries. All others are one further at least.
+    pub(crate) fn ending_at(self, part: f64) -> Self {
+        Self { enough_part: part, ..self }
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -119,11 +130,16 @@ impl Filling {
     }
 
     /// Goes on with the budget's threads, and gives itself back if the budget ends first. `report` is told the part of
-    /// the entries that is filled, before each layer.
+    /// the entries to fill that is filled, before each layer.
     pub(crate) fn run(mut self, budget: &Budget, report: impl Fn(f64)) -> ControlFlow<Table, Self> {
         while self.distance < FAR && !self.sources.layers.iter().all(Layer::is_empty) {
             let left: f64 = self.unfilled.iter().map(|&count| f64::from(count)).sum();
-            report(1.0 - left / (self.unfilled.len() * self.sources.width) as f64);
+            let filled_part = 1.0 - left / ((self.unfilled.len() - 1) * self.sources.width) as f64;
+            if filled_part > self.enough_part && self.distance > 1 && !self.are_done.contains(&true) {
+                self.table.horizon = self.distance;
+                break;
+            }
+            report((filled_part / self.enough_part).min(1.0));
             if self.fill_layer(budget).is_err() {
                 return ControlFlow::Continue(self);
             }
@@ -195,6 +211,9 @@ impl Sources {
         let mut columns = Vec::new();
         task.counts.fill(0);
         for (at, row) in task.distances.chunks_mut(self.stride).enumerate() {
+            if distance == 1 && first_row + at >= CLEARED_ROWS {
+                row.fill(FAR);
+            }
             let unfilled = task.unfilled[at] as usize;
             if unfilled == 0 {
                 continue;

@@ -2,17 +2,17 @@
 
 use deosil_base::Stop;
 
+use super::fill::FAR;
 use super::frame::{Values, members};
 use super::index::{Index, Shape};
 use crate::tables::{Huge, prefetch};
-
-/// A larger table is taken not to fit in the processor's cache, and its entries are prefetched.
-const CACHED_BYTES: usize = 2 << 20;
 
 pub(crate) struct Table {
     pub(crate) shape: Shape,
     pub(super) index: Index,
     pub(super) distances: Huge<u8>,
+    /// Distances from this one on are not told apart.
+    pub(super) horizon: u8,
 }
 
 impl Table {
@@ -20,17 +20,17 @@ impl Table {
         if index.entries() + index.bytes() > room {
             return Err(Stop::Memory);
         }
-        Ok(Self { shape: shape.clone(), distances: Huge::zeroed(index.entries())?, index })
+        Ok(Self { shape: shape.clone(), distances: Huge::zeroed(index.entries())?, index, horizon: FAR })
     }
 
     pub(crate) fn bytes(&self) -> usize {
         self.distances.len() + self.index.bytes()
     }
 
-    /// The least cost of moves that bring its coordinates to the goal. It is 255 if that is more, or none do.
+    /// The least cost of moves that bring its coordinates to the goal. It is the horizon if that is more, or none do.
     #[inline]
     pub(crate) fn distance(&self, values: Values) -> usize {
-        self.distances[self.index.place(&values)].into()
+        self.distances[self.index.place(&values)].min(self.horizon).into()
     }
 
     /// Keeps those `items` that are near enough. `read` gives an item's values, and the most that its distance may be.
@@ -43,17 +43,20 @@ impl Table {
         read: impl Fn(&Item) -> (&Values, u8),
     ) {
         let (distances, all) = (&self.distances[..], &mut items[..]);
-        if distances.len() > CACHED_BYTES {
-            for item in &*all {
-                prefetch(distances, self.index.place(read(item).0));
-            }
+        if all.iter().all(|item| read(item).1 >= self.horizon) {
+            return;
         }
+        let mut places = [0; 64];
         let mut kept = 0;
         for first in (0..all.len()).step_by(64) {
+            let chunk = &all[first..all.len().min(first + 64)];
+            for (place, item) in places.iter_mut().zip(chunk) {
+                *place = self.index.place(read(item).0);
+                prefetch(distances, *place);
+            }
             let mut are_near = 0;
-            for (at, item) in all[first..all.len().min(first + 64)].iter().enumerate() {
-                let (values, most) = read(item);
-                are_near |= u64::from(distances[self.index.place(values)] <= most) << at;
+            for (at, (&place, item)) in places.iter().zip(chunk).enumerate() {
+                are_near |= u64::from(distances[place].min(self.horizon) <= read(item).1) << at;
             }
             for at in members(are_near) {
                 all[kept] = all[first + at];

@@ -14,7 +14,7 @@ use crate::compile::{Layout, symmetry};
 use crate::model::{Metric, Puzzle};
 use crate::perm::{Perm, compose, cycle_lengths, orbits};
 use crate::space::Space;
-use crate::testing::{random_metric, random_puzzle, rng};
+use crate::testing::{MemoryCache, random_metric, random_puzzle, rng};
 
 /// The classes at the points of each projection.
 type Projected = Vec<u16>;
@@ -90,9 +90,9 @@ impl Case {
         Some(all)
     }
 
-    /// Fills the table with two threads, and with a pause after every few tasks.
-    fn table(&self, shape: &Shape) -> Table {
-        let mut filling = Filling::new(&self.frame, shape, 1 << 30).unwrap();
+    /// Fills this `part` of the table with two threads, and with a pause after every few tasks.
+    fn table(&self, shape: &Shape, part: f64) -> Table {
+        let mut filling = Filling::new(&self.frame, shape, 1 << 30).unwrap().ending_at(part);
         let threads = Budget::default().with_threads(2);
         loop {
             let polls = AtomicUsize::new(0);
@@ -115,12 +115,15 @@ fn check_tables(count: usize, mut puzzle: impl FnMut(&mut Rng) -> Puzzle) -> usi
         let is_small = case.frame.sizes().iter().product::<usize>() < 200_000;
         let Some(shape) = case.shape().filter(|_| is_small) else { continue };
         let Some(expected) = case.plain_distances(150_000).filter(|all| all.len() >= 4) else { continue };
-        let table = case.table(&shape);
+        let table = case.table(&shape, if rng.bool() { 1.0 } else { 0.1 });
+        let horizon = usize::from(table.horizon);
+        assert!(horizon > 1);
         let mut items = Vec::new();
         for (colouring, distance) in expected {
+            let distance = distance.min(horizon);
             let bytes: Vec<u8> = colouring.iter().map(|&colour| colour as u8).collect();
             let values = case.frame.values(&bytes).unwrap();
-            assert_eq!(table.distance(values), distance.min(255), "{shape:?}");
+            assert_eq!(table.distance(values), distance, "{shape:?}");
             items.push((values, rng.u8(..8), distance));
         }
         let near: Vec<_> =
@@ -175,7 +178,14 @@ fn a_table_comes_back_from_the_cache_unless_it_is_wrong_or_too_large() {
         |budget: &Budget| Ok(Table::load(&case.frame, &shape, budget)?.map(|table| table.distances.to_vec()));
     assert_eq!(load(&budget), Ok(None));
 
-    let table = case.table(&shape);
+    let cut = case.table(&shape, 0.1);
+    cut.save(&case.frame, "test", &budget);
+    assert_eq!(load(&budget), Ok(None), "this cache drops the notes, which tell the horizon");
+    let noting = Budget::default().with_cache(Arc::new(MemoryCache::default()));
+    cut.save(&case.frame, "test", &noting);
+    assert_eq!(Table::load(&case.frame, &shape, &noting).unwrap().unwrap().horizon, cut.horizon);
+
+    let table = case.table(&shape, 1.0);
     table.save(&case.frame, "test", &budget);
     let whole = table.distances.to_vec();
     assert_eq!(load(&budget), Ok(Some(whole.clone())));

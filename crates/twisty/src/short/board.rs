@@ -128,6 +128,11 @@ impl Board {
         self.stickers.len()
     }
 
+    /// The stickers that are tied to a point.
+    pub(super) fn stickers_at(&self, point: usize) -> &[u16] {
+        &self.stickers[point]
+    }
+
     /// The orbits that are not marked.
     pub(super) fn orbits_except(&self, is_marked: &[bool]) -> impl Iterator<Item = &Orbit> {
         self.orbits.iter().zip(is_marked).filter(|&(_, &is_marked)| !is_marked).map(|(orbit, _)| orbit)

@@ -15,6 +15,8 @@ pub(crate) type Show<'a> = dyn Fn(&[u16]) + Sync + 'a;
 pub(crate) struct Wishes {
     /// A solution of at most this length ends the race.
     pub(crate) enough: Option<usize>,
+    /// So many slots may end wrong.
+    pub(crate) wildcards: usize,
     /// The positions of the batch after this one.
     pub(crate) to_come: usize,
     /// Whether the cache must not change which solution one thread finds.

@@ -71,6 +71,18 @@ impl Methods {
         &self.goals
     }
 
+    /// Takes other goals of the same space. What was built for a goal stays, if that keeps its place among them.
+    pub(super) fn change_goals(&mut self, goals: Vec<Colouring>) {
+        if goals == self.goals {
+            return;
+        }
+        self.aimed.take_if(|aimed| goals.get(aimed.goal) != self.goals.get(aimed.goal));
+        if let Some(aimed) = &mut self.aimed {
+            aimed.two_phase.relist(&goals);
+        }
+        (self.goals, self.beams) = (goals, BeamSolver::default());
+    }
+
     /// Goes on to a new position, which can reach the goal of this number.
     pub(super) fn aim_at(&mut self, space: &Space, goal: usize) {
         if let Some(aimed) = &mut self.aimed
@@ -83,7 +95,7 @@ impl Methods {
         } else {
             let turns: Vec<_> = space.turns.all.iter().map(|turn| &turn.shuffle).collect();
             let board = Board::new(&self.algebra, &turns, &self.goals[goal]);
-            let two_phase = TwoPhaseSolver::new(&board, &self.goals[goal]);
+            let two_phase = TwoPhaseSolver::new(&board, &self.goals[goal], &self.goals);
             let (cycles, ladders) = (CycleSolver::default(), LadderSolver::new());
             self.aimed = Some(Aimed { goal, board, cycles, ladders, two_phase });
         }

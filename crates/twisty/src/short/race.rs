@@ -5,7 +5,7 @@ use deosil_base::{Budget, Stop, Stopwatch};
 use fastrand::Rng;
 
 use super::job::{Attempt, Show, Wishes};
-use super::methods::Methods;
+use super::methods::{Method, Methods};
 use super::schedule::Schedule;
 use super::words::Word;
 use crate::compile::Colouring;
@@ -16,6 +16,10 @@ use crate::space::Space;
 
 /// The length that is noted for turns that reach no goal. It is beyond any real one, with room to add to it.
 const NO_SOLUTION: usize = usize::MAX / 4;
+
+/// The two phases race alone while they lead, and are within this ratio of the length that most positions need by counting.
+/// With more, a method that would overtake them is not tried. With less, the others take time to no purpose.
+const DECISIVE_RATIO: f64 = 1.45;
 
 /// Part of a solution.
 #[derive(Clone)]
@@ -32,6 +36,8 @@ pub(crate) struct Race {
     rng: Rng,
     start: Colouring,
     wishes: Wishes,
+    /// The length that the two phases have reached. Until their first attempt, it is that of the position before.
+    two_phase_length: Option<usize>,
     pub(crate) best: Option<Vec<Stage>>,
 }
 
@@ -44,12 +50,18 @@ impl Race {
             rng: Rng::with_seed(0),
             start: Vec::new(),
             wishes: Wishes::default(),
+            two_phase_length: None,
             best: None,
         }
     }
 
     pub(crate) fn goals(&self) -> &[Colouring] {
         self.methods.goals()
+    }
+
+    /// Takes other goals of the same space, and keeps what still serves.
+    pub(crate) fn change_goals(&mut self, goals: Vec<Colouring>) {
+        self.methods.change_goals(goals);
     }
 
     /// Begins anew from `start`, which can reach the goal of this number.
@@ -108,7 +120,8 @@ impl Race {
             if self.length() == Some(bound) || self.has_enough() {
                 break;
             }
-            if self.methods.declines(self.schedule.method(runner)) {
+            let method = self.schedule.method(runner);
+            if self.methods.declines(method) || method != Method::TwoPhase && self.is_decided(finish.space) {
                 continue;
             }
             let Some(work) = self.schedule.allowance(runner, self.best.is_some(), budget) else { continue };
@@ -122,7 +135,7 @@ impl Race {
                 budget,
             };
             let stopwatch = Stopwatch::start();
-            let route = match self.methods.run(self.schedule.method(runner), &attempt, &mut self.rng) {
+            let route = match self.methods.run(method, &attempt, &mut self.rng) {
                 Ok(route) => route,
                 // Another method may need less.
                 Err(Stop::Memory) => None,
@@ -130,6 +143,9 @@ impl Race {
             };
             let took = stopwatch.elapsed();
             let length = route.map(|stages| self.consider(finish, &stages));
+            if method == Method::TwoPhase && (length.is_some() || self.best.is_none()) {
+                self.two_phase_length = length;
+            }
             self.schedule.record(runner, work, took, length);
             has_run = true;
             if let Some(stages) = self.best.as_ref().filter(|_| length == self.length()) {
@@ -138,6 +154,13 @@ impl Race {
             budget.report(|| self.progress(bound));
         }
         Ok(has_run)
+    }
+
+    /// Whether the two phases come so near to what counting allows that no other method could gain much.
+    fn is_decided(&self, space: &Space) -> bool {
+        let Some((length, bits)) = self.two_phase_length.zip(self.methods.bits()) else { return false };
+        let is_near = length as f64 * space.turns.growth().log2() <= DECISIVE_RATIO * bits;
+        is_near && !self.methods.declines(Method::TwoPhase) && self.length().is_none_or(|best| best == length)
     }
 
     fn progress(&self, bound: usize) -> String {

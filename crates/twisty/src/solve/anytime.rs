@@ -6,7 +6,7 @@ use deosil_base::{Budget, Stop};
 use parking_lot::Mutex;
 
 use super::phases::describe;
-use crate::compile::{Aim, Goals};
+use crate::compile::{Aim, Colouring, Goals};
 use crate::group::{Effort, Group};
 use crate::model::{Position, Puzzle, State};
 use crate::search::{Problem, Request, Search, SolveOptions, Unsettled};
@@ -49,7 +49,12 @@ pub(super) fn search(
     let mut exact_work = Some(head_start(problem, request, kept_race.is_some()));
     let enough =
         request.options.enough.map(|enough| enough.min(request.options.max_length.unwrap_or(usize::MAX)));
-    let wishes = Wishes { enough, to_come: request.to_come, is_repeatable: request.options.is_repeatable };
+    let wishes = Wishes {
+        enough,
+        wildcards: position.wildcards,
+        to_come: request.to_come,
+        is_repeatable: request.options.is_repeatable,
+    };
     let longest_to_show = Mutex::new(request.options.max_length.unwrap_or(usize::MAX));
     let show = |turns: &[u16]| {
         // The lock keeps the solutions of two threads in order.
@@ -151,6 +156,12 @@ fn record(stages: &[Stage], space: &Space, position: &Position, request: &Reques
 }
 
 fn new_race(problem: &Problem, puzzle: &Puzzle, position: &Position) -> Race {
+    let title = format!("{}, by {} with {}", puzzle.name(), problem.metric, puzzle.generators().join(" "));
+    Race::new(&problem.space, race_goals(problem, puzzle, position), problem.metric, title)
+}
+
+/// The goals that a race can aim at.
+pub(super) fn race_goals(problem: &Problem, puzzle: &Puzzle, position: &Position) -> Vec<Colouring> {
     let layout = &problem.space.layout;
     let patterns = puzzle.goals_of(position);
     // Where the goals are too many to list, the puzzle's own solved state is aimed at, if it is one of them.
@@ -160,9 +171,7 @@ fn new_race(problem: &Problem, puzzle: &Puzzle, position: &Position) -> Race {
         Goals::Open { .. } if patterns.iter().any(|pattern| puzzle.start.satisfies(pattern)) => &[own],
         Goals::Open { .. } => &[],
     };
-    let goals = goals.iter().filter(|goal| layout.mismatch(goal).is_none()).map(|goal| layout.encode(goal));
-    let title = format!("{}, by {} with {}", puzzle.name(), problem.metric, puzzle.generators().join(" "));
-    Race::new(&problem.space, goals.collect(), problem.metric, title)
+    goals.iter().filter(|goal| layout.mismatch(goal).is_none()).map(|goal| layout.encode(goal)).collect()
 }
 
 /// Aims the race at the first goal that is not proved out of reach.

@@ -170,11 +170,18 @@ impl<'a> Solver<'a> {
     ) -> Result<Answer> {
         let puzzle = &*self.puzzle;
         let Aim { start, goals } = Aim::of(puzzle, position);
-        // Tables that no longer serve are freed before new ones are made.
-        let serving = self.kept.take().filter(|kept| kept.problem.serves(&start, &goals, options.metric));
-        let kept = match serving {
-            Some(kept) => kept,
-            None => Kept::new(&self.puzzle, &start, goals, options.metric, self.tuning)?,
+        let kept = match self.kept.take() {
+            Some(kept) if kept.problem.serves(&start, &goals, options.metric) => kept,
+            other => {
+                // Tables that no longer serve are freed before new ones are made.
+                let race = other.and_then(|kept| kept.into_race(&start, options.metric));
+                let mut kept =
+                    Kept { race, ..Kept::new(&self.puzzle, &start, goals, options.metric, self.tuning)? };
+                if let Some(race) = &mut kept.race {
+                    race.change_goals(anytime::race_goals(&kept.problem, puzzle, position));
+                }
+                kept
+            }
         };
         let Kept { problem, table, forecast, obstacles, race } = self.kept.insert(kept);
 
@@ -235,6 +242,11 @@ impl<'a> Kept<'a> {
         let table = PruningTable::new(&problem)?;
         let obstacles = Obstacles::new(puzzle.clone());
         Ok(Self { problem, table, forecast: Forecast::default(), obstacles, race: None })
+    }
+
+    /// The race, if only the goals change. Wildcards change them from one position of a batch to the next.
+    fn into_race(self, start: &State, metric: Metric) -> Option<Race> {
+        self.race.filter(|_| self.problem.serves(start, &self.problem.goals, metric))
     }
 }
 

@@ -9,15 +9,22 @@ use super::phase::Phase;
 use crate::projection::{Filling, Table};
 use crate::short::job::Wishes;
 
-/// The work for each byte of a table: to build it, and to load it. Beginning to build one takes about as long as
-/// loading it, and cannot be paused.
-const BUILD_WORK: f64 = 18.0;
+/// The work for each byte of a table: to build it, to load it and to save it. Beginning to build one takes about as
+/// long as loading it, and cannot be paused.
+const BUILD_WORK: f64 = 4.0;
 const LOAD_WORK: f64 = 1.0;
+const SAVE_WORK: f64 = 3.0;
+/// A table is filled until this part of its entries is. The far ones take most of the time to fill, and only rule out
+/// nodes near the root, which are few. With less, a search has more of those.
+const FILLED_PART: f64 = 0.01;
 /// A table that is built sooner is not saved in the cache, where it would take room and spare little.
 const LEAST_SAVED_WORK: f64 = 5e7;
 /// Each position so far is evidence for at most so many to come. With more, one hard position calls up a table that the
 /// rest do not need. With fewer, a large batch gets it late.
 const MOST_FORESEEN: f64 = 50.0;
+/// Likewise, the work so far is evidence for so many times as much on the present position. With more, a position that
+/// the exact search is about to prove waits for a table.
+const MOST_AHEAD: f64 = 8.0;
 /// Each position gives at most this part of its time to a table, and the next goes on with it. With more, a batch has
 /// it sooner, and its first positions get longer solutions.
 const TIME_PART: f64 = 0.5;
@@ -82,12 +89,19 @@ impl Growth {
             return Some(Due { phase, is_worth_building: true });
         }
         let foreseen = (wishes.to_come as f64 / (self.positions + 1) as f64).clamp(1.0, MOST_FORESEEN);
+        let threads = budget.threads() as f64;
         let slice = TIME_PART * work_left(budget);
-        let slices = (BATCH_PART * wishes.to_come as f64).max(1.0) * budget.threads() as f64;
+        let slices = (BATCH_PART * wishes.to_come as f64).max(1.0) * threads;
         phases.iter().zip(self.ledgers).enumerate().find_map(|(number, (phase, ledger))| {
             let bytes = phase.larger.first()?.bytes();
             let [build, load] = [BUILD_WORK, LOAD_WORK].map(|work| work * bytes as f64);
-            let spared = foreseen * ledger.spent;
+            // Unless a length is enough, a search that has gone on so long is likely to go on while there is time.
+            let ahead = if wishes.enough.is_none() {
+                (MOST_AHEAD * ledger.spent).min(2.0 * slice * threads)
+            } else {
+                0.0
+            };
+            let spared = (foreseen * ledger.spent).max(ahead);
             if load > spared.min(slice) || bytes > self.free_bytes(phases, budget) {
                 return None;
             }
@@ -101,10 +115,15 @@ impl Growth {
     /// Loads the table that is due, or builds at it. `title` names the puzzle in the cache.
     pub(super) fn grow(&mut self, phases: &mut [Phase], due: Due, title: &str, budget: &Budget) {
         let time = budget.time_left().map_or(Duration::MAX, |time| time.mul_f64(TIME_PART));
-        let budget = &budget.clone().with_memory(self.free_bytes(phases, budget)).within(time);
+        let slice = &budget.clone().with_memory(self.free_bytes(phases, budget)).within(time);
         let phase = &mut phases[due.phase];
-        match self.table(phase, due, title, budget) {
-            Ok(Some(table)) => {
+        match self.table(phase, due, slice) {
+            Ok(Some((table, is_new))) => {
+                let bytes = table.bytes() as f64;
+                if is_new && bytes * BUILD_WORK >= LEAST_SAVED_WORK && bytes * SAVE_WORK < work_left(budget) {
+                    let title = format!("{title}: distances in phase {} of 2", due.phase + 1);
+                    table.save(&phase.frame, &title, budget);
+                }
                 phase.add(table);
                 self.ledgers[due.phase] = Ledger::default();
             }
@@ -114,32 +133,23 @@ impl Growth {
         }
     }
 
-    fn table(
-        &mut self,
-        phase: &Phase,
-        due: Due,
-        title: &str,
-        budget: &Budget,
-    ) -> Result<Option<Table>, Stop> {
+    /// With whether it is new, and not from the cache.
+    fn table(&mut self, phase: &Phase, due: Due, budget: &Budget) -> Result<Option<(Table, bool)>, Stop> {
         let shape = &phase.larger[0];
         let filling = match self.filling.take() {
             Some((filling, _)) => filling,
             None => match Table::load(&phase.frame, shape, budget)? {
-                None if due.is_worth_building => Filling::new(&phase.frame, shape, budget.memory())?,
-                loaded => return Ok(loaded),
+                None if due.is_worth_building => {
+                    Filling::new(&phase.frame, shape, budget.memory())?.ending_at(FILLED_PART)
+                }
+                loaded => return Ok(loaded.map(|table| (table, false))),
             },
         };
         let report = |part: f64| {
             budget.report(|| format!("filling a table of {} MiB: {:.0}%", shape.bytes() >> 20, 100.0 * part));
         };
         match filling.run(budget, report) {
-            ControlFlow::Break(table) => {
-                if table.bytes() as f64 * BUILD_WORK >= LEAST_SAVED_WORK {
-                    let title = format!("{title}: distances in phase {} of 2", due.phase + 1);
-                    table.save(&phase.frame, &title, budget);
-                }
-                Ok(Some(table))
-            }
+            ControlFlow::Break(table) => Ok(Some((table, true))),
             ControlFlow::Continue(filling) => {
                 self.filling = Some((filling, due.phase));
                 Err(Stop::Time)

@@ -2,6 +2,7 @@
 
 use deosil_base::{Budget, Stop};
 
+use super::endings::{Endings, near};
 use super::growth::{Due, Growth, work_left};
 use super::plan::Plan;
 use super::search::{Search, Stint};
@@ -15,7 +16,7 @@ use crate::short::words::Algebra;
 
 /// The plan is made once attempts have offered so much work, so that a position that the exact search is about to
 /// solve does not wait for it. With more, a short time limit goes without it.
-const PLAN_WORK: f64 = 1.5e7;
+const PLAN_WORK: f64 = 1.4e7;
 /// A puzzle is declined if searching has taken so much work and never found a solution. With more, the method holds up
 /// the others for longer. With less, it gives up on puzzles whose larger tables would have served.
 const HOPELESS_WORK: f64 = 2e8;
@@ -30,7 +31,11 @@ const MOST_FAILED_SPRINTS: isize = 3;
 pub(in crate::short) struct TwoPhaseSolver {
     /// As the stickers of the space.
     goal: Colouring,
+    /// All the goals that are listed, likewise.
+    listed: Vec<Colouring>,
     plan: Option<Plan>,
+    /// With the number of wildcards that they are for.
+    endings: Option<(usize, Endings)>,
     is_declined: bool,
     /// The work that attempts have offered while there was no plan.
     offered: f64,
@@ -45,10 +50,12 @@ pub(in crate::short) struct TwoPhaseSolver {
 }
 
 impl TwoPhaseSolver {
-    pub(in crate::short) fn new(board: &Board, goal: &[u16]) -> Self {
+    pub(in crate::short) fn new(board: &Board, goal: &[u16], listed: &[Colouring]) -> Self {
         Self {
             goal: goal.to_vec(),
+            listed: listed.to_vec(),
             plan: None,
+            endings: None,
             is_declined: !Plan::may_suit(board),
             offered: 0.0,
             search: None,
@@ -62,6 +69,12 @@ impl TwoPhaseSolver {
     pub(in crate::short) fn next_position(&mut self) {
         self.search = None;
         self.growth.next_position();
+    }
+
+    /// Takes another list of goals, which has its own too.
+    pub(in crate::short) fn relist(&mut self, listed: &[Colouring]) {
+        self.listed = listed.to_vec();
+        self.endings = None;
     }
 
     /// Whether it is known not to suit the puzzle.
@@ -119,7 +132,15 @@ impl TwoPhaseSolver {
             self.is_declined = self.plan.is_none();
         }
         let Some(plan) = &self.plan else { return Ok(None) };
-        let search = self.search.get_or_insert_with(|| Search::new(views(plan, board, start), longest));
+        self.endings.take_if(|(wildcards, _)| *wildcards != wishes.wildcards);
+        let (_, endings) = self.endings.get_or_insert_with(|| {
+            let mut near = near(board, &self.goal, wishes.wildcards);
+            near.retain(|other| finish.is_goal(other));
+            let goals = if near.is_empty() { &self.listed } else { &near };
+            (wishes.wildcards, Endings::new(goals, plan, board, algebra, budget))
+        });
+        let search =
+            self.search.get_or_insert_with(|| Search::new(views(plan, endings, board, start), longest));
         let stint = Stint { work, enough: wishes.enough.unwrap_or(0), show, budget };
         let outcome = search.run(plan, algebra, stint, &mut self.room);
         self.growth.spend(outcome.work);

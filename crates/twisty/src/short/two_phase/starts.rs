@@ -1,20 +1,22 @@
 //! The states from which first phases are tried, and the way back from their solutions to the position's.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
+use super::endings::Endings;
 use super::plan::Plan;
-use crate::perm::{Perm, compose, identity, inverse};
+use crate::perm::{compose, identity, inverse};
 use crate::projection::Values;
 use crate::short::Stage;
 use crate::short::board::Board;
 use crate::short::words::{Algebra, Word};
 
-/// The position through a symmetry, and perhaps inverted.
+/// The position through a symmetry and towards one of its goals, and perhaps inverted.
 pub(super) struct View {
     /// As the picker takes it.
     colouring: Vec<u8>,
-    /// For each turn here, the turn of the position itself.
-    turns_back: Perm,
+    /// 0 for the position itself, and then each of the plan's images.
+    image: usize,
     is_inverse: bool,
 }
 
@@ -46,22 +48,38 @@ pub(super) struct Rank {
 }
 
 /// The views of a position, which is given as the stickers of the space.
-pub(super) fn views(plan: &Plan, board: &Board, stickers: &[u16]) -> Vec<View> {
-    let images = plan.images.iter().map(|symmetry| (symmetry.image(stickers), inverse(&symmetry.turns)));
-    let mut views: Vec<View> = Vec::new();
-    for (stickers, turns_back) in [(stickers.to_vec(), identity(board.turns.len()))].into_iter().chain(images)
-    {
+pub(super) fn views(plan: &Plan, endings: &Endings, board: &Board, stickers: &[u16]) -> Vec<View> {
+    let images = plan.images.iter().map(|symmetry| symmetry.image(stickers));
+    let mut views = Vec::new();
+    // A symmetric position has fewer.
+    let mut seen = HashSet::new();
+    for (image, stickers) in [stickers.to_vec()].into_iter().chain(images).enumerate() {
         let Some(colouring) = board.encode(&stickers) else { continue };
-        let inverted = plan.is_permutation.then(|| (inverse(&colouring), true));
-        for (colouring, is_inverse) in [(colouring, false)].into_iter().chain(inverted) {
-            let colouring = plan.picker.colouring(&colouring);
-            // A symmetric position has fewer.
-            if views.iter().all(|known| known.colouring != colouring) {
-                views.push(View { colouring, turns_back: turns_back.clone(), is_inverse });
+        let own = plan.picker.colouring(&colouring);
+        let towards = |ending: &Vec<u8>| {
+            let mut renamed = own.clone();
+            plan.picker.pick(ending, &own, &mut renamed);
+            renamed[board.points()..].fill(0);
+            renamed
+        };
+        for colouring in [own.clone()].into_iter().chain(endings.of_image(image).iter().map(towards)) {
+            let inverted = plan.is_permutation.then(|| (inverted(&colouring, board.points()), true));
+            for (colouring, is_inverse) in [(colouring, false)].into_iter().chain(inverted) {
+                if seen.insert(colouring.clone()) {
+                    views.push(View { colouring, image, is_inverse });
+                }
             }
         }
     }
     views
+}
+
+fn inverted(colouring: &[u8], points: usize) -> Vec<u8> {
+    let mut inverted = vec![0; colouring.len()];
+    for (point, &colour) in colouring[..points].iter().enumerate() {
+        inverted[usize::from(colour)] = point as u8;
+    }
+    inverted
 }
 
 impl Rank {
@@ -105,6 +123,7 @@ impl Rank {
         &self,
         start: usize,
         views: &[View],
+        plan: &Plan,
         algebra: &Algebra,
         first: Word,
         second: Word,
@@ -127,9 +146,11 @@ impl Rank {
                 ("", algebra.inverse(&premoves)),
             ]
         };
+        let symmetry = view.image.checked_sub(1).map(|image| &plan.images[image]);
+        let turns_back = symmetry.map_or(identity(plan.turns.len()), |symmetry| inverse(&symmetry.turns));
         let stage = |(purpose, turns): (&str, Word)| Stage {
             purpose: purpose.to_owned(),
-            turns: compose(&view.turns_back, &turns),
+            turns: compose(&turns_back, &turns),
         };
         stages.into_iter().map(stage).collect()
     }

@@ -1,18 +1,22 @@
 //! The method alone, with the plain model replaying its solutions. Sprints are tested with the solver.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use deosil_base::Budget;
 use fastrand::Rng;
 
+use super::endings::{Endings, near};
 use super::growth::Growth;
 use super::plan::Plan;
 use super::search::{Search, Stint};
 use super::starts::views;
 use super::walk::Room;
 use crate::model::{Metric, Puzzle};
+use crate::perm::compose;
 use crate::short::job::Wishes;
 use crate::short::tests::{Case, random_cases};
+use crate::short::turns_of;
 use crate::short::words::Word;
 use crate::testing::{MemoryCache, read, rng};
 
@@ -26,7 +30,10 @@ fn plan(case: &Case) -> Option<Plan> {
 /// The last of the solutions that some attempts of so much `work` find. Each is checked, and beats the one before.
 fn solve(case: &Case, plan: &Plan, work: f64, enough: usize, threads: usize) -> Option<Word> {
     let budget = Budget::default().with_threads(threads);
-    let mut search = Search::new(views(plan, &case.board, &case.space.layout.encode(&case.state)), None);
+    let mut search = Search::new(
+        views(plan, &Endings::default(), &case.board, &case.space.layout.encode(&case.state)),
+        None,
+    );
     let mut best: Option<Word> = None;
     for _ in 0..8 {
         let stint = Stint { work, enough, show: &|word| case.assert_solved_by(word), budget: &budget };
@@ -91,9 +98,61 @@ fn any_spelling_of_the_cube_gets_kociembas_subgroup_and_all_its_views() {
             sizes
         });
         assert_eq!(sizes, [[495, 2048, 2187], [24, 40_320, 40_320]]);
-        assert_eq!(views(&plan, &case.board, &case.space.layout.encode(&case.state)).len(), 6);
+        assert_eq!(
+            views(&plan, &Endings::default(), &case.board, &case.space.layout.encode(&case.state)).len(),
+            6
+        );
         assert!(solve(&case, &plan, 3e8, enough, 1).unwrap().len() <= enough);
     }
+}
+
+#[test]
+fn the_goals_near_one_are_all_that_a_plain_search_meets() {
+    let mut met = 0;
+    random_cases(100, 6, |case, rng| {
+        let goal = case.space.layout.encode(case.puzzle.goal());
+        let wildcards = rng.usize(2..=4);
+        let is_near = |state: &Vec<u16>| {
+            (1..=wildcards).contains(&state.iter().zip(&goal).filter(|(a, b)| a != b).count())
+        };
+        let listed = near(&case.board, &goal, wildcards);
+        assert!(listed.iter().all(is_near));
+        let (mut seen, mut waiting) = (HashSet::from([goal.clone()]), vec![goal.clone()]);
+        while let Some(state) = waiting.pop().filter(|_| seen.len() < 3000) {
+            assert!(!is_near(&state) || listed.contains(&state));
+            met += usize::from(is_near(&state));
+            let children = case.space.turns.all.iter().map(|turn| compose(&state, &turn.shuffle));
+            waiting.extend(children.filter(|child| seen.insert(child.clone())));
+        }
+    });
+    assert!(met >= 50, "only {met} states were near");
+}
+
+#[test]
+fn a_solution_may_end_at_any_goal_that_wildcards_allow() {
+    let mut rng = rng();
+    let case = Case::new(shuffled_cube(&mut rng), Metric::Turn, &mut rng).unwrap();
+    let Case { board, algebra, space, .. } = &case;
+    let (plan, budget) = (plan(&case).unwrap(), Budget::default().with_threads(1));
+    let goals = near(board, &space.layout.encode(case.puzzle.goal()), 4);
+    let endings = Endings::new(&goals, &plan, board, algebra, &budget);
+    // Only two flipped edges leave so few stickers wrong.
+    assert_eq!(endings.of_image(2).len(), 66);
+
+    let turned = |state: &[u16], word: &[u16]| {
+        word.iter()
+            .fold(state.to_vec(), |state, &turn| compose(&state, &space.turns.all[usize::from(turn)].shuffle))
+    };
+    let start = space.layout.encode(&case.state);
+    let show = |word: &[u16]| {
+        let end = turned(&start, word);
+        assert!(goals.contains(&end) || board.encode(&end).unwrap() == board.goal);
+    };
+    let mut search = Search::new(views(&plan, &endings, board, &start), None);
+    let stint = Stint { work: 3e9, enough: 19, show: &show, budget: &budget };
+    let stages = search.run(&plan, algebra, stint, &mut Room::default()).solution.unwrap();
+    let word = algebra.tidy(turns_of(&stages));
+    assert!(word.len() <= 19 && goals.contains(&turned(&start, &word)));
 }
 
 #[test]

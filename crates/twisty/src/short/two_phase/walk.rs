@@ -212,7 +212,7 @@ impl<'a> Walk<'a> {
         if *state != plan.goal {
             return Continue(false);
         }
-        let stages = rank.stages(candidate.start, views, algebra, first, second);
+        let stages = rank.stages(candidate.start, views, plan, algebra, first, second);
         let turns = algebra.tidy(turns_of(&stages));
         let length = turns.len();
         let mut best = best.lock();
