@@ -1,5 +1,7 @@
 //! The ways to find a short solution, behind one call.
 
+use std::sync::Arc;
+
 use deosil_base::wording::counted;
 use deosil_base::{Budget, Stop};
 use fastrand::Rng;
@@ -56,15 +58,33 @@ pub(super) struct Methods {
 /// The one goal that all but the beams aim at, and what they have built for it.
 struct Aimed {
     goal: usize,
-    board: Board,
+    board: Arc<Board>,
     cycles: CycleSolver,
     ladders: LadderSolver,
     two_phase: TwoPhaseSolver,
 }
 
+impl Aimed {
+    fn new(goal: usize, board: Arc<Board>, two_phase: TwoPhaseSolver) -> Self {
+        Self { goal, board, cycles: CycleSolver::default(), ladders: LadderSolver::new(), two_phase }
+    }
+}
+
 impl Methods {
     pub(super) fn new(space: &Space, goals: Vec<Colouring>, metric: Metric, title: String) -> Self {
         Self { algebra: Algebra::new(space, metric), goals, aimed: None, beams: BeamSolver::default(), title }
+    }
+
+    pub(super) fn for_helper(&self, space: &Space, metric: Metric) -> Option<Self> {
+        let aimed = self.aimed.as_ref()?;
+        let aimed = Aimed::new(aimed.goal, aimed.board.clone(), aimed.two_phase.for_helper()?);
+        Some(Self { aimed: Some(aimed), ..Self::new(space, self.goals.clone(), metric, self.title.clone()) })
+    }
+
+    pub(super) fn dismiss(&mut self, helper: &Self) {
+        if let Some((own, other)) = self.aimed.as_mut().zip(helper.aimed.as_ref()) {
+            own.two_phase.dismiss(&other.two_phase);
+        }
     }
 
     pub(super) fn goals(&self) -> &[Colouring] {
@@ -96,8 +116,7 @@ impl Methods {
             let turns: Vec<_> = space.turns.all.iter().map(|turn| &turn.shuffle).collect();
             let board = Board::new(&self.algebra, &turns, &self.goals[goal]);
             let two_phase = TwoPhaseSolver::new(&board, &self.goals[goal], &self.goals);
-            let (cycles, ladders) = (CycleSolver::default(), LadderSolver::new());
-            self.aimed = Some(Aimed { goal, board, cycles, ladders, two_phase });
+            self.aimed = Some(Aimed::new(goal, Arc::new(board), two_phase));
         }
     }
 
@@ -140,10 +159,12 @@ impl Methods {
         let held = self.aimed.as_ref().map_or(0, |aimed| aimed.two_phase.large_bytes());
         let budget = &attempt.budget.clone().with_memory(attempt.budget.memory().saturating_sub(held));
         let attempt = &Attempt { budget, ..*attempt };
+        // What the cache has of these methods would change the solution of a repeatable search.
+        let title = (!attempt.wishes.is_repeatable).then_some(self.title.as_str());
         let mut near_misses = Vec::new();
         if let Method::Beam(guidance) = method {
-            let board = self.aimed.as_ref().map(|aimed| &aimed.board);
-            match self.beams.search(guidance, attempt, &self.goals, board, rng)? {
+            let board = self.aimed.as_ref().map(|aimed| &*aimed.board);
+            match self.beams.search(guidance, attempt, &self.goals, board, title, rng)? {
                 None => return Ok(None),
                 Some(Ending::Solved { approach, rest }) => return Ok(Some(beam_stages(approach, rest))),
                 Some(Ending::Stalled { near_misses: words, .. }) => near_misses = words,
@@ -163,7 +184,7 @@ impl Methods {
             Method::Ladder => Ok(ladders.solve(job, rng)?.map(ladder_stages)),
             Method::Cycles => {
                 let budget = &budget.clone().with_memory(budget.memory() / CYCLES_MEMORY_DIVISOR);
-                Ok(cycles.solve(Job { budget, ..job }, rng)?.map(cycle_stages))
+                Ok(cycles.solve(Job { budget, ..job }, title, rng)?.map(cycle_stages))
             }
         }
     }

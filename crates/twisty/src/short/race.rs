@@ -44,8 +44,12 @@ pub(crate) struct Race {
 impl Race {
     /// `title` names the puzzle in the cache, for people.
     pub(crate) fn new(space: &Space, goals: Vec<Colouring>, metric: Metric, title: String) -> Self {
+        Self::of(Methods::new(space, goals, metric, title))
+    }
+
+    fn of(methods: Methods) -> Self {
         Self {
-            methods: Methods::new(space, goals, metric, title),
+            methods,
             schedule: Schedule::new(),
             rng: Rng::with_seed(0),
             start: Vec::new(),
@@ -53,6 +57,16 @@ impl Race {
             two_phase_length: None,
             best: None,
         }
+    }
+
+    /// A race for another thread that shares the tables of the two phases, if there are any. They do not grow while it lasts.
+    pub(crate) fn for_helper(&self, space: &Space, metric: Metric) -> Option<Self> {
+        self.methods.for_helper(space, metric).map(Self::of)
+    }
+
+    /// Counts the work of such a race as its own.
+    pub(crate) fn dismiss(&mut self, helper: &Self) {
+        self.methods.dismiss(&helper.methods);
     }
 
     pub(crate) fn goals(&self) -> &[Colouring] {

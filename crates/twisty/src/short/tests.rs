@@ -57,7 +57,7 @@ impl Case {
         assert_eq!(replay.fault, None);
     }
 
-    fn job<'a>(&'a self, work: f64, budget: &'a Budget) -> Job<'a> {
+    pub(super) fn job<'a>(&'a self, work: f64, budget: &'a Budget) -> Job<'a> {
         Job { board: &self.board, algebra: &self.algebra, start: &self.start, work, budget }
     }
 
@@ -67,7 +67,7 @@ impl Case {
         let mut solver = CycleSolver::default();
         for round in 0..8 {
             let job = self.job(2e6 * 3f64.powi(round), &budget);
-            if let Some(completion) = solver.solve(job, rng).unwrap() {
+            if let Some(completion) = solver.solve(job, None, rng).unwrap() {
                 return completion.word;
             }
         }

@@ -27,12 +27,13 @@ const EXACT_TIME_DIVISOR: u32 = 3;
 const HURRIED_HEAD_START_DIVISORS: [f64; 2] = [10.0, 3000.0];
 
 /// Leaves the best solution in the request's recorder, and says how the proof ended. `kept_race` has the race's tables
-/// from one position to the next.
+/// from one position to the next. If it `is_hurried`, it ends before the race's first round.
 pub(super) fn search(
     exact: &mut Search<'_>,
     kept_race: &mut Option<Race>,
     position: &Position,
     start: &State,
+    is_hurried: bool,
     request: &Request<'_>,
 ) -> Result<(), Unsettled> {
     let Request { puzzle, recorder, .. } = *request;
@@ -85,6 +86,9 @@ pub(super) fn search(
         }
 
         let is_sprint = race.is_none() && enough.is_some();
+        if is_hurried && !(is_sprint && kept_race.is_some()) {
+            break Err(Stop::Time.into());
+        }
         let race = race.get_or_insert_with(|| {
             let mut race = kept_race.take().unwrap_or_else(|| new_race(problem, puzzle, position));
             begin_race(&mut race, &problem.space, start, wishes, &budget);
@@ -95,6 +99,9 @@ pub(super) fn search(
         }
         if race.has_enough() {
             break Ok(());
+        }
+        if is_hurried {
+            break Err(Stop::Time.into());
         }
         let has_run =
             match budget.check().and_then(|()| race.round(&exact.finish(), lower_bound, &show, &budget)) {

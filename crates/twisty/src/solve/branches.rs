@@ -86,7 +86,9 @@ impl Solver<'_> {
             }
         }
         let budget = budget.clone().with_memory(budget.memory() / sides.len());
-        self.side_solvers[side].solve_literally(position, options, to_come, &budget, report)
+        let solver = &mut self.side_solvers[side];
+        solver.is_hurried = self.is_hurried;
+        solver.solve_literally(position, options, to_come, &budget, report)
     }
 
     fn puzzle_of(&self, side: Option<usize>) -> &Puzzle {

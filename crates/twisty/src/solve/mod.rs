@@ -10,6 +10,7 @@ mod phases;
 mod scrambling;
 mod several;
 mod solver;
+mod waves;
 
 pub use answer::Answer;
 pub use phases::Phase;

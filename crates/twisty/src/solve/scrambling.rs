@@ -39,7 +39,7 @@ impl Solver<'_> {
                 *self.short_enough.insert(estimate)
             }
         };
-        let to_come = self.begin_position(options);
+        let to_come = self.begin_position();
         let mut solve = |enough: usize, budget: &Budget| {
             let options = SolveOptions { enough: Some(enough), ..options };
             self.solve_literally(&position, options, to_come, budget, &mut |_| ControlFlow::Continue(()))

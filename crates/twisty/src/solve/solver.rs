@@ -3,11 +3,12 @@
 use std::ops::{ControlFlow, Deref};
 use std::sync::Arc;
 
-use deosil_base::{Budget, Result};
+use deosil_base::{Budget, Result, Stopwatch};
 use parking_lot::Mutex;
 
 use super::answer::{Answer, conclude};
 use super::anytime;
+use super::waves::Pace;
 use crate::compile::{Aim, Goals, SlotOrbit};
 use crate::group::Obstacles;
 use crate::model::{Metric, Position, Puzzle, State};
@@ -21,9 +22,12 @@ pub(super) type Report<'a> = dyn FnMut(&[String]) -> ControlFlow<()> + Send + 'a
 /// Solves positions of one puzzle, and keeps its tables from one to the next.
 pub struct Solver<'a> {
     pub(super) puzzle: HeldPuzzle<'a>,
-    options: SolveOptions,
+    pub(super) options: SolveOptions,
     pub(super) tuning: Tuning,
-    solved: usize,
+    pub(super) solved: usize,
+    pub(super) pace: Pace,
+    /// Whether it is in a wave, and so gives up where the race would begin its rounds.
+    pub(super) is_hurried: bool,
     kept: Option<Kept<'a>>,
     /// The puzzle's orbits, once a position has been re-expressed.
     pub(super) orbits: Vec<SlotOrbit>,
@@ -41,7 +45,7 @@ pub(super) enum HeldPuzzle<'a> {
 
 /// What is kept for as long as positions have the same pieces, goals and metric.
 struct Kept<'a> {
-    problem: Problem,
+    problem: Arc<Problem>,
     table: PruningTable,
     forecast: Forecast,
     obstacles: Obstacles<HeldPuzzle<'a>>,
@@ -87,6 +91,8 @@ impl<'a> Solver<'a> {
             options,
             tuning: Tuning::default(),
             solved: 0,
+            pace: Pace::default(),
+            is_hurried: false,
             kept: None,
             orbits: Vec::new(),
             side_solvers: Vec::new(),
@@ -143,20 +149,58 @@ impl<'a> Solver<'a> {
         mut report: impl FnMut(&[String]) -> ControlFlow<()> + Send,
     ) -> Result<Answer> {
         let options = self.options_for(position);
-        let to_come = self.begin_position(options);
+        let to_come = self.begin_position();
+        let stopwatch = Stopwatch::start();
+        let answer = self.solve_branches(position, options, to_come, budget, &mut report)?;
+        self.pace.record(&answer, stopwatch.elapsed());
+        Ok(answer)
+    }
+
+    pub(super) fn solve_branches(
+        &mut self,
+        position: &Position,
+        options: SolveOptions,
+        to_come: usize,
+        budget: &Budget,
+        report: &mut Report<'_>,
+    ) -> Result<Answer> {
         let branches = self.branches(position, options);
         match &branches[..] {
             [only] if self.puzzle.latitude.adjustments.is_empty() => {
-                self.solve_branch(only, options, to_come, budget, &mut report)
+                self.solve_branch(only, options, to_come, budget, report)
             }
-            _ => self.solve_several(&branches, options, to_come, budget, &mut report),
+            _ => self.solve_several(&branches, options, to_come, budget, report),
         }
     }
 
-    /// Counts a position, and says how many more are expected. Beyond the batch that was announced, that is as many again.
-    pub(super) fn begin_position(&mut self, options: SolveOptions) -> usize {
+    /// A solver for another thread, which shares what this one has worked out as far as it can.
+    pub(super) fn helper(&self) -> Self {
+        Self {
+            tuning: self.tuning,
+            kept: self.kept.as_ref().and_then(|kept| kept.for_helper(&self.puzzle)),
+            orbits: self.orbits.clone(),
+            side_solvers: self.side_solvers.iter().map(Solver::helper).collect(),
+            ..Self::holding(self.puzzle.clone(), self.options)
+        }
+    }
+
+    /// Counts a helper's work as its own, so that larger tables come as soon as without it.
+    pub(super) fn dismiss(&mut self, helper: Self) {
+        let race = self.kept.as_mut().and_then(|kept| kept.race.as_mut());
+        if let Some((race, other)) = race.zip(helper.kept.and_then(|kept| kept.race)) {
+            race.dismiss(&other);
+        }
+    }
+
+    /// Counts a position, and says how many more are expected.
+    pub(super) fn begin_position(&mut self) -> usize {
         self.solved += 1;
-        options.batch.checked_sub(self.solved).unwrap_or(self.solved - 1)
+        self.to_come()
+    }
+
+    /// Beyond the batch that was announced, as many positions again are expected.
+    pub(super) fn to_come(&self) -> usize {
+        self.options.batch.checked_sub(self.solved).unwrap_or_else(|| self.solved - 1)
     }
 
     /// Solves towards the position's goals as they are written. So many more such searches are `to_come`.
@@ -198,7 +242,7 @@ impl<'a> Solver<'a> {
         search.apply_laws(obstacles, &start, &request);
         search.audit(position, &request)?;
         let mut ending = if options.is_anytime {
-            anytime::search(&mut search, race, position, &start, &request)
+            anytime::search(&mut search, race, position, &start, self.is_hurried, &request)
         } else {
             search.deepen(&request)
         };
@@ -240,8 +284,19 @@ impl<'a> Kept<'a> {
     ) -> Result<Self> {
         let problem = Problem::new(puzzle, start, goals, metric, tuning)?;
         let table = PruningTable::new(&problem)?;
+        Ok(Self::with_table(puzzle, Arc::new(problem), table))
+    }
+
+    fn with_table(puzzle: &HeldPuzzle<'a>, problem: Arc<Problem>, table: PruningTable) -> Self {
         let obstacles = Obstacles::new(puzzle.clone());
-        Ok(Self { problem, table, forecast: Forecast::default(), obstacles, race: None })
+        Self { problem, table, forecast: Forecast::default(), obstacles, race: None }
+    }
+
+    fn for_helper(&self, puzzle: &HeldPuzzle<'a>) -> Option<Self> {
+        let Self { problem, race, .. } = self;
+        let table = PruningTable::new(problem).ok()?;
+        let race = race.as_ref().and_then(|race| race.for_helper(&problem.space, problem.metric));
+        Some(Self { race, ..Self::with_table(puzzle, problem.clone(), table) })
     }
 
     /// The race, if only the goals change. Wildcards change them from one position of a batch to the next.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use deosil_base::{Budget, Cancel, Source, Status, Stop};
 use fastrand::Rng;
 
-use super::Solver;
+use super::{Answer, Solver};
 use crate::census::{CensusOptions, census};
 use crate::formats::Santa;
 use crate::model::{Label, Metric, Piece, Puzzle, State};
@@ -304,6 +304,54 @@ fn a_length_that_is_enough_is_met_or_else_the_shortest_is_proved() {
         }
     });
     assert!(unproved >= 10, "only {unproved} searches stopped before a proof");
+}
+
+#[test]
+fn a_wave_gives_each_position_the_answer_of_a_plain_search() {
+    let mut answered = 0;
+    for_small_puzzles(60, 5000, true, |puzzle, metric, distances, rng| {
+        let all = sorted(distances);
+        let states = (0..20).map(|_| match all[rng.usize(..all.len())].0 {
+            state if rng.bool() => state.clone(),
+            state => reassembled(puzzle, state, rng),
+        });
+        let positions: Vec<_> = states.map(|state| puzzle.position("test", state).unwrap()).collect();
+        let budget = patient().with_threads(3);
+        for mut solver in solvers(puzzle, SolveOptions { is_anytime: rng.bool(), ..by(metric) }) {
+            solver.solve(&positions[0], &budget).unwrap();
+            let answers = solver.wave(positions.iter(), Duration::MAX, &budget).answers;
+            assert_eq!(answers.len(), positions.len());
+            for (position, answer) in positions.iter().zip(answers) {
+                let Some(Answer { status, moves, .. }) = answer else { continue };
+                let distance = distances.get(position.state()).copied();
+                let expected = if distance.is_some() { Status::Exact } else { Status::Impossible };
+                assert_eq!((status, moves.as_ref().map(Vec::len)), (expected, distance));
+                answered += 1;
+            }
+        }
+    });
+    assert!(answered >= 1000, "only {answered} positions were answered");
+}
+
+#[test]
+fn helpers_sprint_with_the_solvers_tables_and_leave_what_needs_a_race() {
+    let (cube, mut rng) = (Puzzle::builtin("3x3x3").unwrap(), rng());
+    let mut scramble =
+        || (0..60).map(|_| cube.generators()[rng.usize(..6)].clone()).collect::<Vec<_>>().join(" ");
+    let positions: Vec<_> =
+        (0..12).map(|_| cube.position("test", scrambled(&cube, &scramble())).unwrap()).collect();
+    let budget = patient().with_threads(3);
+    let mut solver = Solver::new(&cube, SolveOptions { enough: Some(24), ..anytime(Metric::Turn) });
+    let wave = |solver: &mut Solver<'_>| solver.wave(positions.iter(), Duration::MAX, &budget).answers;
+    assert!(wave(&mut solver).iter().all(Option::is_none));
+
+    solver.solve(&positions[0], &budget).unwrap();
+    let answers = [wave(&mut solver.helper()), wave(&mut solver)];
+    for (position, answer) in answers.iter().flat_map(|answers| positions.iter().zip(answers)) {
+        let moves = answer.as_ref().unwrap().moves.as_ref().unwrap();
+        let replay = cube.check(position, &Source::new("moves", moves.join(" ")), Metric::Turn).unwrap();
+        assert!(moves.len() <= 24 && replay.fault.is_none());
+    }
 }
 
 #[test]

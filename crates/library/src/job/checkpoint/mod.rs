@@ -120,6 +120,10 @@ impl Resumption {
         Ok(Self(Some(Arc::new(CheckpointFile { path, saving, host: job.context.host.clone(), state }))))
     }
 
+    pub(crate) fn has_file(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// The budget of problem `number`, less the time that it has had in this pass. Problems come in rising order.
     pub(crate) fn budget(&self, number: usize, job: &mut Job<'_>) -> Budget {
         let budget = job.budget();

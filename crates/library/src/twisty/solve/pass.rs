@@ -1,9 +1,10 @@
 //! One pass through the positions: each is solved, shown, and tallied for the end.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use deosil_base::{Result, Shard, Status, Stop};
+use deosil_base::{Budget, Result, Shard, Status, Stop};
 use deosil_twisty::{Answer, Metric, Position, Puzzle, Santa, SolveOptions, Solver};
 
 use super::details::Details;
@@ -24,6 +25,16 @@ pub(super) struct Pass<'a> {
     pub(super) shard: Option<(Shard, Problem)>,
     pub(super) up_to: Option<usize>,
     pub(super) are_named: bool,
+}
+
+/// A position whose turn has come.
+struct Task<'a> {
+    puzzle: &'a Arc<Puzzle>,
+    position: &'a Position,
+    /// It counts through all batches, from 0.
+    number: usize,
+    /// If it was solved ahead.
+    answer: Option<Answer>,
 }
 
 /// What the end of the request needs to know of the positions.
@@ -75,7 +86,7 @@ impl Pass<'_> {
 
     pub(super) fn run(&self, tally: &mut Tally<'_>, job: &mut Job<'_>, show: &mut Show<'_>) -> Result<()> {
         let batch_shard = self.batch_shard();
-        let mut numbers = 0..;
+        let mut count = 0;
         for batch in &self.loaded.batches {
             let mut options = self.options;
             options.batch = match batch_shard {
@@ -87,49 +98,51 @@ impl Pass<'_> {
             if !self.loaded.is_santa && show(SolveEvent::Heading(Heading::new(batch))).is_break() {
                 return Ok(());
             }
-            for (position, number) in batch.positions.iter().zip(&mut numbers) {
+            let is_own = |number: usize| batch_shard.is_none_or(|shard| shard.owns(number));
+            // For each of the next positions that the solver has taken ahead: its answer, if it was quick.
+            let mut ahead = VecDeque::new();
+            for (at, position) in batch.positions.iter().enumerate() {
+                let number = count + at;
                 if job.is_cancelled() {
                     continue;
                 }
-                if batch_shard.is_some_and(|shard| !shard.owns(number)) {
+                if !is_own(number) {
                     tally.compare(&batch.puzzle, position, options.metric, None);
                     continue;
                 }
-                if self.solve(&mut solver, (&batch.puzzle, position), number, tally, job, show)?.is_break() {
+                if ahead.is_empty() && !self.resumption.has_file() {
+                    let rest =
+                        batch.positions[at..].iter().zip(number..).filter(|&(_, number)| is_own(number));
+                    ahead = solver.solve_ahead(rest.map(|(position, _)| position), &job.budget()).into();
+                    if !ahead.is_empty() {
+                        job.restart_clock();
+                    }
+                }
+                let task =
+                    Task { puzzle: &batch.puzzle, position, number, answer: ahead.pop_front().flatten() };
+                if self.solve(&mut solver, task, tally, job, show)?.is_break() {
                     return Ok(());
                 }
             }
+            count += batch.positions.len();
         }
         tally.is_whole = !job.is_cancelled();
         Ok(())
     }
 
-    /// `number` counts through all batches, from 0.
     fn solve(
         &self,
         solver: &mut Solver<'_>,
-        (puzzle, position): (&Arc<Puzzle>, &Position),
-        number: usize,
+        Task { puzzle, position, number, answer }: Task<'_>,
         tally: &mut Tally<'_>,
         job: &mut Job<'_>,
         show: &mut Show<'_>,
     ) -> Result<ControlFlow<()>> {
-        let mut budget = self.resumption.budget(number, job);
         let options = solver.options_for(position);
-        if options.is_anytime && options.enough.is_none() && job.context.host.wants_interim_solutions() {
-            let interim = Interim {
-                host: job.context.host.clone(),
-                puzzle: puzzle.clone(),
-                position: position.clone(),
-                metric: options.metric,
-                is_named: self.are_named,
-            };
-            budget = budget.with_watcher(interim.into_watcher());
-        }
         let mut flow = ControlFlow::Continue(());
         let has_details = puzzle.has_free_turns() || puzzle.has_named_goal();
         let mut details = Vec::new();
-        let answer = solver.solve_each(position, &budget, |moves| {
+        let list = |moves: &[String]| {
             if options.slack.is_some() {
                 if has_details {
                     details.push(Details::of(puzzle, position, moves, options.metric));
@@ -137,8 +150,15 @@ impl Pass<'_> {
                 flow = show(SolveEvent::Solution(moves, details.last()));
             }
             flow
-        });
-        let answer = answer.map_err(|error| self.resumption.explain(error))?;
+        };
+        let answer = match answer {
+            Some(answer) => answer,
+            None => {
+                let budget =
+                    self.watched(self.resumption.budget(number, job), puzzle, position, options, job);
+                solver.solve_each(position, &budget, list).map_err(|error| self.resumption.explain(error))?
+            }
+        };
         if flow.is_break() {
             return Ok(flow);
         }
@@ -186,6 +206,28 @@ impl Pass<'_> {
         }
         job.restart_clock();
         Ok(show(SolveEvent::Report(&report)))
+    }
+
+    /// Has the budget show the host each better solution, if that is wanted.
+    fn watched(
+        &self,
+        budget: Budget,
+        puzzle: &Arc<Puzzle>,
+        position: &Position,
+        options: SolveOptions,
+        job: &Job<'_>,
+    ) -> Budget {
+        if !options.is_anytime || options.enough.is_some() || !job.context.host.wants_interim_solutions() {
+            return budget;
+        }
+        let interim = Interim {
+            host: job.context.host.clone(),
+            puzzle: puzzle.clone(),
+            position: position.clone(),
+            metric: options.metric,
+            is_named: self.are_named,
+        };
+        budget.with_watcher(interim.into_watcher())
     }
 }
 

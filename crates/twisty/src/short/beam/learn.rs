@@ -53,19 +53,21 @@ const TINY_WEIGHT: f32 = 1e-6;
 pub(super) struct Learner {
     pub(super) heuristic: Heuristic,
     /// The heuristic's weights, before they are scaled and rounded.
-    weights: Vec<f32>,
-    walk_length: usize,
+    pub(super) weights: Vec<f32>,
+    pub(super) walk_length: usize,
     /// The work of all training so far.
-    trained: f64,
+    pub(super) trained: f64,
 }
 
 impl Learner {
-    /// Most positions need `counting_bound` turns or more. `None` if the puzzle is too large to learn.
+    /// Most positions need `counting_bound` turns or more. `None` if the puzzle is too large to learn. It goes on from
+    /// an earlier run's training, if `cached` is a budget whose cache has that.
     pub(super) fn new(
         space: &Space,
         goals: &[Colouring],
         counting_bound: f64,
         are_stickers: bool,
+        cached: Option<&Budget>,
         rng: &mut Rng,
     ) -> Option<Self> {
         let has_byte_colours = space.kernel.fits_vectors() && !space.kernel.has_wide_colours();
@@ -74,6 +76,9 @@ impl Learner {
         }
         let design = if are_stickers { FOR_STICKERS } else { FOR_PIECES };
         let walk_length = (design.walk_factor * counting_bound) as usize + EXTRA_WALK_LENGTH;
+        if let Some(learner) = cached.and_then(|budget| Self::load(space, goals, walk_length, budget)) {
+            return Some(learner);
+        }
         let pairs = partners::pairs(space, goals, walk_length, design.partners, rng);
         let heuristic = Heuristic::over(space, pairs)?;
         Some(Self { weights: vec![0.0; heuristic.weights.len()], heuristic, walk_length, trained: 0.0 })
@@ -132,7 +137,7 @@ impl Learner {
         (0..=self.walk_length).map(|turns| (-FADING).exp() - nearness(turns)).collect()
     }
 
-    fn round_weights(&mut self) {
+    pub(super) fn round_weights(&mut self) {
         let largest = self.weights.iter().map(|weight| weight.abs()).fold(TINY_WEIGHT, f32::max);
         let scale = MAX_WEIGHT / largest;
         self.heuristic.weights = self.weights.iter().map(|weight| (weight * scale) as i16).collect();

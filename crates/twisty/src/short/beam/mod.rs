@@ -1,6 +1,7 @@
 //! A beam search: of the states at each depth it keeps those that a heuristic scores lowest. It ends as soon as a
 //! state touches the perimeter that the exact search has built round the goal, which knows the rest of the way.
 
+mod cache;
 mod distances;
 mod heuristic;
 mod layer;

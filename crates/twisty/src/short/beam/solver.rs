@@ -51,6 +51,8 @@ const STICKERS_A_PIECE: f64 = 1.5;
 /// improves the heuristic, on one thread and in time that could have widened the beam.
 const TRAINING_PART: f64 = 0.25;
 const MAX_TRAINING_WORK: f64 = 1e9;
+/// A heuristic with less training is not saved in the cache, where it would take room and spare little.
+const LEAST_SAVED_WORK: f64 = 5e7;
 /// A beam gets the memory divided by this. The rest is for the other methods' tables, and for going deeper than
 /// expected.
 const MEMORY_DIVISOR: usize = 2;
@@ -93,13 +95,15 @@ pub(in crate::short) struct BeamSolver {
 }
 
 impl BeamSolver {
-    /// Runs a beam, if the puzzle can have that `guidance`.
+    /// Runs a beam, if the puzzle can have that `guidance`. It uses the cache only with a `title`, which names the
+    /// puzzle there.
     pub(in crate::short) fn search(
         &mut self,
         guidance: Guidance,
         attempt: &Attempt<'_>,
         goals: &[Colouring],
         board: Option<&Board>,
+        title: Option<&str>,
         rng: &mut Rng,
     ) -> Result<Option<Ending>, Stop> {
         if goals.is_empty() {
@@ -123,7 +127,7 @@ impl BeamSolver {
             Some(Recipe { slope, rebate, .. }) => self.heuristics[guidance as usize]
                 .get_or_init(|| distances::heuristic(space, goals, slope, rebate))
                 .as_ref(),
-            None => self.train(attempt, goals, board, rng)?,
+            None => self.train(attempt, goals, board, title, rng)?,
         };
         let Some(heuristic) = heuristic else { return Ok(None) };
 
@@ -144,6 +148,7 @@ impl BeamSolver {
         attempt: &Attempt<'_>,
         goals: &[Colouring],
         board: Option<&Board>,
+        title: Option<&str>,
         rng: &mut Rng,
     ) -> Result<Option<&Heuristic>, Stop> {
         let space = attempt.finish.space;
@@ -151,11 +156,22 @@ impl BeamSolver {
             let slots = space.layout.keys as f64;
             let are_stickers =
                 board.is_some_and(|board| slots > STICKERS_A_PIECE * board.pieces().count() as f64);
-            Learner::new(space, goals, counting_bound(space, board), are_stickers, rng)
+            Learner::new(
+                space,
+                goals,
+                counting_bound(space, board),
+                are_stickers,
+                title.map(|_| attempt.budget),
+                rng,
+            )
         });
         let Some(Some(learner)) = self.learner.get_mut() else { return Ok(None) };
         let work = (attempt.work * TRAINING_PART).min(MAX_TRAINING_WORK);
+        let before = learner.trained;
         learner.train(space, goals, work, rng, attempt.budget)?;
+        if let Some(title) = title.filter(|_| learner.trained > before.max(LEAST_SAVED_WORK)) {
+            learner.save(space, goals, title, attempt.budget);
+        }
         Ok(Some(&learner.heuristic))
     }
 }

@@ -6,11 +6,12 @@
 //! |---|---|
 //! | Find some 3-cycles of an orbit | `commutators`, or else `breed` |
 //! | Get all its others as conjugates | `table` |
-//! | Order the orbits that have them | `tiers` |
+//! | Order the orbits that have them, and keep that for later runs | `tiers`, `cache` |
 //! | Make a puzzle of what is left, and solve it | `invariant`, `core`, `skeleton` |
 //! | Insert the cycles | `candidates`, `insert`, `complete` |
 
 mod breed;
+mod cache;
 mod candidates;
 mod commutators;
 mod complete;

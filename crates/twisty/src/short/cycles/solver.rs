@@ -4,6 +4,7 @@
 use deosil_base::Stop;
 use fastrand::Rng;
 
+use super::cache;
 use super::complete::{Completion, complete};
 use super::core::Core;
 use super::skeleton::skeletons;
@@ -16,6 +17,8 @@ use crate::short::words::{Word, after};
 /// Cycles are looked for again when the work has grown by this factor. Less repeats searches that find the same, and
 /// more keeps long cycles for longer.
 const SEARCH_AGAIN_GROWTH: f64 = 2.0;
+/// Cycles that an attempt of less work has found are not saved in the cache, where they would spare little.
+const LEAST_SAVED_WORK: f64 = 3e7;
 /// The search for each tier, and Minkwitz's table, get the work divided by these. With less the attempt overruns,
 /// and with more the first solution of a hard puzzle needs more rounds.
 const SEARCH_WORK_DIVISOR: f64 = 3.0;
@@ -48,6 +51,7 @@ pub(in crate::short) struct CycleSolver {
     tiers: Tiers,
     /// The work of the attempt that last looked for cycles.
     searched: f64,
+    has_asked_cache: bool,
     /// It is made when it is first needed, and again when the tiers change.
     least_core: Option<LeastCore>,
 }
@@ -66,13 +70,22 @@ impl LeastCore {
 }
 
 impl CycleSolver {
+    /// It uses the cache only with a `title`, which names the puzzle there.
     pub(in crate::short) fn solve(
         &mut self,
         job: Job<'_>,
+        title: Option<&str>,
         rng: &mut Rng,
     ) -> Result<Option<Completion>, Stop> {
+        if title.is_some() && !self.has_asked_cache {
+            (self.tiers, self.searched) = cache::load(job)?.unwrap_or_default();
+            self.has_asked_cache = true;
+        }
         if job.work > SEARCH_AGAIN_GROWTH * self.searched {
             self.look_for_cycles(job, rng)?;
+            if let Some(title) = title.filter(|_| job.work >= LEAST_SAVED_WORK && !self.tiers.is_empty()) {
+                cache::save(&self.tiers, self.searched, title, job);
+            }
         }
         let skeletons = self.find_skeletons(job, rng)?;
         if skeletons.is_empty() {

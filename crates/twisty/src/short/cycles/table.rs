@@ -65,6 +65,17 @@ impl CycleTable {
         orbit.points.len().saturating_pow(2).saturating_mul(ENTRY_BYTES * orbit.pieces())
     }
 
+    /// Whether an entry has room for the numbers and the lengths of these cycles, with those of their setups.
+    pub(super) fn can_take(cycles: &[Word]) -> bool {
+        let most = usize::from(Entry::BASE);
+        2 * cycles.len() < most && cycles.iter().all(|word| word.len() < most)
+    }
+
+    /// The cycles that it was made from.
+    pub(super) fn found(&self) -> &[Word] {
+        &self.bases[..self.bases.len() / 2]
+    }
+
     /// `None` unless the conjugates of `cycles` and their inverses are all the cycles that there could be.
     pub(super) fn new(
         board: &Board,

@@ -36,11 +36,11 @@ const EASY_CORE_BITS: f64 = 45.0;
 const TURNS_A_HARD_BIT: f64 = 200.0;
 
 /// The cycles of each of its orbits. There is at least one.
-type Tier = Vec<Arc<CycleTable>>;
+pub(super) type Tier = Vec<Arc<CycleTable>>;
 
 /// The tier that is solved last comes first.
 #[derive(Default)]
-pub(super) struct Tiers(Vec<Tier>);
+pub(super) struct Tiers(pub(super) Vec<Tier>);
 
 impl Tiers {
     /// Keeps the last tiers as far as they are good enough, and searches anew for the others, each with the job's work.
@@ -153,7 +153,7 @@ fn find_tables(job: Job<'_>, is_later: &[bool], orbits: &[usize], rng: &mut Rng)
 }
 
 /// `cycles` has some for each of `orbits`.
-fn build_tables(job: Job<'_>, orbits: &[usize], cycles: &[Vec<Word>]) -> Result<Tier, Stop> {
+pub(super) fn build_tables(job: Job<'_>, orbits: &[usize], cycles: &[Vec<Word>]) -> Result<Tier, Stop> {
     let Job { board, algebra, budget, .. } = job;
     let build = |at: usize| CycleTable::new(board, algebra, orbits[at], &cycles[at], budget);
     let tables = in_parallel(orbits.len(), budget, build)?;

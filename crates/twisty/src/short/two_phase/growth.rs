@@ -71,6 +71,12 @@ impl Growth {
         }
     }
 
+    /// Adds the positions and the work of another, which had the same tables.
+    pub(super) fn add(&mut self, other: &Self) {
+        self.positions += other.positions;
+        self.spend(other.ledgers.map(|ledger| ledger.spent));
+    }
+
     /// What the tables hold, beyond the small ones that count as part of the program.
     pub(super) fn bytes(&self, phases: &[Phase]) -> usize {
         let unfinished = self.filling.as_ref().map_or(0, |(filling, _)| filling.bytes());

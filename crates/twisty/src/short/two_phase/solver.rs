@@ -1,5 +1,7 @@
 //! Makes the plan when it is first needed, keeps it for a batch, and adds larger tables when they pay.
 
+use std::sync::Arc;
+
 use deosil_base::{Budget, Stop};
 
 use super::endings::{Endings, near};
@@ -33,9 +35,10 @@ pub(in crate::short) struct TwoPhaseSolver {
     goal: Colouring,
     /// All the goals that are listed, likewise.
     listed: Vec<Colouring>,
-    plan: Option<Plan>,
+    /// While helpers share it, it gets no larger table.
+    plan: Option<Arc<Plan>>,
     /// With the number of wildcards that they are for.
-    endings: Option<(usize, Endings)>,
+    endings: Option<(usize, Arc<Endings>)>,
     is_declined: bool,
     /// The work that attempts have offered while there was no plan.
     offered: f64,
@@ -51,18 +54,35 @@ pub(in crate::short) struct TwoPhaseSolver {
 
 impl TwoPhaseSolver {
     pub(in crate::short) fn new(board: &Board, goal: &[u16], listed: &[Colouring]) -> Self {
+        Self { is_declined: !Plan::may_suit(board), ..Self::blank(goal, listed) }
+    }
+
+    fn blank(goal: &[u16], listed: &[Colouring]) -> Self {
         Self {
             goal: goal.to_vec(),
             listed: listed.to_vec(),
             plan: None,
             endings: None,
-            is_declined: !Plan::may_suit(board),
+            is_declined: false,
             offered: 0.0,
             search: None,
             room: Room::default(),
             growth: Growth::default(),
             fruitless_work: Some(0.0),
             failed_sprints: 0,
+        }
+    }
+
+    /// One for another thread, which shares the plan if there is one.
+    pub(in crate::short) fn for_helper(&self) -> Option<Self> {
+        let (plan, endings) = (self.plan.clone()?, self.endings.clone());
+        Some(Self { plan: Some(plan), endings, ..Self::blank(&self.goal, &self.listed) })
+    }
+
+    /// Counts a helper's work towards the next table.
+    pub(in crate::short) fn dismiss(&mut self, helper: &Self) {
+        if self.plan.as_ref().zip(helper.plan.as_ref()).is_some_and(|(own, other)| Arc::ptr_eq(own, other)) {
+            self.growth.add(&helper.growth);
         }
     }
 
@@ -128,7 +148,7 @@ impl TwoPhaseSolver {
     ) -> Result<Option<Vec<Stage>>, Stop> {
         let Attempt { finish, start, work, wishes, show, budget, .. } = *attempt;
         if self.plan.is_none() && !self.is_declined {
-            self.plan = Plan::new(finish.space, &self.goal, board, algebra, budget)?;
+            self.plan = Plan::new(finish.space, &self.goal, board, algebra, budget)?.map(Arc::new);
             self.is_declined = self.plan.is_none();
         }
         let Some(plan) = &self.plan else { return Ok(None) };
@@ -137,7 +157,7 @@ impl TwoPhaseSolver {
             let mut near = near(board, &self.goal, wishes.wildcards);
             near.retain(|other| finish.is_goal(other));
             let goals = if near.is_empty() { &self.listed } else { &near };
-            (wishes.wildcards, Endings::new(goals, plan, board, algebra, budget))
+            (wishes.wildcards, Arc::new(Endings::new(goals, plan, board, algebra, budget)))
         });
         let search =
             self.search.get_or_insert_with(|| Search::new(views(plan, endings, board, start), longest));
@@ -159,12 +179,13 @@ impl TwoPhaseSolver {
 
     /// A larger table that is worth having by now.
     pub(in crate::short) fn due_table(&self, wishes: Wishes, budget: &Budget) -> Option<Due> {
-        self.growth.due(&self.plan.as_ref()?.phases, wishes, budget)
+        let plan = self.plan.as_ref().filter(|plan| Arc::strong_count(plan) == 1)?;
+        self.growth.due(&plan.phases, wishes, budget)
     }
 
     /// Loads that table, or builds at it for a part of the time. `title` names the puzzle in the cache.
     pub(in crate::short) fn grow(&mut self, due: Due, title: &str, budget: &Budget) {
-        if let Some(plan) = &mut self.plan {
+        if let Some(plan) = self.plan.as_mut().and_then(Arc::get_mut) {
             self.growth.grow(&mut plan.phases, due, title, budget);
         }
     }
