@@ -8,6 +8,7 @@ use super::heuristic::Heuristic;
 use super::learn::Learner;
 use crate::compile::Colouring;
 use crate::space::Space;
+use crate::tables::read_body;
 
 /// It must change whenever the order of the weights or what they are fitted to does.
 const KIND: &str = "learned heuristic 1";
@@ -31,10 +32,8 @@ impl Learner {
         let Notes { pairs, trained } = serde_json::from_str(&record.notes).ok()?;
         let heuristic = Heuristic::over(space, pairs)?;
         let mut weights = vec![0f32; heuristic.weights.len()];
-        record.body.read_exact(bytemuck::cast_slice_mut(&mut weights)).ok()?;
-        // The cache may find damage only on reaching the end of the body.
-        let is_at_end = matches!(record.body.read(&mut [0]), Ok(0));
-        let is_sound = is_at_end && trained > 0.0 && weights.iter().all(|weight| weight.is_finite());
+        let is_whole = read_body(&mut record, bytemuck::cast_slice_mut(&mut weights), budget).ok()?;
+        let is_sound = is_whole && trained > 0.0 && weights.iter().all(|weight| weight.is_finite());
         let mut learner = is_sound.then_some(Self { heuristic, weights, walk_length, trained })?;
         learner.round_weights();
         Some(learner)
