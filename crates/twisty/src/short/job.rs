@@ -7,11 +7,16 @@ use super::board::Board;
 use super::words::Algebra;
 use crate::search::Finish;
 
+/// Takes the turns of a solution that is not the last word.
+pub(crate) type Show<'a> = dyn Fn(&[u16]) + Sync + 'a;
+
 /// What the caller says of a position, beside its state.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Wishes {
     /// A solution of at most this length ends the race.
     pub(crate) enough: Option<usize>,
+    /// So many slots may end wrong.
+    pub(crate) wildcards: usize,
     /// The positions of the batch after this one.
     pub(crate) to_come: usize,
     /// Whether the cache must not change which solution one thread finds.
@@ -28,6 +33,8 @@ pub(super) struct Attempt<'a> {
     /// The length of the best solution so far.
     pub(super) best: Option<usize>,
     pub(super) wishes: Wishes,
+    /// Takes a tidy solution at once, from a method that goes on to look for a shorter one.
+    pub(super) show: &'a Show<'a>,
     pub(super) budget: &'a Budget,
 }
 

@@ -4,8 +4,8 @@ use deosil_base::wording::counted;
 use deosil_base::{Budget, Stop, Stopwatch};
 use fastrand::Rng;
 
-use super::job::{Attempt, Wishes};
-use super::methods::Methods;
+use super::job::{Attempt, Show, Wishes};
+use super::methods::{Method, Methods};
 use super::schedule::Schedule;
 use super::words::Word;
 use crate::compile::Colouring;
@@ -16,6 +16,10 @@ use crate::space::Space;
 
 /// The length that is noted for turns that reach no goal. It is beyond any real one, with room to add to it.
 const NO_SOLUTION: usize = usize::MAX / 4;
+
+/// The two phases race alone while they lead, and are within this ratio of the length that most positions need by counting.
+/// With more, a method that would overtake them is not tried. With less, the others take time to no purpose.
+const DECISIVE_RATIO: f64 = 1.45;
 
 /// Part of a solution.
 #[derive(Clone)]
@@ -32,24 +36,46 @@ pub(crate) struct Race {
     rng: Rng,
     start: Colouring,
     wishes: Wishes,
+    /// The length that the two phases have reached. Until their first attempt, it is that of the position before.
+    two_phase_length: Option<usize>,
     pub(crate) best: Option<Vec<Stage>>,
 }
 
 impl Race {
     /// `title` names the puzzle in the cache, for people.
     pub(crate) fn new(space: &Space, goals: Vec<Colouring>, metric: Metric, title: String) -> Self {
+        Self::of(Methods::new(space, goals, metric, title))
+    }
+
+    fn of(methods: Methods) -> Self {
         Self {
-            methods: Methods::new(space, goals, metric, title),
+            methods,
             schedule: Schedule::new(),
             rng: Rng::with_seed(0),
             start: Vec::new(),
             wishes: Wishes::default(),
+            two_phase_length: None,
             best: None,
         }
     }
 
+    /// A race for another thread that shares the tables of the two phases, if there are any. They do not grow while it lasts.
+    pub(crate) fn for_helper(&self, space: &Space, metric: Metric) -> Option<Self> {
+        self.methods.for_helper(space, metric).map(Self::of)
+    }
+
+    /// Counts the work of such a race as its own.
+    pub(crate) fn dismiss(&mut self, helper: &Self) {
+        self.methods.dismiss(&helper.methods);
+    }
+
     pub(crate) fn goals(&self) -> &[Colouring] {
         self.methods.goals()
+    }
+
+    /// Takes other goals of the same space, and keeps what still serves.
+    pub(crate) fn change_goals(&mut self, goals: Vec<Colouring>) {
+        self.methods.change_goals(goals);
     }
 
     /// Begins anew from `start`, which can reach the goal of this number.
@@ -76,8 +102,8 @@ impl Race {
     /// Before the first round, lets the quickest method try alone for a solution that is short enough.
     pub(crate) fn sprint(&mut self, finish: &Finish<'_>, budget: &Budget) -> Result<(), Stop> {
         self.methods.grow_tables(self.wishes, budget);
-        let attempt =
-            Attempt { finish, start: &self.start, work: 0.0, best: None, wishes: self.wishes, budget };
+        let (start, wishes) = (&self.start, self.wishes);
+        let attempt = Attempt { finish, start, work: 0.0, best: None, wishes, show: &|_| {}, budget };
         match self.methods.sprint(&attempt) {
             Ok(Some(stages)) => _ = self.consider(finish, &stages),
             Ok(None) | Err(Stop::Memory) => {}
@@ -92,7 +118,14 @@ impl Race {
     }
 
     /// Gives each method an attempt, unless a solution is as short as `bound`. It says whether any had time for one.
-    pub(crate) fn round(&mut self, finish: &Finish<'_>, bound: usize, budget: &Budget) -> Result<bool, Stop> {
+    /// `show` gets each better solution as it is found, and perhaps others.
+    pub(crate) fn round(
+        &mut self,
+        finish: &Finish<'_>,
+        bound: usize,
+        show: &Show<'_>,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
         if self.schedule.are_two_phases_close() {
             self.methods.grow_tables(self.wishes, budget);
         }
@@ -101,7 +134,8 @@ impl Race {
             if self.length() == Some(bound) || self.has_enough() {
                 break;
             }
-            if self.methods.declines(self.schedule.method(runner)) {
+            let method = self.schedule.method(runner);
+            if self.methods.declines(method) || method != Method::TwoPhase && self.is_decided(finish.space) {
                 continue;
             }
             let Some(work) = self.schedule.allowance(runner, self.best.is_some(), budget) else { continue };
@@ -111,10 +145,11 @@ impl Race {
                 work,
                 best: self.length(),
                 wishes: self.wishes,
+                show,
                 budget,
             };
             let stopwatch = Stopwatch::start();
-            let route = match self.methods.run(self.schedule.method(runner), &attempt, &mut self.rng) {
+            let route = match self.methods.run(method, &attempt, &mut self.rng) {
                 Ok(route) => route,
                 // Another method may need less.
                 Err(Stop::Memory) => None,
@@ -122,11 +157,24 @@ impl Race {
             };
             let took = stopwatch.elapsed();
             let length = route.map(|stages| self.consider(finish, &stages));
+            if method == Method::TwoPhase && (length.is_some() || self.best.is_none()) {
+                self.two_phase_length = length;
+            }
             self.schedule.record(runner, work, took, length);
             has_run = true;
+            if let Some(stages) = self.best.as_ref().filter(|_| length == self.length()) {
+                show(&turns_of(stages));
+            }
             budget.report(|| self.progress(bound));
         }
         Ok(has_run)
+    }
+
+    /// Whether the two phases come so near to what counting allows that no other method could gain much.
+    fn is_decided(&self, space: &Space) -> bool {
+        let Some((length, bits)) = self.two_phase_length.zip(self.methods.bits()) else { return false };
+        let is_near = length as f64 * space.turns.growth().log2() <= DECISIVE_RATIO * bits;
+        is_near && !self.methods.declines(Method::TwoPhase) && self.length().is_none_or(|best| best == length)
     }
 
     fn progress(&self, bound: usize) -> String {
@@ -169,6 +217,10 @@ impl Race {
         }
         None
     }
+}
+
+pub(crate) fn turns_of(stages: &[Stage]) -> Word {
+    stages.iter().flat_map(|stage| &stage.turns).copied().collect()
 }
 
 /// A stage for each run of turns that are marked with the number of one of the `originals`.

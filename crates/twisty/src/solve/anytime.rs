@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use deosil_base::{Budget, Stop};
+use parking_lot::Mutex;
 
 use super::phases::describe;
-use crate::compile::{Aim, Goals};
+use crate::compile::{Aim, Colouring, Goals};
 use crate::group::{Effort, Group};
 use crate::model::{Position, Puzzle, State};
 use crate::search::{Problem, Request, Search, SolveOptions, Unsettled};
-use crate::short::{Race, Stage, Wishes};
+use crate::short::{Race, Stage, Wishes, turns_of};
 use crate::space::Space;
 
 /// The time for a budget that sets none, since a proof might never come.
@@ -26,12 +27,13 @@ const EXACT_TIME_DIVISOR: u32 = 3;
 const HURRIED_HEAD_START_DIVISORS: [f64; 2] = [10.0, 3000.0];
 
 /// Leaves the best solution in the request's recorder, and says how the proof ended. `kept_race` has the race's tables
-/// from one position to the next.
+/// from one position to the next. If it `is_hurried`, it ends before the race's first round.
 pub(super) fn search(
     exact: &mut Search<'_>,
     kept_race: &mut Option<Race>,
     position: &Position,
     start: &State,
+    is_hurried: bool,
     request: &Request<'_>,
 ) -> Result<(), Unsettled> {
     let Request { puzzle, recorder, .. } = *request;
@@ -48,7 +50,21 @@ pub(super) fn search(
     let mut exact_work = Some(head_start(problem, request, kept_race.is_some()));
     let enough =
         request.options.enough.map(|enough| enough.min(request.options.max_length.unwrap_or(usize::MAX)));
-    let wishes = Wishes { enough, to_come: request.to_come, is_repeatable: request.options.is_repeatable };
+    let wishes = Wishes {
+        enough,
+        wildcards: position.wildcards,
+        to_come: request.to_come,
+        is_repeatable: request.options.is_repeatable,
+    };
+    let longest_to_show = Mutex::new(request.options.max_length.unwrap_or(usize::MAX));
+    let show = |turns: &[u16]| {
+        // The lock keeps the solutions of two threads in order.
+        let mut longest = longest_to_show.lock();
+        if (1..=*longest).contains(&turns.len()) && recorder.progress().is_beaten_by(turns.len()) {
+            *longest = turns.len() - 1;
+            budget.show(|| recorder.checked(&problem.space, turns));
+        }
+    };
     let ending = loop {
         // The recorder may have a solution that was known, or that a checkpoint or another shard gave it.
         let recorded = recorder.progress().best_length();
@@ -70,6 +86,9 @@ pub(super) fn search(
         }
 
         let is_sprint = race.is_none() && enough.is_some();
+        if is_hurried && !(is_sprint && kept_race.is_some()) {
+            break Err(Stop::Time.into());
+        }
         let race = race.get_or_insert_with(|| {
             let mut race = kept_race.take().unwrap_or_else(|| new_race(problem, puzzle, position));
             begin_race(&mut race, &problem.space, start, wishes, &budget);
@@ -81,10 +100,14 @@ pub(super) fn search(
         if race.has_enough() {
             break Ok(());
         }
-        let has_run = match budget.check().and_then(|()| race.round(&exact.finish(), lower_bound, &budget)) {
-            Ok(has_run) => has_run,
-            Err(stop) => break Err(stop.into()),
-        };
+        if is_hurried {
+            break Err(Stop::Time.into());
+        }
+        let has_run =
+            match budget.check().and_then(|()| race.round(&exact.finish(), lower_bound, &show, &budget)) {
+                Ok(has_run) => has_run,
+                Err(stop) => break Err(stop.into()),
+            };
         if race.has_enough() {
             break Ok(());
         }
@@ -132,7 +155,7 @@ fn take_turn(exact: &mut Search<'_>, work: Option<f64>, request: &Request<'_>) -
 
 /// Hands a solution of the race to the recorder, if it is the best so far.
 fn record(stages: &[Stage], space: &Space, position: &Position, request: &Request<'_>) {
-    let turns: Vec<u16> = stages.iter().flat_map(|stage| &stage.turns).copied().collect();
+    let turns = turns_of(stages);
     let is_best = request.recorder.progress().is_beaten_by(turns.len());
     if is_best {
         request.recorder.found(space, &turns, describe(request.puzzle, position, space, stages));
@@ -140,6 +163,12 @@ fn record(stages: &[Stage], space: &Space, position: &Position, request: &Reques
 }
 
 fn new_race(problem: &Problem, puzzle: &Puzzle, position: &Position) -> Race {
+    let title = format!("{}, by {} with {}", puzzle.name(), problem.metric, puzzle.generators().join(" "));
+    Race::new(&problem.space, race_goals(problem, puzzle, position), problem.metric, title)
+}
+
+/// The goals that a race can aim at.
+pub(super) fn race_goals(problem: &Problem, puzzle: &Puzzle, position: &Position) -> Vec<Colouring> {
     let layout = &problem.space.layout;
     let patterns = puzzle.goals_of(position);
     // Where the goals are too many to list, the puzzle's own solved state is aimed at, if it is one of them.
@@ -149,9 +178,7 @@ fn new_race(problem: &Problem, puzzle: &Puzzle, position: &Position) -> Race {
         Goals::Open { .. } if patterns.iter().any(|pattern| puzzle.start.satisfies(pattern)) => &[own],
         Goals::Open { .. } => &[],
     };
-    let goals = goals.iter().filter(|goal| layout.mismatch(goal).is_none()).map(|goal| layout.encode(goal));
-    let title = format!("{}, by {} with {}", puzzle.name(), problem.metric, puzzle.generators().join(" "));
-    Race::new(&problem.space, goals.collect(), problem.metric, title)
+    goals.iter().filter(|goal| layout.mismatch(goal).is_none()).map(|goal| layout.encode(goal)).collect()
 }
 
 /// Aims the race at the first goal that is not proved out of reach.

@@ -1,10 +1,13 @@
 //! Makes the plan when it is first needed, keeps it for a batch, and adds larger tables when they pay.
 
+use std::sync::Arc;
+
 use deosil_base::{Budget, Stop};
 
+use super::endings::{Endings, near};
 use super::growth::{Due, Growth, work_left};
 use super::plan::Plan;
-use super::search::Search;
+use super::search::{Search, Stint};
 use super::starts::views;
 use super::walk::Room;
 use crate::compile::Colouring;
@@ -15,7 +18,7 @@ use crate::short::words::Algebra;
 
 /// The plan is made once attempts have offered so much work, so that a position that the exact search is about to
 /// solve does not wait for it. With more, a short time limit goes without it.
-const PLAN_WORK: f64 = 1.5e7;
+const PLAN_WORK: f64 = 1.4e7;
 /// A puzzle is declined if searching has taken so much work and never found a solution. With more, the method holds up
 /// the others for longer. With less, it gives up on puzzles whose larger tables would have served.
 const HOPELESS_WORK: f64 = 2e8;
@@ -30,7 +33,12 @@ const MOST_FAILED_SPRINTS: isize = 3;
 pub(in crate::short) struct TwoPhaseSolver {
     /// As the stickers of the space.
     goal: Colouring,
-    plan: Option<Plan>,
+    /// All the goals that are listed, likewise.
+    listed: Vec<Colouring>,
+    /// While helpers share it, it gets no larger table.
+    plan: Option<Arc<Plan>>,
+    /// With the number of wildcards that they are for.
+    endings: Option<(usize, Arc<Endings>)>,
     is_declined: bool,
     /// The work that attempts have offered while there was no plan.
     offered: f64,
@@ -45,11 +53,17 @@ pub(in crate::short) struct TwoPhaseSolver {
 }
 
 impl TwoPhaseSolver {
-    pub(in crate::short) fn new(board: &Board, goal: &[u16]) -> Self {
+    pub(in crate::short) fn new(board: &Board, goal: &[u16], listed: &[Colouring]) -> Self {
+        Self { is_declined: !Plan::may_suit(board), ..Self::blank(goal, listed) }
+    }
+
+    fn blank(goal: &[u16], listed: &[Colouring]) -> Self {
         Self {
             goal: goal.to_vec(),
+            listed: listed.to_vec(),
             plan: None,
-            is_declined: !Plan::may_suit(board),
+            endings: None,
+            is_declined: false,
             offered: 0.0,
             search: None,
             room: Room::default(),
@@ -59,9 +73,28 @@ impl TwoPhaseSolver {
         }
     }
 
+    /// One for another thread, which shares the plan if there is one.
+    pub(in crate::short) fn for_helper(&self) -> Option<Self> {
+        let (plan, endings) = (self.plan.clone()?, self.endings.clone());
+        Some(Self { plan: Some(plan), endings, ..Self::blank(&self.goal, &self.listed) })
+    }
+
+    /// Counts a helper's work towards the next table.
+    pub(in crate::short) fn dismiss(&mut self, helper: &Self) {
+        if self.plan.as_ref().zip(helper.plan.as_ref()).is_some_and(|(own, other)| Arc::ptr_eq(own, other)) {
+            self.growth.add(&helper.growth);
+        }
+    }
+
     pub(in crate::short) fn next_position(&mut self) {
         self.search = None;
         self.growth.next_position();
+    }
+
+    /// Takes another list of goals, which has its own too.
+    pub(in crate::short) fn relist(&mut self, listed: &[Colouring]) {
+        self.listed = listed.to_vec();
+        self.endings = None;
     }
 
     /// Whether it is known not to suit the puzzle.
@@ -113,14 +146,23 @@ impl TwoPhaseSolver {
         algebra: &Algebra,
         longest: Option<usize>,
     ) -> Result<Option<Vec<Stage>>, Stop> {
-        let Attempt { finish, start, work, wishes, budget, .. } = *attempt;
+        let Attempt { finish, start, work, wishes, show, budget, .. } = *attempt;
         if self.plan.is_none() && !self.is_declined {
-            self.plan = Plan::new(finish.space, &self.goal, board, algebra, budget)?;
+            self.plan = Plan::new(finish.space, &self.goal, board, algebra, budget)?.map(Arc::new);
             self.is_declined = self.plan.is_none();
         }
         let Some(plan) = &self.plan else { return Ok(None) };
-        let search = self.search.get_or_insert_with(|| Search::new(views(plan, board, start), longest));
-        let outcome = search.run(plan, algebra, work, wishes.enough.unwrap_or(0), &mut self.room, budget);
+        self.endings.take_if(|(wildcards, _)| *wildcards != wishes.wildcards);
+        let (_, endings) = self.endings.get_or_insert_with(|| {
+            let mut near = near(board, &self.goal, wishes.wildcards);
+            near.retain(|other| finish.is_goal(other));
+            let goals = if near.is_empty() { &self.listed } else { &near };
+            (wishes.wildcards, Arc::new(Endings::new(goals, plan, board, algebra, budget)))
+        });
+        let search =
+            self.search.get_or_insert_with(|| Search::new(views(plan, endings, board, start), longest));
+        let stint = Stint { work, enough: wishes.enough.unwrap_or(0), show, budget };
+        let outcome = search.run(plan, algebra, stint, &mut self.room);
         self.growth.spend(outcome.work);
         // A sprint may fail only because it asks too much.
         if outcome.solution.is_some() {
@@ -137,12 +179,13 @@ impl TwoPhaseSolver {
 
     /// A larger table that is worth having by now.
     pub(in crate::short) fn due_table(&self, wishes: Wishes, budget: &Budget) -> Option<Due> {
-        self.growth.due(&self.plan.as_ref()?.phases, wishes, budget)
+        let plan = self.plan.as_ref().filter(|plan| Arc::strong_count(plan) == 1)?;
+        self.growth.due(&plan.phases, wishes, budget)
     }
 
     /// Loads that table, or builds at it for a part of the time. `title` names the puzzle in the cache.
     pub(in crate::short) fn grow(&mut self, due: Due, title: &str, budget: &Budget) {
-        if let Some(plan) = &mut self.plan {
+        if let Some(plan) = self.plan.as_mut().and_then(Arc::get_mut) {
             self.growth.grow(&mut plan.phases, due, title, budget);
         }
     }
