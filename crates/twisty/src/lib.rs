@@ -17,6 +17,7 @@
 //! # Ok::<(), deosil_base::Error>(())
 //! ```
 
+mod board;
 mod builtin;
 mod census;
 #[cfg(test)]

@@ -3,10 +3,10 @@
 use deosil_base::Budget;
 
 use super::pieces::Pieces;
+use crate::board::Orbit;
 use crate::group::glance_at_states;
 use crate::perm::{Perm, joined};
 use crate::projection::Symmetry;
-use crate::short::board::Orbit;
 
 /// The labels at the first points of the pieces, as the digits of two numbers: one for each half of the pieces.
 pub(super) type Key = [u16; 2];

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::contexts::Contexts;
+use crate::board::Board;
 use crate::compile::{Colouring, symmetry};
 use crate::perm::{Perm, compose, joined};
 use crate::projection::{MAX_MOVES, MAX_POINTS, Move, Symmetry};
-use crate::short::board::Board;
 use crate::space::Space;
 
 pub(crate) struct Pieces {
@@ -39,7 +39,7 @@ impl Pieces {
         }
         let shuffles: Vec<&Perm> = turns.all.iter().map(|turn| &turn.shuffle).collect();
         let generators: Vec<usize> = (0..turns.len()).filter(|&turn| turns.all[turn].power == 1).collect();
-        let board = Board::of_generators(&space.layout.generators, &shuffles, goals.first()?);
+        let board = Board::new(&space.layout.generators, &shuffles, goals.first()?);
         if !(1..=MAX_POINTS).contains(&board.points()) {
             return None;
         }

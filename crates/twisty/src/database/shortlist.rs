@@ -14,9 +14,9 @@ use super::design::{Design, ENTRY, Factor, MAX_PATTERNS, Outline, ROW, RUN};
 use super::estimate::{Layers, Rate};
 use super::labelling::Labelling;
 use super::pieces::Pieces;
+use crate::board::Orbit;
 use crate::perm::{Perm, compose};
 use crate::projection::Symmetry;
-use crate::short::board::Orbit;
 
 /// So many times an orbit is coarsened to nothing, for each group. More find more labellings, and delay the search.
 const CHAINS: usize = 40;

@@ -3,8 +3,8 @@
 use deosil_base::{Budget, Stop};
 use parking_lot::Mutex;
 
-use super::board::Board;
 use super::words::Algebra;
+use crate::board::Board;
 use crate::search::Finish;
 
 /// Takes the turns of a solution that is not the last word.

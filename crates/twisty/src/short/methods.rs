@@ -8,12 +8,12 @@ use fastrand::Rng;
 
 use super::Stage;
 use super::beam::{BeamSolver, Ending, Guidance};
-use super::board::Board;
 use super::cycles::{Completion, CycleSolver};
 use super::job::{Attempt, Job, Wishes};
 use super::ladder::LadderSolver;
 use super::two_phase::TwoPhaseSolver;
 use super::words::{Algebra, Word};
+use crate::board::Board;
 use crate::compile::Colouring;
 use crate::model::Metric;
 use crate::space::Space;
@@ -114,7 +114,7 @@ impl Methods {
             self.aimed = None;
         } else {
             let turns: Vec<_> = space.turns.all.iter().map(|turn| &turn.shuffle).collect();
-            let board = Board::new(&self.algebra, &turns, &self.goals[goal]);
+            let board = self.algebra.board(&turns, &self.goals[goal]);
             let two_phase = TwoPhaseSolver::new(&board, &self.goals[goal], &self.goals);
             self.aimed = Some(Aimed::new(goal, Arc::new(board), two_phase));
         }

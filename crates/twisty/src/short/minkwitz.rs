@@ -6,10 +6,10 @@
 use deosil_base::Stop;
 use fastrand::Rng;
 
-use super::board::Board;
 use super::element::Element;
 use super::job::Job;
 use super::words::{Algebra, Word};
+use crate::board::Board;
 use crate::group::{Effort, Group};
 use crate::perm::{Perm, compose, inverse};
 
@@ -65,7 +65,9 @@ impl WordTable {
         let mut effort = Effort::full(budget);
         let group = match &self.group {
             Some(group) => group,
-            None => self.group.insert(Group::new(&board.generators(algebra), &board.goal, &mut effort)?),
+            None => {
+                self.group.insert(Group::new(&algebra.generators(&board.turns), &board.goal, &mut effort)?)
+            }
         };
         let Some(wanted) = group.element(start, &mut effort)? else { return Ok(None) };
         let mut spent = 0;

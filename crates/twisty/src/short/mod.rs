@@ -19,7 +19,6 @@
 //! The size of a puzzle is given in *bits*: the logarithm to base 2 of its number of states.
 
 mod beam;
-pub(crate) mod board;
 mod cycles;
 mod element;
 mod job;

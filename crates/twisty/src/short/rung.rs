@@ -1,7 +1,7 @@
 //! A coarser colouring of the goal, in which the colours of one *class* are not told apart.
 
-use crate::perm::compose;
-use crate::short::board::Board;
+use crate::board::Board;
+use crate::perm::{compose, joined};
 
 #[derive(Clone)]
 pub(super) struct Rung {
@@ -35,16 +35,6 @@ impl Rung {
 
 /// `classes`, with as few of them merged as it takes for `perm` to keep them.
 pub(super) fn merged(classes: &[u16], board: &Board, perm: &[u16]) -> Vec<u16> {
-    let mut classes = classes.to_vec();
-    for (point, &source) in perm.iter().enumerate() {
-        let a = classes[usize::from(board.goal[point])];
-        let b = classes[usize::from(board.goal[usize::from(source)])];
-        if a == b {
-            continue;
-        }
-        for class in &mut classes {
-            *class = if *class == a.max(b) { a.min(b) } else { *class };
-        }
-    }
-    classes
+    let sources = compose(&board.goal, perm);
+    joined(classes, board.goal.iter().map(|&colour| usize::from(colour)).zip(sources))
 }

@@ -3,12 +3,12 @@
 use deosil_base::{Budget, Source};
 use fastrand::Rng;
 
-use super::board::Board;
 use super::cycles::CycleSolver;
 use super::job::Job;
 use super::ladder::{Ladder, Plan};
 use super::minkwitz::WordTable;
 use super::words::{Algebra, Word, after, product};
+use crate::board::Board;
 use crate::compile::Layout;
 use crate::formats::{Format, Santa};
 use crate::kernel::Picker;
@@ -36,7 +36,7 @@ impl Case {
         }
         let algebra = Algebra::new(&space, metric);
         let turns: Vec<_> = space.turns.all.iter().map(|turn| &turn.shuffle).collect();
-        let board = Board::new(&algebra, &turns, &space.layout.encode(puzzle.goal()));
+        let board = algebra.board(&turns, &space.layout.encode(puzzle.goal()));
         let moves = puzzle.generator_transforms();
         let mut state = puzzle.goal().clone();
         // The length is odd or even, so that both parities occur.

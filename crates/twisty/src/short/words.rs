@@ -1,10 +1,12 @@
 //! Sequences of turns, and the cancellations that need no search.
 
+use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::iter::repeat_n;
 
 use fastrand::Rng;
 
+use crate::board::Board;
 use crate::model::Metric;
 use crate::perm::{Perm, compose, cycle_lengths, identity};
 use crate::space::Space;
@@ -40,6 +42,16 @@ pub(super) struct Algebra {
 }
 
 impl Algebra {
+    /// The first power of each axis, out of what all `turns` do.
+    pub(super) fn generators(&self, turns: &[impl Borrow<Perm>]) -> Vec<Perm> {
+        self.axes.iter().map(|axis| turns[usize::from(axis.turn)].borrow().clone()).collect()
+    }
+
+    /// `turns` and `goal` are in terms of stickers.
+    pub(super) fn board(&self, turns: &[&Perm], goal: &[u16]) -> Board {
+        Board::new(&self.generators(turns), turns, goal)
+    }
+
     pub(super) fn new(space: &Space, metric: Metric) -> Self {
         let all = &space.turns.all;
         let first_powers: Vec<&Perm> =

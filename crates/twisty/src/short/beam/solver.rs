@@ -9,8 +9,8 @@ use super::distances::{self, PIECE};
 use super::heuristic::Heuristic;
 use super::learn::Learner;
 use super::search::{Beam, Ending};
+use crate::board::Board;
 use crate::compile::Colouring;
-use crate::short::board::Board;
 use crate::short::job::Attempt;
 use crate::space::Space;
 

@@ -9,8 +9,8 @@ use deosil_base::Stop;
 use fastrand::Rng;
 
 use super::invariant::Invariant;
+use crate::board::Orbit;
 use crate::perm::{Perm, compose, cycle_lengths};
-use crate::short::board::Orbit;
 use crate::short::element::Element;
 use crate::short::job::Job;
 use crate::short::words::{Word, capped_lcm};

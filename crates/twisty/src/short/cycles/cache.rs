@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::table::CycleTable;
 use super::tiers::{Tiers, build_tables};
+use crate::board::{Board, Orbit};
 use crate::perm::Perm;
-use crate::short::board::{Board, Orbit};
 use crate::short::job::Job;
 use crate::short::words::{Word, product};
 

@@ -5,8 +5,8 @@
 use deosil_base::Stop;
 use fastrand::Rng;
 
+use crate::board::{Board, Orbit};
 use crate::perm::Perm;
-use crate::short::board::{Board, Orbit};
 use crate::short::job::Job;
 use crate::short::words::{Algebra, Word, product};
 

@@ -4,9 +4,9 @@
 //! the ring by what it adds to the invariant, so a solver needs to know nothing of parity or twist.
 
 use super::invariant::Invariant;
+use crate::board::{Board, Orbit};
 use crate::compile::Colouring;
 use crate::perm::Perm;
-use crate::short::board::{Board, Orbit};
 use crate::short::words::Algebra;
 
 pub(super) struct Core {
@@ -28,7 +28,7 @@ impl Core {
         };
         let turns: Vec<Perm> = whole.turns.iter().map(|turn| parts.perm(turn, &whole.goal)).collect();
         let turns: Vec<&Perm> = turns.iter().collect();
-        Self { board: Board::new(algebra, &turns, &parts.stickers(&whole.goal)), parts }
+        Self { board: algebra.board(&turns, &parts.stickers(&whole.goal)), parts }
     }
 
     /// The core's state in a `colouring` of the whole board.

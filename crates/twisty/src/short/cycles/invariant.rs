@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use num_integer::Integer;
 
+use crate::board::{Board, Orbit, period, twist, untwisted};
 use crate::perm::{compose, identity, is_odd};
-use crate::short::board::{Board, Orbit, period, twist, untwisted};
 
 #[derive(Clone, Copy)]
 enum Kind {

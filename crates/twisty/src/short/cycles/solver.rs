@@ -9,7 +9,7 @@ use super::complete::{Completion, complete};
 use super::core::Core;
 use super::skeleton::skeletons;
 use super::tiers::Tiers;
-use crate::short::board::Board;
+use crate::board::Board;
 use crate::short::job::Job;
 use crate::short::minkwitz::WordTable;
 use crate::short::words::{Word, after};

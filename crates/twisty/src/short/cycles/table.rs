@@ -5,8 +5,8 @@
 
 use deosil_base::{Budget, Stop};
 
+use crate::board::{Board, Orbit};
 use crate::perm::Perm;
-use crate::short::board::{Board, Orbit};
 use crate::short::words::{Algebra, Word, product};
 
 /// About the most conjugates that one table tries, unless single steps alone need more. More allow further powers as

@@ -12,7 +12,7 @@ use fastrand::Rng;
 use super::breed::breed;
 use super::commutators::commutators;
 use super::table::CycleTable;
-use crate::short::board::Board;
+use crate::board::Board;
 use crate::short::job::{Job, in_parallel};
 use crate::short::words::Word;
 

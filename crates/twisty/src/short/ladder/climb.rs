@@ -9,9 +9,9 @@ use deosil_base::{Budget, Stop};
 use super::phase::Phase;
 use super::plan::Plan;
 use super::pool::{Entry, Filling, Origin, Pool};
+use crate::board::Board;
 use crate::kernel::Picker;
 use crate::perm::{compose, identity};
-use crate::short::board::Board;
 use crate::short::words::{Algebra, Word, after};
 
 /// A larger puzzle gets no ladder, since the late rungs have no short sequences left. More wastes the race's work on

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
+use crate::board::Board;
 use crate::perm::Perm;
-use crate::short::board::Board;
 use crate::short::words::{Algebra, product};
 
 /// The conjugates that are sampled. More judge the order better, and each is looked at for every two pieces.
@@ -60,6 +60,6 @@ fn short_sequences(board: &Board, algebra: &Algebra, rng: &mut Rng) -> Vec<Free>
     conjugates.truncate(MAX_CONJUGATES);
     let mut free: Vec<Free> =
         conjugates.iter().map(|word| Free { perm: product(&board.turns, word), worth: 1 }).collect();
-    free.extend(board.generators(algebra).into_iter().map(|perm| Free { perm, worth: MOVE_WORTH }));
+    free.extend(algebra.generators(&board.turns).into_iter().map(|perm| Free { perm, worth: MOVE_WORTH }));
     free
 }

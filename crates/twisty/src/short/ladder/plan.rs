@@ -11,7 +11,7 @@ use fastrand::Rng;
 
 use super::piece_order::piece_order;
 use super::subgroups::{self, Preference};
-use crate::short::board::Board;
+use crate::board::Board;
 use crate::short::rung::Rung;
 use crate::short::words::Algebra;
 

@@ -5,9 +5,9 @@
 use deosil_base::Budget;
 use fastrand::Rng;
 
+use crate::board::Board;
 use crate::group::{Chain, Effort, approximately};
 use crate::perm::Perm;
-use crate::short::board::Board;
 use crate::short::rung::Rung;
 use crate::short::words::{Algebra, Word, product};
 

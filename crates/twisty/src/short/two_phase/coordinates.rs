@@ -5,10 +5,10 @@
 
 use deosil_base::Budget;
 
-use super::subgroup::states;
+use crate::board::{Board, Orbit, period, twist};
+use crate::group::glance_at_states;
 use crate::perm::{Perm, orbits, restricted};
 use crate::projection::{COORDINATES, MAX_VALUES, Projection};
-use crate::short::board::{Board, Orbit, period, twist};
 
 /// Projections that are taken together, and at most how many states they have.
 struct Part {
@@ -111,6 +111,9 @@ impl Pieces<'_> {
         let keys = self.points.iter().copied().step_by(self.orbit.twists).collect();
         let projection = Projection::new(goal, self.points.clone(), keys, label)?;
         let colouring: Vec<u16> = self.points.iter().map(|&point| projection.class(goal[point])).collect();
-        Some(Part { states: states(&self.moves, &colouring, self.budget)?, projections: vec![projection] })
+        Some(Part {
+            states: glance_at_states(&self.moves, &colouring, self.budget)?,
+            projections: vec![projection],
+        })
     }
 }

@@ -8,10 +8,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use deosil_base::Budget;
 
 use super::plan::Plan;
+use crate::board::Board;
 use crate::compile::Colouring;
 use crate::group::{Effort, Group};
 use crate::perm::inverse;
-use crate::short::board::Board;
 use crate::short::words::Algebra;
 
 /// The most goals that are taken. More shorten the solution a little, and delay the first.
@@ -41,7 +41,7 @@ impl Endings {
             return Self::default();
         }
         let mut effort = Effort::brief(budget);
-        let Ok(group) = Group::new(&board.generators(algebra), &board.goal, &mut effort) else {
+        let Ok(group) = Group::new(&algebra.generators(&board.turns), &board.goal, &mut effort) else {
             return Self::default();
         };
         let is_reached = |stickers: &&Colouring| {

@@ -5,11 +5,11 @@ use deosil_base::{Budget, Stop};
 use super::coordinates::split;
 use super::phase::{Order, Phase};
 use super::subgroup::{self, Subgroup};
+use crate::board::Board;
 use crate::compile::{self, Turns};
 use crate::kernel::Picker;
 use crate::perm::{Perm, compose, identity};
 use crate::projection::{Frame, MAX_MOVES, MAX_POINTS, Move, MoveSet, Symmetry, set_of};
-use crate::short::board::Board;
 use crate::short::rung::Rung;
 use crate::short::words::{Algebra, Word, product};
 use crate::space::Space;
@@ -145,7 +145,7 @@ fn frames(
         words.iter().map(|word| Move { perm: product(&board.turns, word), cost: word.len() as u8 }).collect()
     });
     let second_perms: Vec<Perm> = second.iter().map(|own| own.perm.clone()).collect();
-    let first_parts = split(board, &board.generators(algebra), &rung.classes, budget)?;
+    let first_parts = split(board, &algebra.generators(&board.turns), &rung.classes, budget)?;
     let second_parts = split(board, &second_perms, &Rung::finest(board).classes, budget)?;
 
     // A symmetry that moves the subgroup keeps hardly any of the coordinates.

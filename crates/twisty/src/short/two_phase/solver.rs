@@ -10,9 +10,9 @@ use super::plan::Plan;
 use super::search::{Search, Stint};
 use super::starts::views;
 use super::walk::Room;
+use crate::board::Board;
 use crate::compile::Colouring;
 use crate::short::Stage;
-use crate::short::board::Board;
 use crate::short::job::{Attempt, Wishes};
 use crate::short::words::Algebra;
 

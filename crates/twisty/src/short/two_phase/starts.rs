@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use super::endings::Endings;
 use super::plan::Plan;
+use crate::board::Board;
 use crate::perm::{compose, identity, inverse};
 use crate::projection::Values;
 use crate::short::Stage;
-use crate::short::board::Board;
 use crate::short::words::{Algebra, Word};
 
 /// The position through a symmetry and towards one of its goals, and perhaps inverted.

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 
 use deosil_base::Budget;
 
-use crate::group::{Effort, Group, approximately};
+use crate::board::Board;
+use crate::group::glance_at_states;
 use crate::perm::{Perm, compose};
-use crate::short::board::Board;
 use crate::short::rung::{Rung, merged};
 use crate::short::words::{Algebra, Word, product};
 
@@ -132,19 +132,14 @@ impl Subgroup {
 
     /// Whether both phases are small enough, and the first mostly ends in the subgroup. `None` if that is hard to tell.
     fn serves(&self, board: &Board, algebra: &Algebra, budget: &Budget) -> Option<bool> {
-        let all = board.generators(algebra);
+        let all = algebra.generators(&board.turns);
         let own: Vec<Perm> = self.words(algebra).iter().map(|word| product(&board.turns, word)).collect();
-        let bits = |moves: &[Perm], colouring: &[u16]| Some(states(moves, colouring, budget)?.log2());
+        let bits =
+            |moves: &[Perm], colouring: &[u16]| Some(glance_at_states(moves, colouring, budget)?.log2());
         let first = bits(&all, &compose(&self.rung.classes, &board.goal))?;
         let second = bits(&own, &board.goal)?;
         Some(
             first.max(second) <= MAX_PHASE_BITS && bits(&all, &board.goal)? - first - second <= MAX_LOST_BITS,
         )
     }
-}
-
-/// How many colourings `moves` make of one, unless that takes more than a glance.
-pub(super) fn states(moves: &[Perm], colouring: &[u16], budget: &Budget) -> Option<f64> {
-    let group = Group::new(moves, colouring, &mut Effort::glance(budget)).ok()?;
-    Some(approximately(&group.states()))
 }

@@ -8,7 +8,6 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::words::Algebra;
 use crate::compile::Colouring;
 use crate::perm::{Perm, compose, cycle_lengths, orbits};
 
@@ -99,13 +98,7 @@ pub(crate) struct Board {
 
 impl Board {
     /// `turns` and `goal` are in terms of stickers.
-    pub(super) fn new(algebra: &Algebra, turns: &[&Perm], goal: &[u16]) -> Self {
-        let generators: Vec<Perm> =
-            algebra.axes.iter().map(|axis| turns[usize::from(axis.turn)].clone()).collect();
-        Self::of_generators(&generators, turns, goal)
-    }
-
-    pub(crate) fn of_generators(generators: &[Perm], turns: &[&Perm], goal: &[u16]) -> Self {
+    pub(crate) fn new(generators: &[Perm], turns: &[&Perm], goal: &[u16]) -> Self {
         let points = Points::find(generators, goal);
         let mut colours = HashMap::new();
         let mut goal_colours = Colouring::new();
@@ -158,7 +151,7 @@ impl Board {
     }
 
     /// The stickers that are tied to a point.
-    pub(super) fn stickers_at(&self, point: usize) -> &[u16] {
+    pub(crate) fn stickers_at(&self, point: usize) -> &[u16] {
         &self.stickers[point]
     }
 
@@ -180,10 +173,6 @@ impl Board {
     /// The size of the puzzle, or a little more.
     pub(crate) fn goal_bits(&self) -> f64 {
         self.bits(&self.goal)
-    }
-
-    pub(super) fn generators(&self, algebra: &Algebra) -> Vec<Perm> {
-        algebra.axes.iter().map(|axis| self.turns[usize::from(axis.turn)].clone()).collect()
     }
 }
 
