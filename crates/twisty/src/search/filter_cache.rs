@@ -1,5 +1,7 @@
 //! The pruning table's filters in the cache.
 
+use std::sync::Arc;
+
 use deosil_base::{Budget, Cache, Record, Stop};
 use serde::{Deserialize, Serialize};
 
@@ -58,8 +60,10 @@ impl Probes {
     }
 
     /// Whether each is in `filter` or in a `nearer` one. A filter that lacks states would hide solutions.
-    pub(super) fn are_held(&self, filter: &Filter, nearer: &[Filter]) -> bool {
-        self.0.iter().all(|&hash| nearer.iter().chain([filter]).any(|filter| filter.view().may_hold(hash)))
+    pub(super) fn are_held(&self, filter: &Filter, nearer: &[Arc<Filter>]) -> bool {
+        self.0.iter().all(|&hash| {
+            nearer.iter().map(Arc::as_ref).chain([filter]).any(|filter| filter.view().may_hold(hash))
+        })
     }
 }
 

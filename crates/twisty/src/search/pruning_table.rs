@@ -1,5 +1,6 @@
 //! For each distance from the goals up to a radius, a filter that holds every state at just that distance.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -26,7 +27,7 @@ const TREE_MEMORY_DIVISOR: usize = 4;
 const LEAST_PROGRESS_DIVISOR: u32 = 30;
 
 pub(crate) struct PruningTable {
-    pub(super) filters: Vec<Filter>,
+    pub(super) filters: Vec<Arc<Filter>>,
     /// The tree from the goals, whose sweeps fill the filters.
     tree: Tree,
     /// A filter whose filling ran out of time. The next position goes on with it.
@@ -55,13 +56,18 @@ impl PruningTable {
             centre.view().insert_all(&[hash(&problem.space.key(goal))]);
         }
         Ok(Self {
-            filters: vec![centre.filled()],
+            filters: vec![Arc::new(centre.filled())],
             tree: Tree::new(&problem.space, goals, None, problem.tuning),
             unfinished: None,
             cached_next_states: None,
             is_full: goals.is_empty(),
             databases: Databases::default(),
         })
+    }
+
+    /// A table for another thread, which shares these filters and fills no more.
+    pub(crate) fn for_helper(&self, problem: &Problem) -> Result<Self> {
+        Ok(Self { filters: self.filters.clone(), is_full: true, ..Self::new(problem)? })
     }
 
     pub(super) fn radius(&self) -> usize {
@@ -105,7 +111,8 @@ impl PruningTable {
     /// What the filters and the tree from the goals take.
     pub(super) fn bytes(&self) -> usize {
         let unfinished = self.unfinished.iter().map(|filling| &filling.filter);
-        self.filters.iter().chain(unfinished).map(Filter::bytes).sum::<usize>() + self.tree.sphere.bytes()
+        self.filters.iter().map(Arc::as_ref).chain(unfinished).map(Filter::bytes).sum::<usize>()
+            + self.tree.sphere.bytes()
     }
 
     /// Gives up all filters but the first if they take more than `most_bytes`. Either way the table may grow again.
@@ -121,7 +128,7 @@ impl PruningTable {
 
     /// What the filters leave of `most_bytes`.
     fn free(&self, most_bytes: usize) -> usize {
-        most_bytes.saturating_sub(self.filters.iter().map(Filter::bytes).sum())
+        most_bytes.saturating_sub(self.filters.iter().map(|filter| filter.bytes()).sum())
     }
 
     /// The next filter, whole or not, if the cache has one with which the table fits in `most_bytes`.
@@ -141,7 +148,7 @@ impl PruningTable {
         if !cached.probes.are_held(&filter, &self.filters) {
             return Ok(false);
         }
-        self.filters.push(filter.filled());
+        self.filters.push(Arc::new(filter.filled()));
         self.cached_next_states = Some(next_states);
         Ok(true)
     }
@@ -181,7 +188,7 @@ impl PruningTable {
         if filling.spent >= problem.tuning.least_saved_time && has_time_to_save(bytes, budget) {
             self.save(&problem.space, cache, &mut filling);
         }
-        self.filters.push(filling.filter.filled());
+        self.filters.push(Arc::new(filling.filter.filled()));
         self.cached_next_states = None;
         Ok(())
     }

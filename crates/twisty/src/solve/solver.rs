@@ -294,7 +294,7 @@ impl<'a> Kept<'a> {
 
     fn for_helper(&self, puzzle: &HeldPuzzle<'a>) -> Option<Self> {
         let Self { problem, race, .. } = self;
-        let table = PruningTable::new(problem).ok()?;
+        let table = self.table.for_helper(problem).ok()?;
         let race = race.as_ref().and_then(|race| race.for_helper(&problem.space, problem.metric));
         Some(Self { race, ..Self::with_table(puzzle, problem.clone(), table) })
     }
