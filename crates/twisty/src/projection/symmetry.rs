@@ -8,7 +8,7 @@ const UNMAPPED: u16 = u16::MAX;
 pub(crate) struct Symmetry {
     /// What each move becomes.
     pub(super) moves: Perm,
-    points: Perm,
+    pub(crate) points: Perm,
 }
 
 impl Symmetry {
@@ -40,7 +40,7 @@ impl Symmetry {
 
     /// Whether points with equal `labels` become points with equal labels. The moves that keep the labels in place
     /// then become such moves too, which is all that a table relies on.
-    pub(super) fn keeps<Label: Eq>(&self, labels: &[Label]) -> bool {
+    pub(crate) fn keeps<Label: Eq>(&self, labels: &[Label]) -> bool {
         let image = |point: usize| &labels[usize::from(self.points[point])];
         (0..labels.len()).all(|point| {
             let first_alike = labels.iter().position(|label| *label == labels[point]).unwrap_or(point);

@@ -7,12 +7,13 @@ use fastrand::Rng;
 use super::Stage;
 use super::beam::{BeamSolver, Ending, Guidance};
 use super::board::Board;
+use super::chain::ChainSolver;
 use super::cycles::{Completion, CycleSolver};
 use super::job::{Attempt, Job, Wishes};
 use super::ladder::LadderSolver;
 use super::two_phase::TwoPhaseSolver;
 use super::words::{Algebra, Word};
-use crate::compile::Colouring;
+use crate::compile::{Colouring, symmetry};
 use crate::model::Metric;
 use crate::space::Space;
 
@@ -26,6 +27,7 @@ const CYCLES_MEMORY_DIVISOR: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
     TwoPhase,
+    Chain,
     Cycles,
     Ladder,
     Beam(Guidance),
@@ -33,8 +35,9 @@ pub(super) enum Method {
 
 impl Method {
     /// Of two that do equally well, the earlier one leads.
-    pub(super) const ALL: [Self; 6] = [
+    pub(super) const ALL: [Self; 7] = [
         Self::TwoPhase,
+        Self::Chain,
         Self::Cycles,
         Self::Ladder,
         Self::Beam(Guidance::Learned),
@@ -57,6 +60,7 @@ pub(super) struct Methods {
 struct Aimed {
     goal: usize,
     board: Board,
+    chain: ChainSolver,
     cycles: CycleSolver,
     ladders: LadderSolver,
     two_phase: TwoPhaseSolver,
@@ -76,6 +80,7 @@ impl Methods {
         if let Some(aimed) = &mut self.aimed
             && aimed.goal == goal
         {
+            aimed.chain.next_position();
             aimed.ladders.next_position();
             aimed.two_phase.next_position();
         } else if space.is_bandaged() || goal >= self.goals.len() {
@@ -85,7 +90,8 @@ impl Methods {
             let board = Board::new(&self.algebra, &turns, &self.goals[goal]);
             let two_phase = TwoPhaseSolver::new(&board, &self.goals[goal]);
             let (cycles, ladders) = (CycleSolver::default(), LadderSolver::new());
-            self.aimed = Some(Aimed { goal, board, cycles, ladders, two_phase });
+            let chain = ChainSolver::new(&board, &self.algebra);
+            self.aimed = Some(Aimed { goal, board, chain, cycles, ladders, two_phase });
         }
     }
 
@@ -96,7 +102,15 @@ impl Methods {
 
     /// Whether `method` is known not to suit the puzzle.
     pub(super) fn declines(&self, method: Method) -> bool {
-        method == Method::TwoPhase && self.aimed.as_ref().is_none_or(|aimed| aimed.two_phase.is_declined())
+        let aimed = self.aimed.as_ref();
+        match method {
+            Method::TwoPhase => aimed.is_none_or(|aimed| aimed.two_phase.is_declined()),
+            // Where two phases are enough, their exact tables do better.
+            Method::Chain => {
+                aimed.is_none_or(|aimed| aimed.chain.is_declined() || !aimed.two_phase.is_declined())
+            }
+            _ => false,
+        }
     }
 
     /// A solution that is short enough, if the two phases find one soon.
@@ -124,8 +138,8 @@ impl Methods {
         attempt: &Attempt<'_>,
         rng: &mut Rng,
     ) -> Result<Option<Vec<Stage>>, Stop> {
-        // The two phases' tables stay, so the others have only what those leave.
-        let held = self.aimed.as_ref().map_or(0, |aimed| aimed.two_phase.large_bytes());
+        // The tables of the two phases and the chain stay, so the others have only what those leave.
+        let held = self.aimed.as_ref().map_or(0, |aimed| aimed.two_phase.large_bytes() + aimed.chain.bytes());
         let budget = &attempt.budget.clone().with_memory(attempt.budget.memory().saturating_sub(held));
         let attempt = &Attempt { budget, ..*attempt };
         let mut near_misses = Vec::new();
@@ -137,12 +151,19 @@ impl Methods {
                 Some(Ending::Stalled { near_misses: words, .. }) => near_misses = words,
             }
         }
-        let Some(Aimed { board, cycles, ladders, two_phase, .. }) = &mut self.aimed else { return Ok(None) };
+        let Some(Aimed { goal, board, chain, cycles, ladders, two_phase }) = &mut self.aimed else {
+            return Ok(None);
+        };
         let Some(start) = board.encode(attempt.start) else { return Ok(None) };
         let Attempt { work, best, budget, .. } = *attempt;
         let job = Job { board, algebra: &self.algebra, start: &start, work, budget };
         match method {
             Method::TwoPhase => two_phase.solve(attempt, board, &self.algebra),
+            Method::Chain => chain.solve(job, best, || {
+                let space = attempt.finish.space;
+                let symmetries = symmetry::find(&space.layout, &space.turns, &self.goals[*goal..=*goal]);
+                symmetries.into_iter().map(|symmetry| symmetry.turns).collect()
+            }),
             // What a stalled beam leaves undone, insertions may do.
             Method::Beam(_) => {
                 let job = Job { work: work / NEAR_MISS_WORK_DIVISOR, ..job };

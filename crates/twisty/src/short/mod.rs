@@ -8,7 +8,8 @@
 //! |---|---|
 //! | `beam` | Beam search |
 //! | `two_phase` | Kociemba's algorithm, with exact tables and pre-moves |
-//! | `ladder` | A chain of subgroups, as Thistlethwaite's and Kociemba's, with a meeting in the middle for each phase |
+//! | `chain` | Thistlethwaite's algorithm, with a beam search for each phase |
+//! | `ladder` | A chain of coarser goals, with a meeting in the middle for each phase |
 //! | `cycles` | A skeleton, with commutators as insertions |
 //! | `minkwitz` | A stabiliser chain with short words, on which `cycles` falls back |
 //!
@@ -20,6 +21,7 @@
 
 mod beam;
 mod board;
+mod chain;
 mod cycles;
 mod element;
 mod job;

@@ -180,7 +180,7 @@ impl Schedule {
         let method = self.runners[at].method;
         let unproven = match method {
             Method::Beam(_) => UNPROVEN_BEAM_FRACTION,
-            Method::TwoPhase | Method::Cycles | Method::Ladder => LEADER_FRACTION,
+            Method::TwoPhase | Method::Chain | Method::Cycles | Method::Ladder => LEADER_FRACTION,
         };
         let earned = self.earned_fraction(at, |runner| runner.best).unwrap_or(unproven);
         if !has_solution {
@@ -220,8 +220,8 @@ impl Schedule {
         let is_middling = self.bits.is_some_and(|bits| bits < MIDDLING_BITS);
         match method {
             Method::Ladder | Method::Beam(Guidance::Learned) if is_middling => TRIAL_FRACTION,
-            Method::TwoPhase | Method::Cycles | Method::Ladder | Method::Beam(Guidance::Learned) => fraction,
-            Method::Beam(_) => fraction * PLAIN_BEAM_TRIAL,
+            Method::Beam(Guidance::WrongPieces | Guidance::Distances) => fraction * PLAIN_BEAM_TRIAL,
+            _ => fraction,
         }
     }
 }

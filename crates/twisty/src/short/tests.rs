@@ -57,7 +57,7 @@ impl Case {
         assert_eq!(replay.fault, None);
     }
 
-    fn job<'a>(&'a self, work: f64, budget: &'a Budget) -> Job<'a> {
+    pub(super) fn job<'a>(&'a self, work: f64, budget: &'a Budget) -> Job<'a> {
         Job { board: &self.board, algebra: &self.algebra, start: &self.start, work, budget }
     }
 
