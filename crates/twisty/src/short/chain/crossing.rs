@@ -23,13 +23,13 @@ const LISTED_DEPTHS: u8 = 4;
 /// where most ways fail a law.
 const WAY_STEPS: usize = 4;
 /// The work of a node of a beam: once, and for each move and table.
-const NODE_WORK: f64 = 300.0;
-const SCORE_WORK: f64 = 3.5;
+const NODE_WORK: f64 = 400.0;
+const SCORE_WORK: f64 = 5.0;
 /// The work of a step on a way: once, and for each move and coordinate.
-const STEP_WORK: f64 = 250.0;
-const KEY_WORK: f64 = 2.0;
+const STEP_WORK: f64 = 350.0;
+const KEY_WORK: f64 = 3.0;
 /// The work for each point of a candidate, or of a state at the end of a way.
-const POINT_WORK: f64 = 7.0;
+const POINT_WORK: f64 = 10.0;
 
 /// How a state came into a subgroup.
 pub(super) struct Arrival {

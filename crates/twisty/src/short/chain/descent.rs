@@ -12,10 +12,10 @@ use crate::short::words::{Algebra, Word};
 
 /// The last phase's beam is so many times as wide, since no later phase makes up for what it misses.
 const LAST_WIDENING: usize = 4;
-/// A phase with no arrival is tried again with a beam so many times as wide, until all lanes together have
-/// had the second. With more, a chain that will never serve is given up later.
+/// A phase with no arrival is tried again with a beam so many times as wide, unless it has failed at the
+/// second. With more, a chain that will never serve is given up later.
 const RETRY_WIDENING: usize = 4;
-const WIDEST_RETRY: usize = 1 << 15;
+const HOPELESS_WIDTH: usize = 1 << 14;
 /// The bytes for each place in a beam: for each depth, each coordinate and each point, and for all else.
 const DEPTH_BYTES: usize = 6;
 const COORDINATE_BYTES: usize = 16;
@@ -45,7 +45,8 @@ pub(super) fn descend(phases: &[&Phase], all: &[Move], job: Job<'_>, width: usiz
         let next = phases.get(at + 1).copied();
         let widening = if next.is_none() { LAST_WIDENING } else { 1 };
         let widest = widest(phase, job.board.points(), job.budget);
-        let mut crossing = Crossing { phase, next, from: &trail[at], width: widest.min(widening * width) };
+        let mut crossing =
+            Crossing { phase, next, from: &trail[at], width: widest.min(width.saturating_mul(widening)) };
         let arrivals = loop {
             let (arrivals, work) = crossing.run(job.budget)?;
             all_work += work;
@@ -53,7 +54,7 @@ pub(super) fn descend(phases: &[&Phase], all: &[Move], job: Job<'_>, width: usiz
                 price += work * widening as f64 / crossing.width as f64;
                 break arrivals;
             }
-            if crossing.width >= widest.min(WIDEST_RETRY / job.budget.threads()) {
+            if crossing.width >= widest.min(HOPELESS_WIDTH) {
                 return Ok(Outcome::Stuck { phase: at, work: all_work });
             }
             crossing.width = widest.min(RETRY_WIDENING * crossing.width);

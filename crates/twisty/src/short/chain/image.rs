@@ -33,7 +33,11 @@ impl Image {
         };
         let identity =
             Self { points: bytes(0..board.points()), origins: bytes(0..all.len()), is_inverse: false };
-        std::iter::once(identity).chain(turn_images.into_iter().filter_map(realise)).collect()
+        // If two moves do the same, the powers of an axis may not become those of one other.
+        let do_moves_differ =
+            (0..all.len()).all(|at| all[..at].iter().all(|other| other.carry != all[at].carry));
+        let others = turn_images.into_iter().filter(|_| do_moves_differ).filter_map(realise);
+        std::iter::once(identity).chain(others).collect()
     }
 
     /// Those of `symmetries` that keep the `upper` subgroup, one for each that they can put in the place of the

@@ -7,7 +7,8 @@ use super::coordinate::Coordinate;
 use super::features::{Feature, Features};
 use super::keys::{NOISE, scatter};
 
-/// Tables are added until each feature is in so many, or there are the second. More guide better, and slow each node.
+/// Tables are added until each feature is in so many, or they reach the second number. More guide better, and slow
+/// each node.
 const USES: usize = 3;
 const MOST_TABLES: usize = 12;
 /// The most values of a coordinate that several features share. More waste fewer entries, and slow each move.
@@ -70,17 +71,17 @@ fn place(feature: Feature, parts: &mut Vec<Feature>, features: &mut Features<'_>
             parts.iter_mut().rfind(|part| class(part) == class(&feature))
     {
         let before = len(features, *coordinate);
-        if before * own <= MOST_SAVING * MOST_SHARED_VALUES
-            && size * own <= MOST_SAVING * entries
+        if before.saturating_mul(own) <= MOST_SAVING * MOST_SHARED_VALUES
+            && size.saturating_mul(own) <= MOST_SAVING * entries
             && let Some(shared) = features.coordinate_of([&others[..], sets].concat(), MOST_SHARED_VALUES)
-            && size / before * len(features, shared) <= entries
+            && (size / before).saturating_mul(len(features, shared)) <= entries
         {
             *coordinate = shared;
             others.extend_from_slice(sets);
             return true;
         }
     }
-    let fits = parts.is_empty() || size * own <= entries;
+    let fits = parts.is_empty() || size.saturating_mul(own) <= entries;
     if fits {
         parts.push(feature);
     }

@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 
-/// A chain is taken to be complete once so many random elements in a row have sifted. Each halves the risk that it is not.
+/// A chain is taken to be complete once so many random elements in a row have sifted. Each halves the risk.
 const SURE_SIFTS: usize = 14;
 /// Random elements are products in a pool of at least this size, after so many steps for each of its members.
 const POOL: usize = 8;

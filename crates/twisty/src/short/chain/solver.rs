@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use deosil_base::{Budget, Stop};
+use deosil_base::Stop;
 use parking_lot::Mutex;
 
 use super::descent::{Outcome, descend};
@@ -43,6 +43,7 @@ const BUILDING_BYTES: usize = 32 << 20;
 /// What serves every position with one goal.
 pub(in crate::short) struct ChainSolver {
     chain: Option<Chain>,
+    /// The work that has failed before the first solution.
     wasted: f64,
     /// The work of a descent for each place in its beams, once there has been a solution.
     price: Option<f64>,

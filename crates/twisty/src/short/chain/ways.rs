@@ -88,8 +88,8 @@ impl<'a, Visit: FnMut(&Start, &[u8]) -> ControlFlow<()>> Ways<'a, Visit> {
         ControlFlow::Continue(())
     }
 
-    /// From the last coordinates in `values`. The `barred` moves would give ways that differ from others only in the order
-    /// of moves that commute.
+    /// From the last coordinates in `values`. The `barred` moves would give ways that differ from others only in
+    /// the order of moves that commute.
     fn walk_back(&mut self, key: u64, depth: u8, mut barred: MoveSet) -> ControlFlow<()> {
         let phase = self.phase;
         self.step()?;
