@@ -12,10 +12,8 @@ use crate::short::words::{Algebra, Word};
 
 /// The last phase's beam is so many times as wide, since no later phase makes up for what it misses.
 const LAST_WIDENING: usize = 4;
-/// A phase with no arrival is tried again with a beam so many times as wide, unless it has failed at the
-/// second. With more, a chain that will never serve is given up later.
+/// A phase with no arrival is tried again with a beam so many times as wide. With less, more tries are lost.
 const RETRY_WIDENING: usize = 4;
-const HOPELESS_WIDTH: usize = 1 << 14;
 /// The bytes for each place in a beam: for each depth, each coordinate and each point, and for all else.
 const DEPTH_BYTES: usize = 6;
 const COORDINATE_BYTES: usize = 16;
@@ -36,8 +34,14 @@ struct Part {
     is_inverse: bool,
 }
 
-/// `all` are the moves of the first phase.
-pub(super) fn descend(phases: &[&Phase], all: &[Move], job: Job<'_>, width: usize) -> Result<Outcome, Stop> {
+/// `all` are the moves of the first phase. A phase is given up once it has failed with a beam of the `hopeless` width.
+pub(super) fn descend(
+    phases: &[&Phase],
+    all: &[Move],
+    job: Job<'_>,
+    width: usize,
+    hopeless: usize,
+) -> Result<Outcome, Stop> {
     let places = places(job.start, &job.board.goal);
     let mut trail = vec![vec![Arrival { source: 0, moves: Box::default(), length: 0, places }]];
     let (mut price, mut all_work) = (0.0, 0.0);
@@ -54,7 +58,7 @@ pub(super) fn descend(phases: &[&Phase], all: &[Move], job: Job<'_>, width: usiz
                 price += work * widening as f64 / crossing.width as f64;
                 break arrivals;
             }
-            if crossing.width >= widest.min(HOPELESS_WIDTH) {
+            if crossing.width >= widest.min(hopeless) {
                 return Ok(Outcome::Stuck { phase: at, work: all_work });
             }
             crossing.width = widest.min(RETRY_WIDENING * crossing.width);

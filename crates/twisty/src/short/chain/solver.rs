@@ -30,10 +30,13 @@ const FIRST_TIME_PART: f64 = 0.6;
 const LEAST_BUILDING_TIME: Duration = Duration::from_millis(300);
 /// A puzzle is declined once chains have wasted so much work before any solution. Each failure counts the second
 /// beside its search, for its tables. With more, a puzzle that no chain suits loses more time.
-const HOPELESS_WORK: f64 = 2e9;
-const FAILURE_WORK: f64 = 6e8;
+const HOPELESS_WORK: f64 = 1e9;
+const FAILURE_WORK: f64 = 3e8;
 /// Narrower beams lose their way too often.
 const LEAST_WIDTH: usize = 2048;
+/// A phase is given up when it fails at this width, before the first solution and after. With more, a chain that will
+/// never serve takes more from the other methods.
+const HOPELESS_WIDTHS: [usize; 2] = [1 << 13, 1 << 15];
 /// A position is searched again only with beams so many times as wide. With less, the solution is seldom shorter.
 const LEAST_WIDENING: f64 = 1.3;
 /// About the most that a phase holds, and that building one takes beside.
@@ -139,7 +142,8 @@ impl ChainSolver {
             let phases: Vec<&Phase> = chain.phases().collect();
             let held: usize = phases.iter().map(|phase| phase.bytes()).sum();
             let budget = &job.budget.clone().with_memory(job.budget.memory().saturating_sub(held));
-            match descend(&phases, &chain.moves, Job { budget, ..job }, self.width)? {
+            let hopeless = HOPELESS_WIDTHS[usize::from(self.price.is_some())];
+            match descend(&phases, &chain.moves, Job { budget, ..job }, self.width, hopeless)? {
                 Outcome::Solved { stages, price } => {
                     self.price = Some(price.max(1.0));
                     return Ok(Some(stages));

@@ -106,7 +106,7 @@ fn a_descent_that_arrives_solves_the_position() {
     let (mut solved, mut stuck) = (0, 0);
     random_chains(|case, all, phases, rng| {
         let budget = Budget::default().with_threads(rng.usize(1..=3));
-        match descend(phases, all, case.job(0.0, &budget), 256).unwrap() {
+        match descend(phases, all, case.job(0.0, &budget), 256, 4096).unwrap() {
             Outcome::Solved { stages, .. } => {
                 case.assert_solved_by(&word(stages));
                 solved += 1;
