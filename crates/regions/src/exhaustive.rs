@@ -3,6 +3,8 @@
 //! A part grows from one cell: each cell on its border is first taken, and then barred, so every connected set
 //! comes up once. The pieces that it leaves must be large enough for the other parts.
 
+mod borders;
+
 use deosil_base::Budget;
 use foldhash::HashMap;
 
@@ -10,6 +12,8 @@ use crate::model::{Bits, Bounds, GoOn, Incumbent, NONE, Problem};
 
 /// It trades a prompt stop against reading the clock.
 const STEPS_A_CHECK: u64 = 256;
+/// About the nanoseconds from one look at `go_on` to the next.
+pub(crate) const WORK_A_CHECK: f64 = 60.0 * STEPS_A_CHECK as f64;
 /// The most memory for remembered bounds, over all threads. More prune further, and take longer to free after a stop.
 const MOST_TABLE_BYTES: usize = 1 << 30;
 /// What an entry of that table takes besides its key's contents.
@@ -21,7 +25,8 @@ const HEADROOM: usize = 8;
 pub(crate) enum Goal {
     /// The first division will do.
     Any,
-    LeastCut,
+    /// The least cut, if it is at most so much. Runs with all indices of one count see every division together.
+    LeastCut { most: u64, index: usize, count: usize },
 }
 
 /// Its sets are as narrow as the map allows.
@@ -67,6 +72,16 @@ struct Run<'a> {
     go_on: GoOn<'a>,
 }
 
+impl Run<'_> {
+    /// Only a cut below this is of interest.
+    fn bar(&self) -> u64 {
+        match self.goal {
+            Goal::Any => self.best.cut(),
+            Goal::LeastCut { most, .. } => self.best.cut().min(most.saturating_add(1)),
+        }
+    }
+}
+
 /// The steps or the time have run out, or the goal is met.
 struct Halt;
 
@@ -100,6 +115,12 @@ struct Growth<const W: usize> {
     weight: u64,
     /// Of the earlier parts, and between `cells` and `barred`.
     cut: u64,
+}
+
+impl<const W: usize> Growth<W> {
+    fn new(barred: Bits<W>, cut: u64) -> Self {
+        Self { cells: Bits::EMPTY, border: Bits::EMPTY, barred, weight: 0, cut }
+    }
 }
 
 /// What a growing part leaves to the others.
@@ -164,27 +185,42 @@ impl<'a, const W: usize> Search<'a, W> {
         }
         let key = (free, left);
         let is_beaten =
-            self.lower_bounds.get(&key).is_some_and(|bound| bound.saturating_add(cut) >= run.best.cut());
+            self.lower_bounds.get(&key).is_some_and(|bound| bound.saturating_add(cut) >= run.bar());
         if is_beaten || parts_left == 0 || (free.len() as usize) < parts_left {
             return Ok(());
         }
-        let Some(stage) = self.stage(free, parts_left) else { return Ok(()) };
-        let Some(root) = self.root(&stage) else { return Ok(()) };
-        let barred = match stage.kind {
-            Some(kind) => (self.pinned & free) - self.kinds[kind].pins,
-            None => Bits::EMPTY,
-        };
-        let nothing = Growth { cells: Bits::EMPTY, border: Bits::EMPTY, barred, weight: 0, cut };
-        self.grow(&stage, nothing, root, run)?;
-        if self.lower_bounds.len() < self.max_lower_bounds {
-            let best = run.best.cut();
+        if parts_left > 1 && run.goal != Goal::Any {
+            self.place_short_border(free, parts_left, cut, run)?;
+        } else {
+            self.place_at_root(free, parts_left, cut, run)?;
+        }
+        // Of the whole map, a run may have seen only its share.
+        if self.lower_bounds.len() < self.max_lower_bounds && parts_left < self.problem.parts() {
+            let best = run.bar();
             self.lower_bounds.insert(key, if best == u64::MAX { best } else { best.saturating_sub(cut) });
         }
         Ok(())
     }
 
+    /// Tries every part that holds one cell. Pinned parts go first.
+    fn place_at_root(
+        &mut self,
+        free: Bits<W>,
+        parts_left: usize,
+        cut: u64,
+        run: &Run<'_>,
+    ) -> Result<(), Halt> {
+        let kind = self.kinds.iter().position(|kind| kind.pins.meets(free));
+        let Some(stage) = self.stage(free, parts_left, kind) else { return Ok(()) };
+        let (root, barred) = match kind.map(|kind| self.kinds[kind].pins) {
+            Some(pins) => (pins.first(), (self.pinned & free) - pins),
+            None => (self.root(free), Bits::EMPTY),
+        };
+        root.map_or(Ok(()), |root| self.grow(&stage, Growth::new(barred, cut), root, run))
+    }
+
     /// `None` if the unplaced parts cannot weigh as much as `free` together.
-    fn stage(&self, free: Bits<W>, parts_left: usize) -> Option<Stage<W>> {
+    fn stage(&self, free: Bits<W>, parts_left: usize, kind: Option<usize>) -> Option<Stage<W>> {
         let mut together = Bounds::default();
         let mut extremes = Bounds { least: u64::MAX, most: 0 };
         for kind in self.kinds.iter().filter(|kind| !kind.unplaced.is_empty()) {
@@ -192,25 +228,33 @@ impl<'a, const W: usize> Search<'a, W> {
             extremes.least = extremes.least.min(kind.bounds.least);
             extremes.most = extremes.most.max(kind.bounds.most);
         }
-        if together.miss(self.weight(free)) > 0 {
+        let weight = self.weight(free);
+        if together.miss(weight) > 0 {
             return None;
         }
-        // Pinned parts go first.
-        let kind = self.kinds.iter().position(|kind| kind.pins.meets(free));
-        let own = kind.map_or(extremes, |kind| self.kinds[kind].bounds);
+        let others = Bounds::default().plus(extremes, parts_left - 1);
+        let mut own = kind.map_or(extremes, |kind| self.kinds[kind].bounds);
+        own.least = own.least.max(weight.saturating_sub(others.most));
+        own.most = own.most.min(weight.saturating_sub(others.least));
         Some(Stage { free, parts_left, own, least_of_any: extremes.least, kind })
     }
 
-    /// The cell that the next part grows from: a pin, or else the heaviest, and of those the one with the fewest free
-    /// neighbours. Such a cell is in the fewest possible parts.
-    fn root(&self, stage: &Stage<W>) -> Option<usize> {
-        if let Some(kind) = stage.kind {
-            return self.kinds[kind].pins.first();
-        }
-        stage.free.cells().min_by_key(|&cell| {
+    /// The heaviest of some cells, and of those the one with the fewest neighbours among them. Such a cell is in the
+    /// fewest possible parts.
+    fn root(&self, cells: Bits<W>) -> Option<usize> {
+        cells.cells().min_by_key(|&cell| {
             let weight = self.problem.graph.weight(cell as u32);
-            (std::cmp::Reverse(weight), (self.around[cell] & stage.free).len())
+            (std::cmp::Reverse(weight), (self.around[cell] & cells).len())
         })
+    }
+
+    #[inline]
+    fn step(&mut self, run: &Run<'_>) -> Result<(), Halt> {
+        self.steps += 1;
+        if self.steps > run.last_step || (self.steps.is_multiple_of(STEPS_A_CHECK) && !(run.go_on)()) {
+            return Err(Halt);
+        }
+        Ok(())
     }
 
     /// Tries every part that holds `cell` besides those of `growth`.
@@ -221,15 +265,12 @@ impl<'a, const W: usize> Search<'a, W> {
         cell: usize,
         run: &Run<'_>,
     ) -> Result<(), Halt> {
-        self.steps += 1;
-        if self.steps > run.last_step || (self.steps.is_multiple_of(STEPS_A_CHECK) && !(run.go_on)()) {
-            return Err(Halt);
-        }
+        self.step(run)?;
         growth.cells = growth.cells.toggled(cell);
         growth.border = ((growth.border | self.around[cell]) & stage.free) - growth.cells - growth.barred;
         growth.weight += self.problem.graph.weight(cell as u32);
         growth.cut += self.cost(cell, growth.barred);
-        if growth.weight > stage.own.most || growth.cut >= run.best.cut() {
+        if growth.weight > stage.own.most || growth.cut >= run.bar() {
             return Ok(());
         }
         let rest = self.survey(stage, &growth);
@@ -237,10 +278,11 @@ impl<'a, const W: usize> Search<'a, W> {
             return Ok(());
         }
         if rest == Rest::Usable && growth.weight >= stage.own.least {
-            self.close(stage, &growth, run)?;
+            let border: u64 = growth.border.cells().map(|cell| self.cost(cell, growth.cells)).sum();
+            self.close(stage, &Growth { cut: growth.cut + border, ..growth }, run)?;
         }
         while let Some(next) = growth.border.first()
-            && growth.cut < run.best.cut()
+            && growth.cut < run.bar()
         {
             self.grow(stage, growth, next, run)?;
             growth.border = growth.border.toggled(next);
@@ -250,12 +292,12 @@ impl<'a, const W: usize> Search<'a, W> {
         Ok(())
     }
 
-    /// Makes the cells a part of each kind that they fit, and divides the rest.
+    /// Makes the cells a part of each kind that they fit, and divides the rest. The cut counts all of their border.
     fn close(&mut self, stage: &Stage<W>, growth: &Growth<W>, run: &Run<'_>) -> Result<(), Halt> {
-        let cut = growth.cut + growth.border.cells().map(|cell| self.cost(cell, growth.cells)).sum::<u64>();
+        let cut = growth.cut;
         for at in stage.kind.map_or(0..self.kinds.len(), |kind| kind..kind + 1) {
             let kind = &mut self.kinds[at];
-            if cut < run.best.cut()
+            if cut < run.bar()
                 && kind.bounds.miss(growth.weight) == 0
                 && kind.pins == self.pinned & growth.cells
                 && let Some(part) = kind.unplaced.pop()

@@ -27,6 +27,7 @@ mod formats;
 mod islands;
 mod model;
 mod proofs;
+mod prove;
 mod solve;
 #[cfg(test)]
 mod tests;

@@ -13,10 +13,11 @@ use fastrand::Rng;
 
 use crate::build::{Builder, snake};
 use crate::check::verify;
-use crate::compact::{self, Breeder};
+use crate::compact::{self, Breeder, LeastCut};
 use crate::exhaustive::{Exhaustive, Goal};
 use crate::model::{GoOn, Incumbent, Map, Problem, Request};
 use crate::proofs::{self, Pairing};
+use crate::prove::plain_bound;
 
 /// The time for a budget that sets none, since a search might never end.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -41,12 +42,15 @@ pub struct Division {
     pub reason: Option<String>,
     /// What ended the search if the status is `Unknown`, or the shortening of the cut if it is `Found`.
     pub stop: Option<Stop>,
+    /// If the cut was to be least and there is a division: no division cuts less. It counts the weights of edges that
+    /// have them, and equals the cut if the status is `Exact`.
+    pub lower_bound: Option<u64>,
 }
 
 enum Verdict {
     Divided(Vec<u32>),
-    /// A division whose cut was to be least, and is not proved so.
-    Unproved(Vec<u32>, Stop),
+    /// A division whose cut was to be least.
+    Compact(LeastCut),
     Impossible(String),
     Stopped(Stop),
 }
@@ -81,16 +85,22 @@ pub fn solve(map: &Map, request: &Request, budget: &Budget) -> Result<Division> 
         let problem = Problem::new(&map.graph, request.bounds(map)?, &request.pins);
         decide(map, &problem, request.is_compact, &budget)
     };
-    let checked = |status, parts: Vec<u32>, stop| -> Result<Division> {
+    let checked = |parts: Vec<u32>, stop: Option<Stop>, lower_bound| -> Result<Division> {
         let assignment: Vec<usize> = parts.into_iter().map(|part| part as usize).collect();
         assert_eq!(verify(map, request, &assignment)?.faults, [], "a division failed its check");
-        Ok(Division { status, assignment, reason: None, stop })
+        let status = if stop.is_some() { Status::Found } else { Status::Exact };
+        Ok(Division { status, assignment, reason: None, stop, lower_bound })
     };
-    let without =
-        |status, reason, stop| Division { status, assignment: Vec::new(), reason: Some(reason), stop };
+    let without = |status, reason, stop| Division {
+        status,
+        assignment: Vec::new(),
+        reason: Some(reason),
+        stop,
+        lower_bound: None,
+    };
     match verdict {
-        Verdict::Divided(parts) => checked(Status::Exact, parts, None),
-        Verdict::Unproved(parts, stop) => checked(Status::Found, parts, Some(stop)),
+        Verdict::Divided(parts) => checked(parts, None, None),
+        Verdict::Compact(LeastCut { parts, lower_bound, stop }) => checked(parts, stop, Some(lower_bound)),
         Verdict::Impossible(reason) => Ok(without(Status::Impossible, reason, None)),
         Verdict::Stopped(stop) => Ok(without(Status::Unknown, stop.to_string(), Some(stop))),
     }
@@ -102,13 +112,10 @@ fn decide(map: &Map, problem: &Problem<'_>, is_compact: bool, budget: &Budget) -
     }
     match any_division(map, problem, budget) {
         Verdict::Divided(parts) if is_compact => {
-            let Some(budget) = fitted(budget, map.cells(), COMPACT_BYTES_A_CELL) else {
-                return Verdict::Unproved(parts, Stop::Memory);
-            };
-            match compact::least_cut(problem, parts, &budget) {
-                (parts, None) => Verdict::Divided(parts),
-                (parts, Some(stop)) => Verdict::Unproved(parts, stop),
-            }
+            Verdict::Compact(match fitted(budget, map.cells(), COMPACT_BYTES_A_CELL) {
+                Some(budget) => compact::least_cut(problem, parts, &budget),
+                None => LeastCut { parts, lower_bound: plain_bound(problem), stop: Some(Stop::Memory) },
+            })
         }
         verdict => verdict,
     }

@@ -17,26 +17,26 @@ use crate::proofs::{Pairing, obstacle, pair_up};
 use crate::solve::solve;
 
 /// More cases can be tried with DEOSIL_TEST_SEED.
-fn rng() -> Rng {
+pub(crate) fn rng() -> Rng {
     Rng::with_seed(std::env::var("DEOSIL_TEST_SEED").map_or(1, |seed| seed.parse().unwrap()))
 }
 
-fn budget() -> Budget {
+pub(crate) fn budget() -> Budget {
     Budget::default().with_threads(1).with_time(Duration::from_secs(600))
 }
 
-fn random_graph(cells: usize, weights: Vec<u64>, rng: &mut Rng) -> Map {
+pub(crate) fn random_graph(cells: usize, weights: Vec<u64>, rng: &mut Rng) -> Map {
     let edges: Vec<_> =
         (0..rng.usize(cells - 1..=2 * cells)).map(|_| (rng.usize(..cells), rng.usize(..cells))).collect();
     Map::graph(weights, &edges).unwrap()
 }
 
-fn random_grid(width: usize, height: usize, holes: f64, rng: &mut Rng) -> Map {
+pub(crate) fn random_grid(width: usize, height: usize, holes: f64, rng: &mut Rng) -> Map {
     let land: Vec<bool> = (0..width * height).map(|at| at == 0 || rng.f64() >= holes).collect();
     Map::grid(width, height, |x, y| land[y * width + x]).unwrap()
 }
 
-fn random_case(rng: &mut Rng) -> (Map, Request) {
+pub(crate) fn random_case(rng: &mut Rng) -> (Map, Request) {
     let cells = rng.usize(2..=8);
     let weights: Vec<u64> = (0..cells).map(|_| rng.u64(..5)).collect();
     let map = match rng.u32(..4) {
@@ -72,17 +72,17 @@ fn random_case(rng: &mut Rng) -> (Map, Request) {
     (map, request)
 }
 
-fn cut_if_valid(map: &Map, request: &Request, assignment: &[usize]) -> Option<u64> {
+pub(crate) fn cut_if_valid(map: &Map, request: &Request, assignment: &[usize]) -> Option<u64> {
     let report = verify(map, request, assignment).unwrap();
     report.faults.is_empty().then_some(report.cut_weight.unwrap_or(report.cut as u64))
 }
 
-fn widened(parts: Vec<u32>) -> Vec<usize> {
+pub(crate) fn widened(parts: Vec<u32>) -> Vec<usize> {
     parts.into_iter().map(|part| part as usize).collect()
 }
 
 /// The least cut among all assignments.
-fn plain_least_cut(map: &Map, request: &Request) -> Option<u64> {
+pub(crate) fn plain_least_cut(map: &Map, request: &Request) -> Option<u64> {
     let (parts, bounds) = (request.parts(), request.bounds(map).unwrap());
     let assignments = (0..parts.pow(map.cells() as u32)).map(|number| {
         (0..map.cells()).map(|cell| number / parts.pow(cell as u32) % parts).collect::<Vec<_>>()
@@ -111,10 +111,16 @@ fn every_method_agrees_with_trying_all_assignments() {
             "{map:?} {request:?}"
         );
         assert_eq!(cut_if_valid(&map, &request, &division.assignment), least, "{map:?} {request:?}");
+        assert_eq!(division.lower_bound, least);
 
         let problem = Problem::new(&map.graph, request.bounds(&map).unwrap(), &request.pins);
         let best = Incumbent::default();
-        assert!(Exhaustive::new(&problem, &budget()).unwrap().run(&best, Goal::LeastCut, u64::MAX, &|| true));
+        assert!(Exhaustive::new(&problem, &budget()).unwrap().run(
+            &best,
+            Goal::LeastCut { most: u64::MAX, index: 0, count: 1 },
+            u64::MAX,
+            &|| true
+        ));
         assert_eq!(
             best.into_parts().map(|parts| cut_if_valid(&map, &request, &widened(parts)).unwrap()),
             least

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use deosil_base::wording::counted;
+use deosil_base::wording::{counted, grouped};
 use deosil_base::{Error, Result, Status, Stop};
 use deosil_regions::{Assignment, Format, Map, Request, letter, verify};
 use serde::Serialize;
@@ -45,6 +45,8 @@ pub struct SolveReport {
     /// The cut and the parts, if there is a division.
     #[serde(flatten)]
     pub measures: Option<Measures>,
+    /// If the division was to be compact: none cuts less. It bounds `cut_weight` if there is one, and else `cut`.
+    pub lower_bound: Option<u64>,
     /// The part of each cell, from 0.
     pub assignment: Option<Vec<usize>>,
     /// Why there is no division, in words.
@@ -54,8 +56,6 @@ pub struct SolveReport {
     pub stop: Option<Stop>,
     #[serde(skip)]
     map: Opaque<Arc<Map>>,
-    #[serde(skip)]
-    is_compact: bool,
     #[serde(skip)]
     has_output: bool,
 }
@@ -112,11 +112,11 @@ impl SolveRequest {
         let mut report = SolveReport {
             status: division.status,
             measures: None,
+            lower_bound: division.lower_bound,
             assignment: None,
             reason: division.reason,
             stop: division.stop,
             map: Opaque(map.clone()),
-            is_compact: self.compact,
             has_output: !outputs.is_empty(),
         };
         if report.reason.is_some() {
@@ -184,10 +184,10 @@ impl SolveReport {
     }
 
     fn division_text(&self, measures: &Measures, assignment: &[usize]) -> String {
-        let claim = match self.status {
-            _ if !self.is_compact => "",
-            Status::Exact => ", proved least",
-            _ => ", not proved least",
+        let claim = match self.lower_bound {
+            None => String::new(),
+            Some(_) if self.status == Status::Exact => ", proved least".to_owned(),
+            Some(bound) => format!(", not proved least. Any division cuts at least {}", grouped(bound)),
         };
         let parts = measures.parts.len();
         let mut text = format!(

@@ -56,6 +56,9 @@ const CLUSTERS_A_PART: [f64; 2] = [8.0, 40.0];
 const TRIES_TIMES_CELLS: usize = 30_000_000;
 const LEAST_TRIES: usize = 64;
 const MOST_TRIES: usize = 2000;
+/// About the nanoseconds that a child takes for each try at each cut edge, and for coarsening each cell.
+const WORK_A_TRY: f64 = 100.0;
+const WORK_A_CELL: f64 = 500.0;
 
 #[derive(Clone, Copy)]
 enum Origin {
@@ -87,6 +90,18 @@ impl Ranges {
 
 fn log_uniform([low, high]: [f64; 2], rng: &mut Rng) -> f64 {
     low * (high / low).powf(rng.f64())
+}
+
+fn tries(problem: &Problem<'_>) -> usize {
+    (TRIES_TIMES_CELLS / problem.graph.cells()).clamp(LEAST_TRIES, MOST_TRIES)
+}
+
+/// About the nanoseconds that one child takes, if divisions have about this cut.
+pub(super) fn child_work(problem: &Problem<'_>, cut: u64) -> f64 {
+    let graph = problem.graph;
+    let cut_edges =
+        if graph.has_costs() { ((graph.cells() * problem.parts()) as f64).sqrt() } else { cut as f64 };
+    (cut_edges + 1.0) * tries(problem) as f64 * WORK_A_TRY + graph.cells() as f64 * WORK_A_CELL
 }
 
 /// One thread's means of finding good divisions.
@@ -169,7 +184,7 @@ impl<'a> Breeder<'a> {
         go_on: GoOn<'_>,
     ) -> Option<Vec<u32>> {
         let problem = self.problem;
-        let tries = (TRIES_TIMES_CELLS / problem.graph.cells()).clamp(LEAST_TRIES, MOST_TRIES);
+        let tries = tries(problem);
         let mut schedule = USUAL.draw(tries, rng);
         let fewest_clusters = (problem.parts() as f64 * log_uniform(CLUSTERS_A_PART, rng)) as usize;
         // Half of the children serve the pool.
