@@ -26,10 +26,11 @@ const LAKE =
   "..########....\n.###########..\n####....#####.\n###......#####\n####....######\n.#############\n...######..###";
 const MAX_SIDE = 40;
 
-/** @param {{ status: string, reason?: string, cut: number, parts: { cells: number, weight: number, deviation: number }[] }} answer @param {Record<string, string>} files @param {boolean} isCompact */
-function division({ status, reason, cut, parts }, files, isCompact) {
+/** @param {{ status: string, reason?: string, cut: number, lower_bound?: number, parts: { cells: number, weight: number, deviation: number }[] }} answer @param {Record<string, string>} files @param {boolean} isCompact */
+function division({ status, reason, cut, lower_bound: bound = 0, parts }, files, isCompact) {
   if (reason) return [verdict(status, reason)];
-  const claim = isCompact ? (status === "exact" ? ", which is the least" : ", not proved least") : "";
+  const unproved = `, not proved least. Any division cuts at least ${grouped(bound)}`;
+  const claim = isCompact ? (status === "exact" ? ", which is the least" : unproved) : "";
   const rows = parts
     .slice(0, 200)
     .map(({ cells, weight, deviation }, part) => [

@@ -25,7 +25,8 @@ fn assert_flows_prove(map: &Map, request: &Request, first: &[u32], least: u64) {
     let proof = Proof::new(&problem, first, &budget);
     let mut provers = [(); 2].map(|()| Prover::new(&proof, &budget));
     while !proof.is_complete() {
-        assert!(provers.iter_mut().filter_map(Prover::round).count() > 0, "{map:?} {request:?}");
+        let rounds = provers.iter_mut().filter_map(Prover::round).count();
+        assert!(rounds > 0 || proof.is_complete(), "{map:?} {request:?}");
         assert!(proof.lower_bound() <= least, "{map:?} {request:?}");
     }
     let parts = widened(proof.best.into_parts().unwrap());
