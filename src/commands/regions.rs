@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use deosil::regions::{CheckRequest, CountRequest, MapChoice, Sizes, SolveRequest, Tolerance, Wanted};
+use deosil::regions::{
+    CheckRequest, CountRequest, Decimal, MapChoice, Sizes, SolveRequest, Tolerance, Wanted,
+};
 use deosil::{Input, Result};
 
 use crate::session::Session;
@@ -12,7 +14,8 @@ use crate::session::Session;
 pub(crate) enum Verb {
     /// Divide a map into connected parts, or prove that it cannot be done
     #[command(after_help = "Examples:\n  deosil regions solve examples/lake.txt --sizes 18,20,30\n  \
-        deosil regions solve examples/towns.json --parts 3 --weight people --tolerance 5% --compact")]
+        deosil regions solve examples/towns.json --parts 3 --weight people --tolerance 5% --compact\n  \
+        deosil regions solve examples/coast.geojson --from examples/coast.csv --weight sales --tolerance 5% --join-islands")]
     Solve(Solve),
     /// Count the divisions into connected parts of equal size
     #[command(after_help = "Example:\n  deosil regions count 6x6 --parts 6")]
@@ -37,14 +40,21 @@ impl Verb {
 
 #[derive(Args)]
 struct MapArgs {
-    /// WxH, a text map of # and ., a PNG mask, a networkx or GerryChain JSON graph, or a METIS graph
+    /// WxH, a text map of # and ., a PNG mask, GeoJSON, a shapefile, a CSV table of edges, or a networkx, GerryChain,
+    /// METIS or GAL graph
     map: PathBuf,
-    /// The nodes' attribute that is their weight, or a METIS graph's column of weights
+    /// The nodes' attribute that is their weight, or a METIS graph's column of weights. A,B balances several at once
     #[arg(long, value_name = "FIELD")]
     weight: Option<String>,
     /// The nodes' attribute that names them in tables and pins [default: id]
     #[arg(long, value_name = "FIELD")]
     id: Option<String>,
+    /// A CSV table of the nodes' attributes, whose first column names the node
+    #[arg(long, value_name = "FILE")]
+    nodes: Option<PathBuf>,
+    /// Join each island to the nearest land, and close small gaps between polygons
+    #[arg(long)]
+    join_islands: bool,
 }
 
 impl From<MapArgs> for MapChoice {
@@ -52,6 +62,8 @@ impl From<MapArgs> for MapChoice {
         let mut map = Self::from(args.map);
         map.weight = args.weight;
         map.id = args.id;
+        map.nodes = args.nodes.map(Input::File);
+        map.join_islands = args.join_islands;
         map
     }
 }
@@ -60,7 +72,7 @@ impl From<MapArgs> for MapChoice {
 struct WantedArgs {
     /// The size or weight of each part
     #[arg(long, value_name = "A,B,…", value_delimiter = ',', value_parser = size, group = "shares")]
-    sizes: Vec<u64>,
+    sizes: Vec<Decimal>,
     /// The number of equal parts
     #[arg(long, value_name = "K", group = "shares")]
     parts: Option<usize>,
@@ -75,10 +87,8 @@ struct WantedArgs {
     pins: Option<PathBuf>,
 }
 
-fn size(text: &str) -> Result<u64, String> {
-    text.trim()
-        .parse()
-        .map_err(|_| "give whole numbers that add up to the map's size, such as 6,10".to_owned())
+fn size(text: &str) -> Result<Decimal, String> {
+    text.trim().parse().map_err(|_| "give numbers that add up to the map's size, such as 6,10".to_owned())
 }
 
 impl From<WantedArgs> for Wanted {
@@ -86,7 +96,7 @@ impl From<WantedArgs> for Wanted {
         let mut wanted = Self::from(match args.parts {
             Some(parts) => Sizes::Equal(parts),
             None if args.sizes.is_empty() => Sizes::Unstated,
-            None => Sizes::Each(args.sizes),
+            None => Sizes::Decimals(args.sizes),
         });
         wanted.tolerance = args.tolerance;
         wanted.pin = args.pin;
@@ -96,7 +106,7 @@ impl From<WantedArgs> for Wanted {
 }
 
 #[derive(Args)]
-#[command(group(clap::ArgGroup::new("wanted").args(["sizes", "parts"]).required(true)))]
+#[command(group(clap::ArgGroup::new("wanted").args(["sizes", "parts", "from"]).multiple(true).required(true)))]
 pub(crate) struct Solve {
     #[command(flatten)]
     map: MapArgs,
@@ -105,7 +115,11 @@ pub(crate) struct Solve {
     /// Cut as few edges as possible, until that is proved or --time (default 10s) ends
     #[arg(long)]
     compact: bool,
-    /// Write the division as .svg, .png, .csv, .txt (lettered) or .part (METIS). It may be given several times
+    /// Mend this division: keep its parts and their names, and move as few cells as possible, until that is proved or
+    /// --time (default 10s) ends
+    #[arg(long, value_name = "PLAN", conflicts_with = "compact")]
+    from: Option<PathBuf>,
+    /// Write the division as .svg, .png, .geojson, .csv, .txt (lettered) or .part (METIS). It may be given several times
     #[arg(long, value_name = "FILE")]
     output: Vec<PathBuf>,
 }
@@ -114,6 +128,7 @@ impl Solve {
     fn request(self) -> SolveRequest {
         let mut request = SolveRequest::new(self.map, self.wanted);
         request.compact = self.compact;
+        request.from = self.from.map(Input::File);
         request.output = self.output;
         request
     }
@@ -132,7 +147,7 @@ pub(crate) struct Count {
 pub(crate) struct Check {
     #[command(flatten)]
     map: MapArgs,
-    /// The JSON of `solve`, a CSV table, METIS's partition file or a lettered map
+    /// The JSON of `solve`, GeoJSON with `part`, a CSV table, METIS's partition file or a lettered map
     assignment: PathBuf,
     #[command(flatten)]
     wanted: WantedArgs,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use deosil_base::wording::grouped;
+use deosil_base::wording::quoted;
 
 use crate::model::{Bounds, Map, Request};
 
@@ -46,6 +46,20 @@ pub enum Fault {
         /// The most that it may weigh.
         most: u64,
     },
+    /// A part is too light or too heavy by a weight after the first.
+    #[non_exhaustive]
+    FurtherWeight {
+        /// The part, counted from 0.
+        part: usize,
+        /// Which weight it is, counted from 0.
+        scale: usize,
+        /// What it weighs.
+        weight: u64,
+        /// The least that it may weigh.
+        least: u64,
+        /// The most that it may weigh.
+        most: u64,
+    },
     /// A part lacks a cell that is pinned to it.
     #[non_exhaustive]
     Pin {
@@ -62,12 +76,22 @@ pub enum Fault {
 pub struct Part {
     /// The number of its cells.
     pub cells: usize,
-    /// Their weight.
+    /// Their weight, in the units of [`Map::amount`].
     pub weight: u64,
     /// How far that lies above its ideal, as a fraction of the ideal.
     pub deviation: f64,
     /// The first cell of each of its pieces.
     pieces: Vec<usize>,
+}
+
+/// A part by a weight after the first.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct FurtherWeight {
+    /// What it weighs, in the units of [`Map::amount`].
+    pub weight: u64,
+    /// How far that lies above its ideal, as a fraction of the ideal.
+    pub deviation: f64,
 }
 
 /// The answer of [`verify`].
@@ -78,6 +102,8 @@ pub struct Report {
     pub faults: Vec<Fault>,
     /// The parts, in order.
     pub parts: Vec<Part>,
+    /// The parts by each weight after the first.
+    pub further_weights: Vec<Vec<FurtherWeight>>,
     /// The number of edges between parts.
     pub cut: usize,
     /// Their weight, if the map's edges have weights.
@@ -93,6 +119,7 @@ impl Fault {
             | Self::InPieces { part, .. }
             | Self::Empty { part }
             | Self::Weight { part, .. }
+            | Self::FurtherWeight { part, .. }
             | Self::Pin { part, .. } => Some(part),
         }
     }
@@ -102,6 +129,19 @@ impl Report {
     /// A sentence for each fault, with the cells named as `map` names them. `name` names a part.
     pub fn explain(&self, map: &Map, name: impl Fn(usize) -> String) -> Vec<String> {
         let mention = |cell: usize| map.mention(cell as u32);
+        let wrong_weight = |part: usize, scale: usize, weight: u64, wanted: Bounds| {
+            let measure = match map.scales.get(scale) {
+                Some(own) if map.scales.len() > 1 => format!("weight {} of", quoted(&own.name)),
+                _ if map.is_weighed() => "weight".to_owned(),
+                _ => "size".to_owned(),
+            };
+            let weight = map.amount(scale, weight).grouped();
+            let has = format!("part {} has {measure} {weight}", name(part));
+            if wanted.least > wanted.most {
+                return format!("{has}, and none that it could have is near enough to its ideal");
+            }
+            format!("{has}, but needs {}", wanted.in_words(map.places(scale)))
+        };
         let explain = |fault: &Fault| match *fault {
             Fault::InPieces { part, pieces } => {
                 let [a, b] = [0, 1].map(|piece| mention(self.parts[part].pieces[piece]));
@@ -112,9 +152,10 @@ impl Report {
             }
             Fault::Empty { part } => format!("part {} is empty", name(part)),
             Fault::Weight { part, weight, least, most } => {
-                let measure = if map.graph.has_weights() { "weight" } else { "size" };
-                let wanted = Bounds { least, most };
-                format!("part {} has {measure} {}, but needs {wanted}", name(part), grouped(weight))
+                wrong_weight(part, 0, weight, Bounds { least, most })
+            }
+            Fault::FurtherWeight { part, scale, weight, least, most } => {
+                wrong_weight(part, scale, weight, Bounds { least, most })
             }
             Fault::Malformed | Fault::Size { .. } => fault.to_string(),
         };
@@ -129,7 +170,9 @@ impl fmt::Display for Fault {
             Self::Size { part, cells } => write!(f, "part {part} has the wrong size, {cells}"),
             Self::InPieces { part, pieces } => write!(f, "part {part} is in {pieces} pieces"),
             Self::Empty { part } => write!(f, "part {part} is empty"),
-            Self::Weight { part, weight, .. } => write!(f, "part {part} has the wrong weight, {weight}"),
+            Self::Weight { part, weight, .. } | Self::FurtherWeight { part, weight, .. } => {
+                write!(f, "part {part} has the wrong weight, {weight}")
+            }
             Self::Pin { part, cell } => write!(f, "part {part} lacks cell {cell}, which is pinned to it"),
         }
     }
@@ -144,14 +187,19 @@ impl fmt::Display for Fault {
 pub fn verify(map: &Map, request: &Request, assignment: &[usize]) -> deosil_base::Result<Report> {
     let bounds = request.bounds(map)?;
     let Some(mut parts) = measure(map, bounds.len(), assignment) else {
-        return Ok(Report { faults: vec![Fault::Malformed], parts: Vec::new(), cut: 0, cut_weight: None });
+        return Ok(Report {
+            faults: vec![Fault::Malformed],
+            parts: Vec::new(),
+            further_weights: Vec::new(),
+            cut: 0,
+            cut_weight: None,
+        });
     };
     let mut faults = Vec::new();
-    let total = map.weight();
+    let ideal = request.ideals(map, 0);
     for (part, (measured, Bounds { least, most })) in parts.iter_mut().zip(bounds).enumerate() {
         let weight = measured.weight;
-        let ideal = request.ideal(part, total);
-        measured.deviation = if ideal > 0.0 { weight as f64 / ideal - 1.0 } else { 0.0 };
+        measured.deviation = deviation(weight, ideal(part));
         match measured.pieces.len() {
             0 => faults.push(Fault::Empty { part }),
             1 => {}
@@ -160,6 +208,23 @@ pub fn verify(map: &Map, request: &Request, assignment: &[usize]) -> deosil_base
         if measured.cells > 0 && !(least..=most).contains(&weight) {
             faults.push(Fault::Weight { part, weight, least, most });
         }
+    }
+    let mut further_weights = Vec::new();
+    for scale in 1..map.graph.scales() {
+        let mut weights = vec![0; parts.len()];
+        for (cell, &part) in (0..).zip(assignment) {
+            weights[part] += map.graph.weight_on(scale, cell);
+        }
+        let ideal = request.ideals(map, scale);
+        let mut measured = Vec::new();
+        for (part, Bounds { least, most }) in request.bounds_on(map, scale).into_iter().enumerate() {
+            let weight = weights[part];
+            measured.push(FurtherWeight { weight, deviation: deviation(weight, ideal(part)) });
+            if parts[part].cells > 0 && !(least..=most).contains(&weight) {
+                faults.push(Fault::FurtherWeight { part, scale, weight, least, most });
+            }
+        }
+        further_weights.push(measured);
     }
     let strays = request.pins.iter().filter(|&&(cell, part)| assignment[cell] != part);
     faults.extend(strays.map(|&(cell, part)| Fault::Pin { part, cell }));
@@ -171,7 +236,17 @@ pub fn verify(map: &Map, request: &Request, assignment: &[usize]) -> deosil_base
             cut_weight += cost;
         }
     }
-    Ok(Report { faults, parts, cut, cut_weight: map.graph.has_costs().then_some(cut_weight) })
+    Ok(Report {
+        faults,
+        parts,
+        further_weights,
+        cut,
+        cut_weight: map.graph.has_costs().then_some(cut_weight),
+    })
+}
+
+fn deviation(weight: u64, ideal: f64) -> f64 {
+    if ideal > 0.0 { weight as f64 / ideal - 1.0 } else { 0.0 }
 }
 
 /// Checks that in `assignment` each part `i` is connected and has `sizes[i]` cells.

@@ -258,8 +258,12 @@ impl<'a, const W: usize> Search<'a, W> {
             if cut < run.best.cut()
                 && kind.bounds.miss(growth.weight) == 0
                 && kind.pins == self.pinned & growth.cells
-                && let Some(part) = kind.unplaced.pop()
+                && let Some(&part) = kind.unplaced.last()
+                && self
+                    .problem
+                    .suits_further_weights(part as usize, growth.cells.cells().map(|cell| cell as u32))
             {
+                kind.unplaced.pop();
                 for cell in growth.cells.cells() {
                     self.parts[cell] = part;
                 }

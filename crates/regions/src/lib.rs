@@ -1,6 +1,6 @@
 //! Divides a map into connected parts of given sizes.
 //!
-//! A [`Map`] is a grid or any graph. [`solve`] meets a [`Request`], proves that nothing does, or says that it
+//! A [`Map`] is a grid, any graph, or polygons. [`solve`] meets a [`Request`], proves that nothing does, or says that it
 //! does not know. [`verify`] judges anyone's division, and [`count`] counts them all.
 //!
 //! ```
@@ -24,7 +24,9 @@ mod compact;
 mod count;
 mod exhaustive;
 mod formats;
+mod geometry;
 mod islands;
+mod mend;
 mod model;
 mod proofs;
 mod solve;
@@ -34,8 +36,8 @@ mod tests;
 #[cfg(feature = "unstable-benchmarks")]
 #[doc(hidden)]
 pub use build::recombination_chain;
-pub use check::{Fault, Part, Report, check, verify};
+pub use check::{Fault, FurtherWeight, Part, Report, check, verify};
 pub use count::{Count, count};
-pub use formats::{Assignment, Fields, Format, letter};
-pub use model::{Map, Request, Tolerance};
+pub use formats::{Assignment, Fields, Format, Sidecars, letter};
+pub use model::{Decimal, Map, Request, Tolerance};
 pub use solve::{Division, divide, solve};

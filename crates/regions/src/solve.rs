@@ -15,6 +15,7 @@ use crate::build::{Builder, snake};
 use crate::check::verify;
 use crate::compact::{self, Breeder};
 use crate::exhaustive::{Exhaustive, Goal};
+use crate::mend::Mender;
 use crate::model::{GoOn, Incumbent, Map, Problem, Request};
 use crate::proofs::{self, Pairing};
 
@@ -32,8 +33,8 @@ const EXHAUSTIVE_STEPS_A_ROUND: u64 = 5000;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Division {
-    /// `Exact` for a division, but `Found` if its cut was to be least and is not proved so. Without a division,
-    /// `Impossible` or `Unknown`.
+    /// `Exact` for a division, but `Found` if its cut or its moves were to be fewest and are not proved so. Without a
+    /// division, `Impossible` or `Unknown`.
     pub status: Status,
     /// The part of each cell, counted from 0. It is empty if there is no division.
     pub assignment: Vec<usize>,
@@ -60,7 +61,8 @@ pub fn divide(map: &Map, sizes: &[usize], budget: &Budget) -> Result<Division> {
     solve(map, &Request::sizes(sizes.iter().map(|&size| size as u64).collect()), budget)
 }
 
-/// Divides `map` as `request` asks. A budget without a time limit gets 60 s, or 10 s for the least cut.
+/// Divides `map` as `request` asks. A budget without a time limit gets 60 s, or 10 s for the least cut or the
+/// fewest moves.
 ///
 /// # Errors
 ///
@@ -68,7 +70,8 @@ pub fn divide(map: &Map, sizes: &[usize], budget: &Budget) -> Result<Division> {
 /// map without weights, or a pin names no cell, no part or two parts. Beyond 2²⁶ parts, the kind is
 /// [`Limit`](deosil_base::ErrorKind::Limit).
 pub fn solve(map: &Map, request: &Request, budget: &Budget) -> Result<Division> {
-    let default_time = if request.is_compact { DEFAULT_COMPACT_TIME } else { DEFAULT_TIME };
+    let is_improving = request.is_compact || request.plan.is_some();
+    let default_time = if is_improving { DEFAULT_COMPACT_TIME } else { DEFAULT_TIME };
     let budget = budget.clone().within(budget.time_left().unwrap_or(default_time));
     request.validate(map)?;
     let verdict = if request.parts() > map.cells() {
@@ -78,8 +81,11 @@ pub fn solve(map: &Map, request: &Request, budget: &Budget) -> Result<Division> 
             counted(map.cells(), "cell")
         ))
     } else {
-        let problem = Problem::new(&map.graph, request.bounds(map)?, &request.pins);
-        decide(map, &problem, request.is_compact, &budget)
+        let problem = request.problem(map)?;
+        match &request.plan {
+            Some(plan) => mend(map, &problem, plan, &budget),
+            None => decide(map, &problem, request.is_compact, &budget),
+        }
     };
     let checked = |status, parts: Vec<u32>, stop| -> Result<Division> {
         let assignment: Vec<usize> = parts.into_iter().map(|part| part as usize).collect();
@@ -114,6 +120,34 @@ fn decide(map: &Map, problem: &Problem<'_>, is_compact: bool, budget: &Budget) -
     }
 }
 
+/// The division that is nearest to `plan`.
+fn mend(map: &Map, problem: &Problem<'_>, plan: &[Option<usize>], budget: &Budget) -> Verdict {
+    let Some(budget) = &fitted(budget, map.cells(), COMPACT_BYTES_A_CELL) else {
+        return Verdict::Stopped(Stop::Memory);
+    };
+    if let Some(reason) = proofs::obstacle(map, problem, budget) {
+        return Verdict::Impossible(reason);
+    }
+    let mender = Mender::new(problem, plan);
+    if !mender.try_briefly(budget) {
+        // Perhaps there is no division at all.
+        let half = budget.time_left().unwrap_or(DEFAULT_TIME) / 2;
+        match any_division(map, problem, &budget.clone().within(half)) {
+            Verdict::Divided(parts) => mender.adopt(parts),
+            Verdict::Impossible(reason) => return Verdict::Impossible(reason),
+            _ => {}
+        }
+    }
+    match mender.finish(budget) {
+        (Some(parts), None) => Verdict::Divided(parts),
+        (Some(parts), Some(stop)) => Verdict::Unproved(parts, stop),
+        (None, Some(stop)) => Verdict::Stopped(stop),
+        (None, None) => {
+            Verdict::Impossible("an exhaustive search of the moves shows that there is no way".to_owned())
+        }
+    }
+}
+
 /// Some division or a proof that there is none, by the cheapest means first.
 fn any_division(map: &Map, problem: &Problem<'_>, budget: &Budget) -> Verdict {
     if let Some(parts) = snake(map, problem) {
@@ -128,7 +162,12 @@ fn any_division(map: &Map, problem: &Problem<'_>, budget: &Budget) -> Verdict {
     match proofs::pair_up(map, problem, budget) {
         Some(Pairing::Found(parts)) => Verdict::Divided(parts),
         Some(Pairing::Impossible(reason)) => Verdict::Impossible(reason),
-        None => search(problem, &search_budget),
+        None => match search(problem, &search_budget) {
+            Verdict::Impossible(reason) if problem.islands.len() > 1 => {
+                Verdict::Impossible(format!("{reason}. {}", proofs::named_islands(map, problem)))
+            }
+            verdict => verdict,
+        },
     }
 }
 
@@ -195,7 +234,7 @@ impl<'a> Worker<'a> {
             return Some(Verdict::Divided(parts));
         }
         if round > 0
-            && self.problem.graph.has_weights()
+            && (self.problem.graph.has_weights() || self.problem.has_further_weights())
             && let Some(parts) = self.breeder.find_any(&mut self.builder, rng, go_on)
         {
             return Some(Verdict::Divided(parts));

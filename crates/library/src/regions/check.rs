@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::map::MapChoice;
 use super::measures::Measures;
-use super::wanted::Wanted;
+use super::terms::Terms;
+use super::wanted::{Purpose, Wanted};
 use crate::context::Context;
 use crate::input::Input;
 use crate::job::Job;
@@ -23,7 +24,7 @@ const BYTES_A_FAULT: usize = 500;
 pub struct CheckRequest {
     /// The map.
     pub map: MapChoice,
-    /// The JSON of a solve, a CSV table, METIS's partition file or a lettered map.
+    /// The JSON of a solve, GeoJSON with `part`, a CSV table, METIS's partition file or a lettered map.
     pub assignment: Input,
     /// What it must meet, besides having connected parts.
     pub wanted: Wanted,
@@ -45,6 +46,9 @@ pub struct CheckReport {
     pub reason: Option<String>,
     /// All of them.
     pub faults: Vec<PartFault>,
+    /// What the parts were held to.
+    #[serde(flatten)]
+    pub terms: Terms,
     /// What the assignment calls each part.
     #[serde(skip)]
     labels: Vec<String>,
@@ -85,7 +89,7 @@ impl CheckRequest {
             &allowance,
         )?;
         job.note_all(&given.notes);
-        let request = self.wanted.request(&map, &given.labels, &job)?;
+        let request = self.wanted.request(&map, &given.labels, Purpose::Check, &job)?;
         let mut measures = None;
         let mut faults = Vec::new();
         match given.complete(&map) {
@@ -109,7 +113,7 @@ impl CheckRequest {
                     faults.push(PartFault { part: fault.part(), reason });
                 }
                 allowance.check_time(&work)?;
-                measures = Some(Measures::new(&verdict));
+                measures = Some(Measures::new(&map, &verdict));
             }
         }
         Ok(CheckReport {
@@ -118,6 +122,7 @@ impl CheckRequest {
             valid: faults.is_empty(),
             reason: faults.first().map(|fault| fault.reason.clone()),
             faults,
+            terms: Terms::new(&map, self.wanted.tolerance),
             labels: given.labels,
             are_sizes_checked: self.wanted.is_sized(),
         })
@@ -145,7 +150,8 @@ impl Report for CheckReport {
                 if self.are_sizes_checked { "of the right sizes" } else { "whose sizes were not checked" };
             text += &format!("Valid: {} {sizes}. ", counted(measures.parts.len(), "connected part"));
         }
-        let table = measures.table(|part| part_name(&self.labels, part));
-        text + &format!("It has {}.\n\n{table}", measures.cut_in_words())
+        let table = measures.table(&self.terms, |part| part_name(&self.labels, part));
+        let terms = if self.are_sizes_checked { self.terms.in_words() } else { String::new() };
+        text + &format!("It has {}.\n{terms}\n{table}", measures.cut_in_words())
     }
 }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use deosil_base::wording::counted;
-use deosil_base::{Error, Result};
-use deosil_regions::{Fields, Map};
+use deosil_base::wording::{counted, memory_size};
+use deosil_base::{Error, Result, Source};
+use deosil_regions::{Fields, Map, Sidecars};
 
 use crate::context::Context;
 use crate::input::Input;
@@ -26,7 +26,8 @@ const OVERRUN: Duration = Duration::from_millis(500);
 pub enum MapOrigin {
     /// A rectangle, as `WxH`, or else a file.
     SizeOrFile(PathBuf),
-    /// A text map of `#` and `.`, a networkx or GerryChain JSON graph, a METIS graph, or as a file a PNG mask.
+    /// A text map of `#` and `.`, GeoJSON, a networkx or GerryChain JSON graph, a METIS or GAL graph, a CSV table of
+    /// edges, or as a file a PNG mask or a shapefile.
     Read(Input),
     /// A map that is at hand, as from [`Map::graph`].
     Built(Arc<Map>),
@@ -38,15 +39,20 @@ pub enum MapOrigin {
 pub struct MapChoice {
     /// The map.
     pub origin: MapOrigin,
-    /// The nodes' attribute that is their weight, or a METIS graph's column of weights.
+    /// The nodes' attribute that is their weight, or a METIS graph's column of weights. Several, with commas between
+    /// them, are balanced at once.
     pub weight: Option<String>,
     /// The nodes' attribute that names them in tables and pins. By default it is `id`.
     pub id: Option<String>,
+    /// A CSV table of attributes, whose first column names the node. The weights are then its columns.
+    pub nodes: Option<Input>,
+    /// Joins each island to the nearest land.
+    pub join_islands: bool,
 }
 
 impl From<MapOrigin> for MapChoice {
     fn from(origin: MapOrigin) -> Self {
-        Self { origin, weight: None, id: None }
+        Self { origin, weight: None, id: None, nodes: None, join_islands: false }
     }
 }
 
@@ -120,20 +126,26 @@ impl MapChoice {
         let mut fields = Fields::default();
         fields.weight = self.weight.clone();
         fields.id = self.id.clone();
+        fields.nodes = self.nodes.as_ref().map(|table| job.files.read(table)).transpose()?;
+        fields.join_islands = self.join_islands;
         fields.memory = Some(job.context.memory());
         fields.allowance = job.allowance();
         let map = match &self.origin {
-            MapOrigin::Built(_) if self.weight.is_some() || self.id.is_some() => {
+            MapOrigin::Built(_) if self.weight.is_some() || self.id.is_some() || self.nodes.is_some() => {
                 return Err(Error::new("a map that is already built has no attributes to choose from"));
+            }
+            MapOrigin::Built(map) if self.join_islands => {
+                let mut map = Map::clone(map);
+                map.join_islands(&fields.allowance).map(|()| map)
             }
             MapOrigin::Built(map) => return Ok(map.clone()),
             MapOrigin::Read(Input::Text(source)) => {
                 Map::read(source.name(), source.text().as_bytes(), &fields)
             }
-            MapOrigin::Read(Input::File(path)) => read_file(path, &fields, job),
+            MapOrigin::Read(Input::File(path)) => read_file(path, fields, job),
             MapOrigin::SizeOrFile(path) => {
                 let rectangle = path.to_str().and_then(|text| Map::rectangle(text, &fields));
-                rectangle.unwrap_or_else(|| read_file(path, &fields, job))
+                rectangle.unwrap_or_else(|| read_file(path, fields, job))
             }
         }?;
         job.note_all(map.notes());
@@ -141,13 +153,30 @@ impl MapChoice {
     }
 }
 
-fn read_file(path: &Path, fields: &Fields, job: &Job<'_>) -> Result<Map> {
+fn read_file(path: &Path, mut fields: Fields, job: &Job<'_>) -> Result<Map> {
     let file = job.files.read_bytes(path)?;
     let is_picture = file.bytes.starts_with(PNG_SIGNATURE);
-    let map = Map::from_bytes(&file.name, file.bytes, fields)?;
+    if Sidecars::belong_to(&file.bytes) {
+        fields.sidecars.dbf = read_beside(path, "dbf", job)?;
+        fields.sidecars.prj = read_beside(path, "prj", job)?;
+        fields.sidecars.cpg = read_beside(path, "cpg", job)?;
+    }
+    let map = Map::from_bytes(&file.name, file.bytes, &fields)?;
     if is_picture {
         let land = counted(map.cells(), "cell");
         job.note(&format!("the picture has {land} of land: its dark pixels, or else its opaque ones"));
     }
     Ok(map)
+}
+
+/// The file with the same name and another `ending`, in small letters or in capitals, if there is one.
+fn read_beside(path: &Path, ending: &str, job: &Job<'_>) -> Result<Option<Vec<u8>>> {
+    let paths = [ending, &ending.to_uppercase()].map(|ending| path.with_extension(ending));
+    let Some(path) = paths.iter().find(|path| job.files.exists(path)) else { return Ok(None) };
+    let file = job.files.read_bytes(path)?;
+    if file.bytes.len() > Source::MAX_BYTES {
+        let limit = memory_size(Source::MAX_BYTES as f64);
+        return Err(Error::limit(format!("{} is larger than the limit of {limit}", file.name)));
+    }
+    Ok(Some(file.bytes))
 }

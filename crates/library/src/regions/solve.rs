@@ -5,20 +5,25 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use deosil_base::wording::counted;
-use deosil_base::{Error, Result, Status, Stop};
+use deosil_base::{Allowance, Error, Result, Status, Stop};
 use deosil_regions::{Assignment, Format, Map, Request, letter, verify};
 use serde::Serialize;
 
 use super::map::MapChoice;
 use super::measures::Measures;
 use super::picture::terminal_picture;
-use super::wanted::Wanted;
+use super::plan;
+use super::terms::Terms;
+use super::wanted::{Purpose, Wanted};
 use crate::context::Context;
+use crate::input::Input;
 use crate::job::{Job, Output};
 use crate::report::{Opaque, Outcome, Report};
 
 /// The search for the least cut uses all of its time, so it ends this much earlier for each cell of each file to write.
 const WRITING_TIME_A_CELL: Duration = Duration::from_nanos(500);
+/// And this much for each corner of a polygon.
+const WRITING_TIME_A_CORNER: Duration = Duration::from_micros(2);
 
 /// Divides a map into connected parts, or proves that it cannot be done.
 #[derive(Clone, Debug)]
@@ -30,9 +35,12 @@ pub struct SolveRequest {
     pub wanted: Wanted,
     /// Cuts as few edges as possible, until that is proved or the time ends: 10 s, unless the context sets a limit.
     pub compact: bool,
-    /// Also writes the division to these files, by their endings: `.svg`, `.png`, `.csv`, `.txt` (lettered) or `.part`
-    /// (METIS).
+    /// Also writes the division to these files, by their endings: `.svg`, `.png`, `.geojson`, `.csv`, `.txt` (lettered)
+    /// or `.part` (METIS).
     pub output: Vec<PathBuf>,
+    /// A division to start from, in any form that a check takes. Its parts keep their number and names, and as few cells
+    /// move as possible, until that is proved or the time ends: 10 s, unless the context sets a limit.
+    pub from: Option<Input>,
 }
 
 /// The answer to a [`SolveRequest`].
@@ -40,13 +48,20 @@ pub struct SolveRequest {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct SolveReport {
-    /// `Exact` for a division, unless it was to be compact and is not proved least. That is `Found`.
+    /// `Exact` for a division, unless its cut or its moves were to be fewest and are not proved so. That is `Found`.
     pub status: Status,
     /// The cut and the parts, if there is a division.
     #[serde(flatten)]
     pub measures: Option<Measures>,
     /// The part of each cell, from 0.
     pub assignment: Option<Vec<usize>>,
+    /// What the plan to start from calls each part.
+    pub names: Option<Vec<String>>,
+    /// The cells that have another part than in that plan, or had none.
+    pub moved: Option<usize>,
+    /// What the parts were held to.
+    #[serde(flatten)]
+    pub terms: Terms,
     /// Why there is no division, in words.
     pub reason: Option<String>,
     /// The limit that ended the search before a proof.
@@ -58,19 +73,22 @@ pub struct SolveReport {
     is_compact: bool,
     #[serde(skip)]
     has_output: bool,
+    /// The first of the moves, in words.
+    #[serde(skip)]
+    moves: String,
 }
 
 impl SolveRequest {
     /// Looks for any division into these parts.
     pub fn new(map: impl Into<MapChoice>, wanted: impl Into<Wanted>) -> Self {
-        Self { map: map.into(), wanted: wanted.into(), compact: false, output: Vec::new() }
+        Self { map: map.into(), wanted: wanted.into(), compact: false, output: Vec::new(), from: None }
     }
 
     /// Divides the map, and has the division verified.
     ///
     /// # Errors
     ///
-    /// Those of [`MapChoice::load`], and the same for the pins. `Invalid` if the sizes are not stated or do not suit the
+    /// Those of [`MapChoice::load`], and the same for the pins and the plan. `Invalid` if the sizes are not stated or do not suit the
     /// map, or a file's ending names no format for it. `Io` if a file cannot be written.
     pub fn run(&self, context: &Context) -> Result<SolveReport> {
         let (report, written) = self.run_keeping_report(context)?;
@@ -84,12 +102,18 @@ impl SolveRequest {
     ///
     /// Those of [`SolveRequest::run`] that are known before the search.
     pub fn run_keeping_report(&self, context: &Context) -> Result<(SolveReport, Result<()>)> {
-        if self.wanted.count().is_none() {
+        if self.wanted.count().is_none() && self.from.is_none() {
             return Err(Error::new("a division needs the number of parts, or their sizes"));
         }
         let mut job = Job::new(context);
         let map = self.map.map(&job)?;
-        let mut request = self.wanted.request(&map, &[], &job)?;
+        let plan =
+            self.from.as_ref().map(|file| plan::read(file, &map, self.wanted.count(), &job)).transpose()?;
+        let names = plan.as_ref().map_or(&[][..], |plan| &plan.labels);
+        let mut request = self.wanted.request(&map, names, Purpose::Solve, &job)?;
+        if let Some(plan) = &plan {
+            request = request.near(plan.parts.clone());
+        }
         if self.compact {
             request = request.compact();
         }
@@ -102,10 +126,12 @@ impl SolveRequest {
         }
 
         let mut budget = job.budget();
-        if self.compact
+        if (self.compact || plan.is_some())
             && let Some(left) = budget.time_left()
         {
-            let writing = (WRITING_TIME_A_CELL * map.cells() as u32).saturating_mul(outputs.len() as u32);
+            let corners = map.corners().unwrap_or(0) as u32;
+            let writing = (WRITING_TIME_A_CELL * map.cells() as u32 + WRITING_TIME_A_CORNER * corners)
+                .saturating_mul(outputs.len() as u32);
             budget = budget.within(left - writing.min(left / 2));
         }
         let division = deosil_regions::solve(&map, &request, &budget)?;
@@ -113,6 +139,10 @@ impl SolveRequest {
             status: division.status,
             measures: None,
             assignment: None,
+            names: plan.as_ref().map(|plan| plan.labels.clone()),
+            moved: None,
+            moves: String::new(),
+            terms: Terms::new(&map, self.wanted.tolerance),
             reason: division.reason,
             stop: division.stop,
             map: Opaque(map.clone()),
@@ -120,23 +150,35 @@ impl SolveRequest {
             has_output: !outputs.is_empty(),
         };
         if report.reason.is_some() {
-            if self.wanted.tolerance.is_none() && map.weight() != map.cells() as u64 {
+            if self.wanted.tolerance.is_none() && map.is_weighed() {
                 job.note("the weights had to be met exactly; --tolerance 1% gives them room");
+            }
+            if map.size().is_none() && report.status == Status::Impossible && map.islands() > 1 {
+                job.note("the map is in pieces; --join-islands joins each to the nearest land");
             }
             return Ok((report, Ok(())));
         }
         let verdict = verify(&map, &request, &division.assignment)?;
-        report.measures = Some(Measures::new(&verdict));
+        report.measures = Some(Measures::new(&map, &verdict));
+        if let Some(plan) = &plan {
+            let (moved, moves) = plan::moves(&map, plan, &division.assignment);
+            report.moved = Some(moved);
+            report.moves = moves;
+        }
         let is_worse = self.compact
             && division.status != Status::Exact
             && outputs
                 .iter()
                 .filter_map(|(_, file)| earlier_cut(file, &map, &request, &job))
                 .any(|cut| cut < cut_of(&verdict));
-        let allowance = job.allowance();
+        // Drawing polygons takes a time that is hard to foresee, and the division must not be lost to that.
+        let allowance = if map.corners().is_some() { job.allowance().renewed() } else { job.allowance() };
         allowance.hold("keeping the division", size_of_val(&division.assignment[..]))?;
         let written = outputs.into_iter().try_for_each(|(format, file)| {
-            file.commit_if_whole(!is_worse, format.write_within(&map, &division.assignment, &allowance)?)
+            file.commit_if_whole(
+                !is_worse,
+                format.write_named(&map, &division.assignment, names, &allowance)?,
+            )
         });
         report.assignment = Some(division.assignment);
         Ok((report, written))
@@ -163,11 +205,12 @@ fn format_of(path: &Path) -> Result<Format> {
     match name.rsplit('.').next() {
         Some("svg") => Ok(Format::Svg),
         Some("png") => Ok(Format::Png),
+        Some("geojson") => Ok(Format::GeoJson),
         Some("csv") => Ok(Format::Csv),
         Some("txt") => Ok(Format::Letters),
         _ if without_count.ends_with(".part") => Ok(Format::Metis),
         _ => Err(Error::new(format!("the name {} does not say what to write", path.display()))
-            .with_help("end it in .svg, .png, .csv, .txt or .part")),
+            .with_help("end it in .svg, .png, .geojson, .csv, .txt or .part")),
     }
 }
 
@@ -180,7 +223,12 @@ impl SolveReport {
     pub fn write(&self, format: Format) -> Result<Vec<u8>> {
         let assignment =
             self.assignment.as_ref().ok_or_else(|| Error::new("there is no division to write"))?;
-        format.write(&self.map, assignment)
+        format.write_named(
+            &self.map,
+            assignment,
+            self.names.as_deref().unwrap_or_default(),
+            &Allowance::default(),
+        )
     }
 
     fn division_text(&self, measures: &Measures, assignment: &[usize]) -> String {
@@ -191,15 +239,22 @@ impl SolveReport {
         };
         let parts = measures.parts.len();
         let mut text = format!(
-            "Divided into {}, with {}{claim}.\n\n",
+            "Divided into {}, with {}{claim}.\n",
             counted(parts, "connected part"),
             measures.cut_in_words()
         );
+        text += &self.terms.in_words();
+        if let Some(moved) = self.moved {
+            text += &plan::in_words(moved, self.status, &self.moves);
+        }
+        text.push('\n');
+        let name =
+            |part: usize| self.names.as_ref().map_or_else(|| part.to_string(), |names| names[part].clone());
         if let Some(picture) = terminal_picture(&self.map, assignment, parts) {
-            let table = measures.table(|part| format!("{part} ({})", letter(part)));
+            let table = measures.table(&self.terms, |part| format!("{} ({})", name(part), letter(part)));
             return format!("{text}{picture}\n{table}");
         }
-        text += &measures.table(|part| part.to_string());
+        text += &measures.table(&self.terms, name);
         if !self.has_output {
             text += "\n--output FILE.csv or FILE.svg gives each cell's part.\n";
         }
@@ -220,6 +275,6 @@ impl Report for SolveReport {
             Status::Impossible => "Impossible",
             _ => "No division was found, nor a proof that there is none",
         };
-        format!("{verdict}: {}.\n", self.reason.as_deref().unwrap_or_default())
+        format!("{verdict}: {}.\n{}", self.reason.as_deref().unwrap_or_default(), self.terms.in_words())
     }
 }

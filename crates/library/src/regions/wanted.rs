@@ -2,13 +2,13 @@
 
 use deosil_base::wording::{counted, quoted};
 use deosil_base::{Error, Result};
-use deosil_regions::{Assignment, Map, Request, Tolerance};
+use deosil_regions::{Assignment, Decimal, Map, Request, Tolerance};
 
 use crate::input::Input;
 use crate::job::Job;
 
 /// A part in the search, the check and the report.
-const BYTES_A_PART: usize = 200;
+const BYTES_A_PART: usize = 280;
 /// A pin in the request, its sorted copy and the search.
 const BYTES_A_PIN: usize = 40;
 
@@ -16,13 +16,22 @@ const BYTES_A_PIN: usize = 40;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub enum Sizes {
-    /// As they are in the division that is checked. With a tolerance, they are to be equal. Only a check takes this.
+    /// As they are in the division that is checked. With a tolerance, they are to be equal. A plan to mend gets as many
+    /// equal parts as it has.
     #[default]
     Unstated,
     /// So many parts of equal size or weight.
     Equal(usize),
     /// The size or weight of each part.
     Each(Vec<u64>),
+    /// The same, with decimals.
+    Decimals(Vec<Decimal>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Solve,
+    Check,
 }
 
 /// What a division must meet.
@@ -33,7 +42,8 @@ pub struct Wanted {
     pub sizes: Sizes,
     /// How far a part may lie from its ideal, either way. It parses from text such as `0.5%`.
     pub tolerance: Option<Tolerance>,
-    /// Cells to keep in a part: `X,Y=PART` on a grid or `NAME=PART` on a graph. X, Y and PART count from 0.
+    /// Cells to keep in a part: `X,Y=PART` on a grid or `NAME=PART` on a graph. X, Y and PART count from 0, but
+    /// the parts of a plan to mend go by their names.
     pub pin: Vec<String>,
     /// A CSV table or a lettered map of more such cells.
     pub pins: Option<Input>,
@@ -52,6 +62,7 @@ impl Wanted {
             Sizes::Unstated => None,
             Sizes::Equal(parts) => Some(*parts),
             Sizes::Each(sizes) => Some(sizes.len()),
+            Sizes::Decimals(sizes) => Some(sizes.len()),
         }
     }
 
@@ -61,12 +72,19 @@ impl Wanted {
     }
 
     /// Where the number of parts is not stated, there are as many as the `labels` of the division at hand.
-    pub(super) fn request(&self, map: &Map, labels: &[String], job: &Job<'_>) -> Result<Request> {
+    pub(super) fn request(
+        &self,
+        map: &Map,
+        labels: &[String],
+        purpose: Purpose,
+        job: &Job<'_>,
+    ) -> Result<Request> {
         let found = labels.len().max(1);
         let mut request = match &self.sizes {
             Sizes::Each(sizes) => Request::sizes(sizes.clone()),
+            Sizes::Decimals(sizes) => Request::decimal_sizes(sizes.clone()),
             Sizes::Equal(parts) => Request::equal(*parts),
-            Sizes::Unstated if self.is_sized() => Request::equal(found),
+            Sizes::Unstated if self.is_sized() || purpose == Purpose::Solve => Request::equal(found),
             Sizes::Unstated => Request::any(found),
         };
         let allowance = job.allowance();
@@ -77,7 +95,7 @@ impl Wanted {
             request = request.with_tolerance(tolerance);
         }
         for pin in &self.pin {
-            let (cell, part) = parse_pin(pin)?;
+            let (cell, part) = parse_pin(pin, if purpose == Purpose::Solve { labels } else { &[] })?;
             request = request.with_pin(map.cell_named(cell)?, part);
         }
         if let Some(table) = &self.pins {
@@ -96,12 +114,19 @@ impl Wanted {
     }
 }
 
-/// The cell's name, and the part.
-fn parse_pin(pin: &str) -> Result<(&str, usize)> {
-    if let Some((cell, part)) = pin.rsplit_once('=')
-        && let Ok(part) = part.trim().parse()
-    {
-        return Ok((cell, part));
+/// The cell's name, and the part. That goes by one of the `labels`, if there are any.
+fn parse_pin<'a>(pin: &'a str, labels: &[String]) -> Result<(&'a str, usize)> {
+    if let Some((cell, part)) = pin.rsplit_once('=') {
+        if let Some(first) = labels.first() {
+            let unknown = || {
+                Error::new(format!("the plan has no part {}", quoted(part)))
+                    .with_help(format!("its first is called {}", quoted(first)))
+            };
+            return Ok((cell, labels.iter().position(|label| label == part.trim()).ok_or_else(unknown)?));
+        }
+        if let Ok(part) = part.trim().parse() {
+            return Ok((cell, part));
+        }
     }
     Err(Error::new(format!("the pin {} is not a cell, `=` and a part's number, such as 3,0=1", quoted(pin))))
 }

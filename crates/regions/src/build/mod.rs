@@ -47,7 +47,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Brings the weights of connected parts within their bounds.
+    /// Brings the weights of connected parts within their bounds. Only the first weight is worked on.
     pub(crate) fn repaired(
         &mut self,
         parts: Vec<u32>,
@@ -56,7 +56,7 @@ impl<'a> Builder<'a> {
         go_on: GoOn<'_>,
     ) -> Option<Vec<u32>> {
         let mut plan = Plan::new(self.problem, parts);
-        let is_valid = self.repair(&mut plan, effort, rng, go_on);
+        let is_valid = self.repair(&mut plan, effort, rng, go_on) && plan.suits_further_weights();
         is_valid.then_some(plan.parts)
     }
 

@@ -26,6 +26,11 @@ impl<'a> Plan<'a> {
         self.problem.bounds[part as usize].miss(self.weights[part as usize])
     }
 
+    pub(super) fn suits_further_weights(&self) -> bool {
+        let mut parts = self.members.iter().enumerate();
+        parts.all(|(part, cells)| self.problem.suits_further_weights(part, cells.iter().copied()))
+    }
+
     pub(super) fn neighbours(&mut self, part: u32) -> Vec<u32> {
         let find = || {
             let cells = self.members[part as usize].iter().flat_map(|&cell| self.problem.graph.around(cell));

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::model::{Bounds, GoOn, Graph, NONE};
+use super::loads::Load;
+use crate::model::{Bounds, GoOn, Graph, NONE, Problem};
 
 /// A cell stays put if its neighbours do not join up within this many cells. More allow moves that open a wide ring, and
 /// slow down every move that would split a part.
@@ -19,16 +20,16 @@ const THRESHOLDS: usize = 1024;
 /// Temperatures are in typical edges. Penalties are in typical edges for each typical cell of wrong weight. Each goes
 /// geometrically from its first value to its last.
 #[derive(Clone, Copy)]
-pub(super) struct Schedule {
-    pub(super) first_temperature: f64,
-    pub(super) last_temperature: f64,
-    pub(super) first_penalty: f64,
-    pub(super) last_penalty: f64,
+pub(crate) struct Schedule {
+    pub(crate) first_temperature: f64,
+    pub(crate) last_temperature: f64,
+    pub(crate) first_penalty: f64,
+    pub(crate) last_penalty: f64,
     /// For each cell on a border.
-    pub(super) tries: usize,
+    pub(crate) tries: usize,
 }
 
-pub(super) struct Annealer<'a> {
+pub(crate) struct Annealer<'a> {
     graph: &'a Graph,
     bounds: &'a [Bounds],
     is_pinned: &'a [bool],
@@ -37,6 +38,12 @@ pub(super) struct Annealer<'a> {
     pub(super) cut: u64,
     /// How far the weights lie outside their bounds, in all.
     pub(super) miss: u64,
+    loads: Vec<Load<'a>>,
+    /// The part that each cell should stay in, if any is given, and what it costs in typical edges to be elsewhere.
+    homes: &'a [u32],
+    cost_of_leaving: f64,
+    /// The cells that are elsewhere.
+    pub(super) away: u64,
     /// For each cell, its neighbours in other parts.
     external_degree: Vec<u32>,
     /// The cells that have some, and the place of each in that list.
@@ -49,22 +56,29 @@ pub(super) struct Annealer<'a> {
 }
 
 impl<'a> Annealer<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         graph: &'a Graph,
-        bounds: &'a [Bounds],
+        problem: &'a Problem<'a>,
         is_pinned: &'a [bool],
         parts: Vec<u32>,
     ) -> Self {
+        let bounds = &problem.bounds;
+        let loads = Load::all(graph, &problem.further_bounds, &parts);
         let mut weights = vec![0; bounds.len()];
         for cell in graph.all() {
             weights[parts[cell as usize] as usize] += graph.weight(cell);
         }
+        let miss: u64 = bounds.iter().zip(&weights).map(|(bounds, &weight)| bounds.miss(weight)).sum();
         let mut annealer = Self {
             graph,
             bounds,
             is_pinned,
             cut: graph.cut(&parts),
-            miss: bounds.iter().zip(&weights).map(|(bounds, &weight)| bounds.miss(weight)).sum(),
+            miss: miss + loads.iter().map(Load::miss).sum::<u64>(),
+            loads,
+            homes: &[],
+            cost_of_leaving: 0.0,
+            away: 0,
             parts,
             weights,
             external_degree: vec![0; graph.cells()],
@@ -80,8 +94,14 @@ impl<'a> Annealer<'a> {
         annealer
     }
 
+    /// Makes each cell that is not in the part that `homes` gives it cost as much as so many typical edges.
+    pub(crate) fn with_homes(mut self, homes: &'a [u32], cost_of_leaving: f64) -> Self {
+        self.away = homes.iter().zip(&self.parts).filter(|(home, part)| home != part).count() as u64;
+        Self { homes, cost_of_leaving, ..self }
+    }
+
     /// `observe` hears of each move: the cell, and the part that it left.
-    pub(super) fn run(
+    pub(crate) fn run(
         &mut self,
         schedule: Schedule,
         rng: &mut Rng,
@@ -94,6 +114,7 @@ impl<'a> Annealer<'a> {
         // What Metropolis' rule lets a move cost at temperature 1, for evenly spread draws.
         let thresholds: [f64; THRESHOLDS] =
             std::array::from_fn(|at| -((at as f64 + 0.5) / THRESHOLDS as f64).ln());
+        let is_plain = self.loads.is_empty() && self.homes.is_empty();
         for stage in 0..STAGES {
             let progress = stage as f64 / (STAGES - 1) as f64;
             let between = |first: f64, last: f64| typical_cost * first * (last / first).powf(progress);
@@ -125,7 +146,13 @@ impl<'a> Annealer<'a> {
                     self.bounds[from].miss(from_weight - weight) + self.bounds[to].miss(to_weight + weight);
                 let cut_change = (newly_cut as i64 - uncut as i64) as f64;
                 let miss_change = (new_miss as i64 - old_miss as i64) as f64;
-                if cut_change + penalty * miss_change <= temperature * thresholds[draw as usize % THRESHOLDS]
+                let mut cost = cut_change + penalty * miss_change;
+                if !is_plain {
+                    let cells: f64 = self.loads.iter().map(|load| load.change_in_cells(cell, from, to)).sum();
+                    cost += penalty * typical_weight * cells;
+                    cost += typical_cost * self.cost_of_leaving * self.leaving(cell, from, to) as f64;
+                }
+                if cost <= temperature * thresholds[draw as usize % THRESHOLDS]
                     && !self.is_pinned[cell as usize]
                     && self.can_leave(cell)
                 {
@@ -133,11 +160,22 @@ impl<'a> Annealer<'a> {
                     self.weights[to] = to_weight + weight;
                     self.cut = self.cut + newly_cut - uncut;
                     self.miss = self.miss + new_miss - old_miss;
+                    for load in &mut self.loads {
+                        self.miss = self.miss.wrapping_add_signed(load.shift(cell, from, to));
+                    }
+                    self.away = self.away.wrapping_add_signed(self.leaving(cell, from, to));
                     self.shift(cell, to as u32);
                     observe(self, cell, from as u32);
                 }
             }
         }
+    }
+
+    /// What a move adds to the cells that are away from home.
+    #[inline]
+    fn leaving(&self, cell: u32, from: usize, to: usize) -> i64 {
+        let Some(&home) = self.homes.get(cell as usize) else { return 0 };
+        i64::from(home as usize == from) - i64::from(home as usize == to)
     }
 
     /// The first part but `own` among the neighbours of `cell`, going round from the one that `draw` picks.

@@ -7,6 +7,7 @@ use super::anneal::{Annealer, Schedule};
 use super::multilevel::Hierarchy;
 use super::pool::PartPool;
 use super::population::Population;
+use super::record::Record;
 use crate::build::Builder;
 use crate::model::{GoOn, Problem};
 
@@ -48,6 +49,10 @@ const FOR_THE_POOL: Ranges = Ranges {
     first_penalty: [0.7, 2.0],
     last_penalty: [1.0, 4.0],
 };
+/// Several weights pull against each other, so the last penalty is raised by a factor from this range, and the first by
+/// its root. A higher one
+/// meets them more often, and leaves a longer cut.
+const FOR_SEVERAL_WEIGHTS: [f64; 2] = [1.0, 100.0];
 /// Coarsening ends at a number of clusters for each part that is drawn from this range. Fewer can move whole lobes of
 /// a part, but are too heavy to get its weight right.
 const CLUSTERS_A_PART: [f64; 2] = [8.0, 40.0];
@@ -85,7 +90,11 @@ impl Ranges {
     }
 }
 
-fn log_uniform([low, high]: [f64; 2], rng: &mut Rng) -> f64 {
+pub(crate) fn tries_a_cell(problem: &Problem<'_>) -> usize {
+    (TRIES_TIMES_CELLS / problem.graph.cells()).clamp(LEAST_TRIES, MOST_TRIES)
+}
+
+pub(crate) fn log_uniform([low, high]: [f64; 2], rng: &mut Rng) -> f64 {
     low * (high / low).powf(rng.f64())
 }
 
@@ -169,17 +178,22 @@ impl<'a> Breeder<'a> {
         go_on: GoOn<'_>,
     ) -> Option<Vec<u32>> {
         let problem = self.problem;
-        let tries = (TRIES_TIMES_CELLS / problem.graph.cells()).clamp(LEAST_TRIES, MOST_TRIES);
+        let tries = tries_a_cell(problem);
         let mut schedule = USUAL.draw(tries, rng);
         let fewest_clusters = (problem.parts() as f64 * log_uniform(CLUSTERS_A_PART, rng)) as usize;
         // Half of the children serve the pool.
         if self.pool.is_some() && rng.f64() > 0.5 {
             schedule = FOR_THE_POOL.draw(tries, rng);
         }
+        if problem.has_further_weights() {
+            let factor = log_uniform(FOR_SEVERAL_WEIGHTS, rng);
+            schedule.first_penalty *= factor.sqrt();
+            schedule.last_penalty *= factor;
+        }
         let is_pinned: Vec<bool> = problem.graph.all().map(|cell| problem.is_pinned(cell)).collect();
         let hierarchy = Hierarchy::new(problem, &is_pinned, start, other_parent, fewest_clusters, rng, go_on);
         let parts = hierarchy.anneal_down(&mut schedule, rng, go_on);
-        let annealer = Annealer::new(problem.graph, &problem.bounds, &is_pinned, parts);
+        let annealer = Annealer::new(problem.graph, problem, &is_pinned, parts);
         self.finish(annealer, schedule, builder, rng, go_on)
     }
 
@@ -192,11 +206,7 @@ impl<'a> Breeder<'a> {
         rng: &mut Rng,
         go_on: GoOn<'_>,
     ) -> Option<Vec<u32>> {
-        let mut best = annealer.parts.clone();
-        let mut best_cut = if annealer.miss == 0 { annealer.cut } else { u64::MAX };
-        // The cells in which the present division may differ from the best.
-        let mut moved = Vec::new();
-        let mut has_moved = vec![false; best.len()];
+        let mut best = Record::new(&annealer);
         if let Some(pool) = &mut self.pool {
             pool.follow(&annealer.parts);
         }
@@ -204,26 +214,16 @@ impl<'a> Breeder<'a> {
             if let Some(pool) = &mut self.pool {
                 pool.note(cell, [from, now.parts[cell as usize]], &now.weights);
             }
-            if !has_moved[cell as usize] {
-                has_moved[cell as usize] = true;
-                moved.push(cell as usize);
-            }
-            if now.miss == 0 && now.cut < best_cut {
-                best_cut = now.cut;
-                for cell in moved.drain(..) {
-                    best[cell] = now.parts[cell];
-                    has_moved[cell] = false;
-                }
-            }
+            best.note(now, cell);
         });
         // It may have ended on a shorter cut with wrong weights. Where there is a pool, they are too coarse to repair.
-        if annealer.cut < best_cut
+        if annealer.cut < best.cut()
             && self.pool.is_none()
             && let Some(repaired) = builder.repaired(annealer.parts, 1, rng, go_on)
-            && self.problem.graph.cut(&repaired) < best_cut
+            && self.problem.graph.cut(&repaired) < best.cut()
         {
             return Some(repaired);
         }
-        (best_cut < u64::MAX).then_some(best)
+        best.into_parts()
     }
 }

@@ -68,7 +68,17 @@ impl Level {
             is_pinned[cluster as usize] |= has_pin;
         }
         let edges = fine.edges().map(|(a, b, cost)| (clusters[a as usize], clusters[b as usize], cost));
-        Self { graph: Graph::from_edges(weights.len(), edges).with_weights(weights), is_pinned, clusters }
+        let summed = |fine_weights: &Vec<u64>| {
+            let mut sums = vec![0; weights.len()];
+            for (&cluster, weight) in clusters.iter().zip(fine_weights) {
+                sums[cluster as usize] += weight;
+            }
+            sums
+        };
+        let further = fine.further_weights().iter().map(summed).collect();
+        let graph =
+            Graph::from_edges(weights.len(), edges).with_weights(weights).with_further_weights(further);
+        Self { graph, is_pinned, clusters }
     }
 
     /// The part of each cluster, from a division of the finer map that splits none.

@@ -7,19 +7,23 @@ mod anneal;
 mod breed;
 mod coarsen;
 mod cover;
+mod loads;
 mod multilevel;
 mod pool;
 mod population;
+mod record;
 
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
-pub(crate) use breed::Breeder;
+pub(crate) use anneal::{Annealer, Schedule};
+pub(crate) use breed::{Breeder, log_uniform, tries_a_cell};
 use deosil_base::wording::grouped;
 use deosil_base::{Budget, Stop, Stopwatch};
 use fastrand::Rng;
 use population::Population;
+pub(crate) use record::Record;
 
 use crate::build::Builder;
 use crate::exhaustive::{Exhaustive, Goal};

@@ -66,7 +66,7 @@ impl<'a> Hierarchy<'a> {
     pub(super) fn anneal_down(self, schedule: &mut Schedule, rng: &mut Rng, go_on: GoOn<'_>) -> Vec<u32> {
         let mut parts = self.parts;
         for level in self.levels.into_iter().rev() {
-            let mut annealer = Annealer::new(&level.graph, &self.problem.bounds, &level.is_pinned, parts);
+            let mut annealer = Annealer::new(&level.graph, self.problem, &level.is_pinned, parts);
             let on_clusters = Schedule { last_penalty: LAST_PENALTY_ON_CLUSTERS, ..*schedule };
             annealer.run(on_clusters, rng, go_on, |_, _, _| {});
             parts = level.projected(&annealer.parts);

@@ -52,7 +52,8 @@ impl<'a> PartPool<'a> {
     /// `None` unless the map is small and has weights, and the parts are interchangeable.
     pub(super) fn new(problem: &'a Problem<'a>, budget: &Budget) -> Option<Self> {
         let cells = problem.graph.cells();
-        if cells > Cells::CAPACITY || !problem.graph.has_weights() || problem.kinds().len() != 1 {
+        let has_weights = problem.graph.has_weights() || problem.has_further_weights();
+        if cells > Cells::CAPACITY || !has_weights || problem.kinds().len() != 1 {
             return None;
         }
         Some(Self {
@@ -75,7 +76,10 @@ impl<'a> PartPool<'a> {
         for part in parts.map(|part| part as usize) {
             let cells = self.present[part].toggled(cell as usize);
             self.present[part] = cells;
-            if self.problem.bounds[part].miss(weights[part]) == 0 && self.borders.len() < self.capacity {
+            if self.problem.bounds[part].miss(weights[part]) == 0
+                && self.borders.len() < self.capacity
+                && self.problem.suits_further_weights(part, cells.cells().map(|cell| cell as u32))
+            {
                 self.borders.entry(cells).or_insert_with(|| {
                     let links = cells.cells().flat_map(|cell| self.problem.graph.links(cell as u32));
                     links.filter(|&(next, _)| !cells.has(next as usize)).map(|(_, cost)| cost).sum()

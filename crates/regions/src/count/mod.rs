@@ -58,7 +58,7 @@ pub fn count(map: &Map, parts: usize, budget: &Budget) -> Result<Count> {
         reason: Some(reason),
         stop: None,
     };
-    if map.graph.has_weights() {
+    if map.is_weighed() {
         return Err(Error::new("divisions are counted by cells, but this map has weights"));
     }
     if !map.cells().is_multiple_of(parts) || map.cells() == 0 {
@@ -71,7 +71,7 @@ pub fn count(map: &Map, parts: usize, budget: &Budget) -> Result<Count> {
     if map.cells() > MAX_COUNTED_CELLS {
         return Err(Error::limit(format!("counting has a limit of {} cells", grouped(MAX_COUNTED_CELLS))));
     }
-    let rules = Rules::new(map.cells() / parts, parts, map.grid.is_some());
+    let rules = Rules::new(map.cells() / parts, parts, map.grid.is_some() && map.links.is_empty());
     let fits_keys = |steps: &Vec<Step>| steps.iter().all(|step| rules.fits_key(step.kept.len()));
     let stopped = |stop: Stop, placed: usize| {
         let reason = format!("{stop} after {} of {}", grouped(placed), counted(map.cells(), "cell"));

@@ -4,7 +4,8 @@ use std::io::Write;
 
 use deosil_base::{Allowance, Error, Result};
 
-use super::picture;
+use super::picture::Atlas;
+use super::{geojson, picture};
 use crate::check::Fault;
 use crate::model::{Map, Meter};
 
@@ -24,6 +25,33 @@ pub enum Format {
     Svg,
     /// A picture in colours.
     Png,
+    /// The map's polygons and their properties, with `part` added.
+    GeoJson,
+}
+
+/// What the parts are called. Those beyond the list go by their numbers.
+pub(super) struct PartNames<'a>(&'a [String]);
+
+impl PartNames<'_> {
+    pub(super) fn given(&self, part: usize) -> Option<&str> {
+        self.0.get(part).map(String::as_str)
+    }
+
+    pub(super) fn get(&self, part: usize) -> String {
+        self.given(part).map_or_else(|| part.to_string(), str::to_owned)
+    }
+
+    /// Whether each is a whole number, as it is printed.
+    pub(super) fn are_numbers(&self) -> bool {
+        self.0.iter().all(|name| name.parse::<i32>().is_ok_and(|number| number.to_string() == *name))
+    }
+
+    /// The letter of each of so many `parts`. Names that are letters stay.
+    fn letters(&self, parts: usize) -> Vec<u8> {
+        let is_letter = |name: &String| name.len() == 1 && LETTERS.contains(&name.as_bytes()[0]);
+        let are_letters = self.0.len() >= parts && self.0.iter().all(is_letter);
+        if are_letters { self.0.concat().into_bytes() } else { LETTERS.to_vec() }
+    }
 }
 
 /// The letter that stands for a part on a map: `a` to `z`, `A` to `Z`, `0` to `9`, and then again.
@@ -36,12 +64,16 @@ impl Format {
     ///
     /// # Errors
     ///
-    /// If it is [`Format::Letters`] and the map is no grid. Beyond 62 parts in letters, the kind is
+    /// If it is [`Format::Letters`] and the map is no grid, or [`Format::GeoJson`] and it has no polygons.
+    /// Beyond 62 parts in letters, the kind is
     /// [`Limit`](deosil_base::ErrorKind::Limit).
     pub fn suits(self, map: &Map, parts: usize) -> Result<()> {
         if self == Self::Letters && (map.grid.is_none() || parts > LETTERS.len()) {
             let message = format!("a lettered map needs a grid, and has a limit of {} parts", LETTERS.len());
             return Err(if map.grid.is_none() { Error::new(message) } else { Error::limit(message) });
+        }
+        if self == Self::GeoJson && map.shapes.is_none() {
+            return Err(Error::new("GeoJSON needs a map of polygons, from GeoJSON or a shapefile"));
         }
         Ok(())
     }
@@ -61,18 +93,39 @@ impl Format {
     ///
     /// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
     pub fn write_within(self, map: &Map, assignment: &[usize], allowance: &Allowance) -> Result<Vec<u8>> {
+        self.write_named(map, assignment, &[], allowance)
+    }
+
+    /// As [`Format::write_within`], with `names` for the parts. METIS's file has numbers all the same.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    pub fn write_named(
+        self,
+        map: &Map,
+        assignment: &[usize],
+        names: &[String],
+        allowance: &Allowance,
+    ) -> Result<Vec<u8>> {
+        let names = &PartNames(names);
         let parts = assignment.iter().max().map_or(0, |last| last.saturating_add(1));
         if assignment.len() != map.cells() || !(1..=map.cells()).contains(&parts) {
             return Err(Error::new(Fault::Malformed.to_string()));
         }
         self.suits(map, parts)?;
         let meter = &mut Meter::new(allowance, "writing the division".to_owned());
-        match self {
-            Self::Letters => letters(map, assignment, meter),
-            Self::Csv => table(map, assignment, meter),
-            Self::Metis => list(assignment, meter),
-            Self::Svg => picture::svg(map, assignment, parts, meter).map(String::into_bytes),
-            Self::Png => picture::png(map, assignment, parts, meter),
+        match (self, map.shapes.as_deref()) {
+            (Self::Letters, _) => letters(map, assignment, &names.letters(parts), meter),
+            (Self::Csv, _) => table(map, assignment, names, meter),
+            (Self::Metis, _) => list(assignment, meter),
+            (Self::Svg, None) => picture::svg(map, assignment, parts, names, meter).map(String::into_bytes),
+            (Self::Png, None) => picture::png(map, assignment, parts, meter),
+            (Self::Svg, Some(shapes)) => Atlas::new(map, shapes, assignment, parts, names, meter)?.svg(meter),
+            (Self::Png, Some(shapes)) => Atlas::new(map, shapes, assignment, parts, names, meter)?.png(meter),
+            (Self::GeoJson, shapes) => {
+                geojson::write(shapes.expect("it suits the map"), assignment, names, meter)
+            }
         }
     }
 }
@@ -81,12 +134,12 @@ pub(super) fn cannot_write(error: impl std::fmt::Display) -> Error {
     Error::new(format!("cannot write the division: {error}"))
 }
 
-fn letters(map: &Map, assignment: &[usize], meter: &mut Meter) -> Result<Vec<u8>> {
+fn letters(map: &Map, assignment: &[usize], letters: &[u8], meter: &mut Meter) -> Result<Vec<u8>> {
     let (width, height) = map.size().unwrap_or_default();
     meter.step((width + 1) * height)?;
     let row = |y| {
         (0..width)
-            .map(move |x| map.cell_at(x, y).map_or(b'.', |cell| LETTERS[assignment[cell]]))
+            .map(move |x| map.cell_at(x, y).map_or(b'.', |cell| letters[assignment[cell]]))
             .chain([b'\n'])
     };
     Ok((0..height).flat_map(row).collect())
@@ -102,15 +155,19 @@ fn list(assignment: &[usize], meter: &mut Meter) -> Result<Vec<u8>> {
     Ok(file)
 }
 
-fn table(map: &Map, assignment: &[usize], meter: &mut Meter) -> Result<Vec<u8>> {
+fn table(map: &Map, assignment: &[usize], names: &PartNames<'_>, meter: &mut Meter) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let heading = match map.grid {
         Some(_) => writer.write_record(["x", "y", "part"]),
         None => writer.write_record([&defused(map, map.heading.clone()), "part"]),
     };
     heading.map_err(cannot_write)?;
-    for (cell, part) in assignment.iter().enumerate() {
+    for (cell, &part) in assignment.iter().enumerate() {
         let before = writer.get_ref().len();
+        let mut part = names.get(part);
+        if is_formula(&part) {
+            part.insert(0, '\'');
+        }
         let row = match map.grid.as_ref().map(|grid| grid.place(cell)) {
             Some((x, y)) => writer.serialize((x, y, part)),
             None => writer.serialize((defused(map, map.name(cell)), part)),
@@ -131,6 +188,10 @@ pub(super) fn needs_apostrophe(map: &Map, mut name: &str) -> bool {
     while let Some(shorter) = name.strip_prefix('\'').filter(|shorter| map.names.find(shorter).is_some()) {
         name = shorter;
     }
-    let is_formula = name.starts_with(['\t', '\r']) || name.trim_start().starts_with(['=', '+', '-', '@']);
-    is_formula && name.parse::<f64>().is_err()
+    is_formula(name)
+}
+
+fn is_formula(text: &str) -> bool {
+    let has_sign = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    has_sign && text.parse::<f64>().is_err()
 }

@@ -3,11 +3,12 @@
 //! Nodes count from 1. The format's three digits say whether lines hold a size, weights, and edge weights. `%`
 //! begins a comment.
 
-use deosil_base::wording::{counted, grouped, quoted};
+use deosil_base::wording::{counted, quoted};
 use deosil_base::{Error, Result, Source};
 
 use super::Fields;
-use crate::model::{Graph, MAX_CELLS, MAX_WEIGHT, Map, Meter};
+use super::attributes::{too_heavy, weight_names};
+use crate::model::{Graph, MAX_CELLS, MAX_WEIGHT, Map, Meter, Scale};
 
 const MAX_EDGE_WEIGHT: usize = (1 << 31) - 1;
 /// A node's line, weight and row.
@@ -31,33 +32,30 @@ pub(super) fn read(source: &Source, fields: &Fields, meter: &mut Meter) -> Resul
         .skip_while(|line| line.trim().is_empty());
     let header =
         read_header(source, lines.next().ok_or_else(|| source.error_at_end("the graph has no header"))?)?;
-    let column = weight_column(source, fields, header.weights)?;
+    let columns = weight_columns(source, fields, header.weights)?;
     let lines = node_lines(source, &header, lines, meter)?;
     let heaviest = usize::try_from(MAX_WEIGHT).unwrap_or(usize::MAX);
-    let mut weights = Vec::new();
+    let mut weights = vec![Vec::new(); columns.len()];
     let mut graph = Graph::empty();
     let mut costs = Vec::new();
     let mut row = Vec::new();
-    let mut total = 0;
+    let mut totals = vec![0; columns.len()];
     for (node, line) in (0u32..).zip(&lines) {
-        meter.step(0)?;
+        meter.step(columns.len().saturating_sub(1) * size_of::<u64>())?;
         let mut words = line.split_whitespace();
         let mut number =
             |what: &str, range| source.number(words.next().unwrap_or(&line[line.len()..]), what, range);
-        let mut weight = 1;
         // Column 0 is the size, which is not used.
         for at in usize::from(!header.has_sizes)..=header.weights {
             let value = number("a node's weight", 0..=heaviest)? as u64;
-            if at == column {
-                weight = value;
+            for chosen in (0..columns.len()).filter(|&chosen| columns[chosen] == at) {
+                totals[chosen] += value;
+                if totals[chosen] > MAX_WEIGHT {
+                    return Err(source.locate(line, too_heavy()));
+                }
+                weights[chosen].push(value);
             }
         }
-        total += weight;
-        if total > MAX_WEIGHT {
-            let error = Error::limit(format!("the weights pass the limit of {}", grouped(MAX_WEIGHT)));
-            return Err(source.locate(line, error));
-        }
-        weights.push(weight);
         let longest_row = row.capacity();
         row.clear();
         while let Some(word) = words.next() {
@@ -85,7 +83,8 @@ pub(super) fn read(source: &Source, fields: &Fields, meter: &mut Meter) -> Resul
             costs.extend(row.iter().map(|&(_, cost)| cost));
         }
     }
-    let graph = graph.with_costs(costs).with_weights(weights);
+    let first = if weights.is_empty() { Vec::new() } else { weights.remove(0) };
+    let graph = graph.with_costs(costs).with_weights(first).with_further_weights(weights);
     for (node, line) in graph.all().zip(lines) {
         for (other, cost) in graph.links(node) {
             meter.step(0)?;
@@ -103,7 +102,8 @@ pub(super) fn read(source: &Source, fields: &Fields, meter: &mut Meter) -> Resul
             format!("the header has {}, but {} follow", counted(header.edges, "edge"), graph.edge_count()),
         ));
     }
-    Ok(Map { first_number: 1, notes: unused_columns(&header, fields), ..Map::of(graph) })
+    let scales = columns.iter().map(|column| Scale { name: column.to_string(), places: 0 }).collect();
+    Ok(Map { first_number: 1, scales, notes: unused_columns(&header, fields), ..Map::of(graph) })
 }
 
 fn unused_columns(header: &Header<'_>, fields: &Fields) -> Vec<String> {
@@ -114,7 +114,7 @@ fn unused_columns(header: &Header<'_>, fields: &Fields) -> Vec<String> {
     if header.weights > 1 && fields.weight.is_none() {
         let weights = counted(header.weights, "weight");
         notes.push(format!(
-            "each node has {weights}, and only the first is balanced; --weight 2 takes the second"
+            "each node has {weights}, and only the first is balanced; --weight 2 takes the second, and --weight 1,2 both"
         ));
     }
     if header.weights == 0 && header.line.split_whitespace().nth(3).is_some_and(|weights| weights != "0") {
@@ -149,22 +149,24 @@ fn read_header<'a>(source: &Source, line: &'a str) -> Result<Header<'a>> {
     })
 }
 
-fn weight_column(source: &Source, fields: &Fields, columns: usize) -> Result<usize> {
+/// Those to balance, counted from 1.
+fn weight_columns(source: &Source, fields: &Fields, columns: usize) -> Result<Vec<usize>> {
     let lacks = |field: &str| {
         Error::new(format!("{} is a METIS graph, whose nodes have no field {}", source.name(), quoted(field)))
     };
-    match (&fields.id, fields.weight.as_deref()) {
+    let column = |field: &str| {
+        let number = if field == "weight" { Some(1) } else { field.parse().ok() };
+        number.filter(|column| (1..=columns).contains(column)).ok_or_else(|| {
+            lacks(field).with_help(format!(
+                "it has {} for each node, counted from 1, and uses the first by default",
+                counted(columns, "weight")
+            ))
+        })
+    };
+    match (&fields.id, fields.own_weight()) {
         (Some(field), _) => Err(lacks(field)),
-        (None, None) => Ok(1),
-        (None, Some("weight")) if columns > 0 => Ok(1),
-        (None, Some(field)) => {
-            field.parse().ok().filter(|column| (1..=columns).contains(column)).ok_or_else(|| {
-                lacks(field).with_help(format!(
-                    "it has {} for each node, counted from 1, and uses the first by default",
-                    counted(columns, "weight")
-                ))
-            })
-        }
+        (None, None) => Ok(Vec::from_iter((columns > 0).then_some(1))),
+        (None, Some(choice)) => weight_names(choice)?.into_iter().map(column).collect(),
     }
 }
 

@@ -1,29 +1,53 @@
 //! Maps and divisions in files.
 
 mod assignment;
+mod attributes;
+mod dbf;
+mod edges;
 mod export;
+mod gal;
+mod geojson;
 mod grids;
 mod json;
+mod kind;
 mod metis;
+mod node_table;
+mod numerals;
+mod object;
 mod picture;
+mod polygons;
 mod raw_json;
+mod rows;
+mod shapefile;
 
 pub use assignment::Assignment;
 use deosil_base::wording::{memory_size, quoted};
 use deosil_base::{Allowance, Error, Result, Source};
 pub use export::{Format, letter};
+use kind::Kind;
+use node_table::NodeTable;
+use object::Object;
+use raw_json::Document;
 
+pub use self::shapefile::Sidecars;
+use crate::geometry::note_on_gaps;
 use crate::model::{Grid, Map, Meter};
 
 /// How to read a map.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Fields {
-    /// The weight. In a METIS graph it is a column of weights, counted from 1, and the default is the first.
-    /// Elsewhere each cell weighs 1 by default.
+    /// The weight, or several with commas between them. In a METIS graph each is a column of weights, counted from 1,
+    /// and the default is the first. Elsewhere each cell weighs 1 by default.
     pub weight: Option<String>,
     /// The name by which tables know a node. The default is its `id`.
     pub id: Option<String>,
+    /// A table of attributes whose first column names the node. The weights are then its columns.
+    pub nodes: Option<Source>,
+    /// The rest of a shapefile.
+    pub sidecars: Sidecars,
+    /// Whether to call [`Map::join_islands`].
+    pub join_islands: bool,
     /// Refuses a grid that could not be divided in about so many bytes.
     pub memory: Option<usize>,
     /// The limits on reading.
@@ -38,6 +62,11 @@ const MAP_BYTES_A_SQUARE: usize = 28;
 const FREE_BYTES: usize = 32 << 20;
 
 impl Fields {
+    /// The weight, if the map's own file must have it.
+    fn own_weight(&self) -> Option<&str> {
+        self.weight.as_deref().filter(|_| self.nodes.is_none())
+    }
+
     fn meter(&self, name: &str) -> Meter {
         Meter::new(&self.allowance, format!("reading {name}"))
     }
@@ -59,7 +88,8 @@ impl Fields {
 }
 
 impl Map {
-    /// Reads a text map, a PNG mask, a networkx or GerryChain graph, or a METIS graph. The content tells which.
+    /// Reads a text map, a PNG mask, GeoJSON, a shapefile, a networkx or GerryChain graph, a METIS graph, a GAL file or
+    /// a table of edges. The content tells which, and where that is not enough, the ending of `name`.
     ///
     /// # Errors
     ///
@@ -78,21 +108,22 @@ impl Map {
     pub fn from_bytes(name: &str, bytes: Vec<u8>, fields: &Fields) -> Result<Self> {
         let meter = &mut fields.meter(name);
         meter.step(bytes.len())?;
-        let mut map = if bytes.starts_with(b"\x89PNG") && bytes.len() <= Source::MAX_BYTES {
-            grids::read_png(name, &bytes, fields, meter)?
-        } else {
-            let source = Source::from_bytes(name, bytes)
-                .map_err(|error| error.with_help("a map is UTF-8 text, or a picture in PNG"))?;
-            match source.text().trim_start().chars().next() {
-                Some('{' | '[') => json::read(&source, fields, meter)?,
-                Some('%' | '0'..='9') => metis::read(&source, fields, meter)?,
-                _ => grids::read_text(&source, fields, meter)?,
-            }
-        };
+        let table = fields.nodes.as_ref().map(|source| NodeTable::new(source, meter)).transpose()?;
+        let mut map = read_any(name, bytes, table.as_ref(), fields, meter)?.usable(name, fields)?;
+        if !fields.join_islands {
+            let note = note_on_gaps(&map, meter)?;
+            map.notes.extend(note);
+        }
         for note in &mut map.notes {
             *note = format!("{name}: {note}");
         }
-        map.usable(name, fields)
+        if let Some(table) = table {
+            map = table.apply(map, fields, meter)?;
+        }
+        if fields.join_islands {
+            map.join_islands(&fields.allowance)?;
+        }
+        Ok(map)
     }
 
     /// The whole rectangle that `text` describes as `WxH`, or `None` if it has another form.
@@ -122,12 +153,55 @@ impl Map {
             return Err(Error::new(format!("{name} has no land to divide"))
                 .with_help("land is `#` in text, and dark in a picture"));
         }
+        if self.grid.is_some() && fields.nodes.is_some() {
+            return Err(Error::new(format!("{name} is a grid, which has no nodes for a table to describe")));
+        }
         if self.grid.is_some()
             && let Some(field) = fields.weight.as_ref().or(fields.id.as_ref())
         {
             return Err(Error::new(format!("{name} is a grid, whose cells have no field {}", quoted(field))));
         }
         Ok(self)
+    }
+}
+
+fn read_any(
+    name: &str,
+    bytes: Vec<u8>,
+    table: Option<&NodeTable<'_>>,
+    fields: &Fields,
+    meter: &mut Meter,
+) -> Result<Map> {
+    if bytes.len() <= Source::MAX_BYTES {
+        if bytes.starts_with(b"\x89PNG") {
+            return grids::read_png(name, &bytes, fields, meter);
+        }
+        if Sidecars::belong_to(&bytes) {
+            return shapefile::read(name, &bytes, fields, meter);
+        }
+    }
+    let source = &kind::text(name, bytes)?;
+    let bare = match kind::of(source)? {
+        Kind::Grid => return grids::read_text(source, fields, meter),
+        Kind::Metis => return metis::read(source, fields, meter),
+        Kind::Json => {
+            let document = Document::new(source, meter)?;
+            let mut top = Object::new(&document);
+            top.fill(document.root(), "a graph or GeoJSON", meter)?;
+            if geojson::is_geography(&top) {
+                return geojson::read(name, &top, fields, meter);
+            }
+            return json::read(&top, fields, meter);
+        }
+        Kind::Gal => gal::read(source, meter)?,
+        Kind::Edges => edges::read(source, table, meter)?,
+    };
+    match fields.weight.as_ref().or(fields.id.as_ref()) {
+        Some(field) if table.is_none() => {
+            Err(Error::new(format!("{name} has only edges, and no field {}", quoted(field)))
+                .with_help("give the nodes' attributes in a table, with --nodes"))
+        }
+        _ => Ok(bare),
     }
 }
 

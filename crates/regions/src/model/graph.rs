@@ -11,6 +11,8 @@ pub(crate) struct Graph {
     costs: Vec<u64>,
     /// Empty if each cell weighs 1.
     weights: Vec<u64>,
+    /// Where several weights are balanced at once, each after the first.
+    further_weights: Vec<Vec<u64>>,
 }
 
 impl Graph {
@@ -83,6 +85,18 @@ impl Graph {
         self
     }
 
+    pub(crate) fn with_further_weights(mut self, weights: Vec<Vec<u64>>) -> Self {
+        self.further_weights = weights;
+        self
+    }
+
+    /// The same with more edges, which cost 1 each.
+    pub(crate) fn with_links(self, links: &[(u32, u32)]) -> Self {
+        let edges = self.edges().chain(links.iter().map(|&(a, b)| (a, b, 1)));
+        let linked = Self::from_edges(self.cells(), edges);
+        Self { weights: self.weights, further_weights: self.further_weights, ..linked }
+    }
+
     /// Takes a cost for each neighbour of each row in turn, or none at all.
     pub(crate) fn with_costs(mut self, costs: Vec<u64>) -> Self {
         self.costs = if costs.iter().all(|&cost| cost == 1) { Vec::new() } else { costs };
@@ -91,7 +105,8 @@ impl Graph {
 
     pub(crate) fn bytes(&self) -> usize {
         size_of::<u32>() * (self.starts.len() + self.heads.len())
-            + size_of::<u64>() * (self.costs.len() + self.weights.len())
+            + size_of::<u64>()
+                * (self.costs.len() + self.weights.len() + self.further_weights.len() * self.cells())
     }
 
     pub(crate) fn edge_count(&self) -> usize {
@@ -123,6 +138,25 @@ impl Graph {
     #[inline]
     pub(crate) fn weight(&self, cell: u32) -> u64 {
         self.weights.get(cell as usize).copied().unwrap_or(1)
+    }
+
+    pub(crate) fn further_weights(&self) -> &[Vec<u64>] {
+        &self.further_weights
+    }
+
+    /// The number of weights that each cell has.
+    pub(crate) fn scales(&self) -> usize {
+        1 + self.further_weights.len()
+    }
+
+    /// One of the weights of `cell`, counted from 0.
+    #[inline]
+    pub(crate) fn weight_on(&self, scale: usize, cell: u32) -> u64 {
+        if scale == 0 { self.weight(cell) } else { self.further_weights[scale - 1][cell as usize] }
+    }
+
+    pub(crate) fn total_on(&self, scale: usize) -> u64 {
+        self.all().map(|cell| self.weight_on(scale, cell)).sum()
     }
 
     pub(crate) fn weight_of(&self, cells: &[u32]) -> u64 {

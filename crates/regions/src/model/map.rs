@@ -1,17 +1,21 @@
 //! The land to divide.
 
+use std::sync::Arc;
+
 use deosil_base::wording::{grouped, printable, quoted};
 use deosil_base::{Error, Result};
 
-use super::{Graph, Meter, NONE, Names};
+use super::{Decimal, Graph, Meter, NONE, Names, Point, Shapes};
 
 pub(crate) const MAX_CELLS: usize = 1 << 26;
 /// Sums up to this are exact as JSON numbers.
 pub(crate) const MAX_WEIGHT: u64 = 1 << 53;
+/// So many weights can be balanced at once.
+pub(crate) const MAX_WEIGHTS: usize = 16;
 /// The list of an island's cells, however few they are.
 const BYTES_AN_ISLAND: usize = 56;
 
-/// Cells that touch one another: the land of a grid, numbered row by row from 0, or the nodes of a graph.
+/// Cells that touch one another: the land of a grid, numbered row by row from 0, the nodes of a graph, or polygons.
 #[derive(Clone, Debug)]
 pub struct Map {
     pub(crate) graph: Graph,
@@ -23,8 +27,23 @@ pub struct Map {
     /// The heading of the names in a table.
     pub(crate) heading: String,
     /// Where a graph's nodes lie, with north up, if its file says.
-    pub(crate) points: Vec<[f64; 2]>,
+    pub(crate) points: Vec<Point>,
+    pub(crate) shapes: Option<Arc<Shapes>>,
+    /// What people call each cell, if its file says. Two may be alike.
+    pub(crate) captions: Vec<String>,
+    /// One for each of the graph's weights, if they come from a file.
+    pub(crate) scales: Vec<Scale>,
+    /// The edges that were added to join islands.
+    pub(crate) links: Vec<(u32, u32)>,
     pub(crate) notes: Vec<String>,
+}
+
+/// What one of a graph's weights measures.
+#[derive(Clone, Debug)]
+pub(crate) struct Scale {
+    pub(crate) name: String,
+    /// The graph counts in units of the last of so many decimal places.
+    pub(crate) places: u8,
 }
 
 #[derive(Clone, Debug)]
@@ -128,6 +147,10 @@ impl Map {
             first_number: 0,
             heading: "node".to_owned(),
             points: Vec::new(),
+            shapes: None,
+            captions: Vec::new(),
+            scales: Vec::new(),
+            links: Vec::new(),
             notes: Vec::new(),
         }
     }
@@ -146,6 +169,8 @@ impl Map {
             + grid
             + self.names.bytes()
             + size_of_val(&self.points[..])
+            + self.shapes.as_ref().map_or(0, |shapes| shapes.bytes())
+            + self.captions.iter().map(|caption| size_of::<String>() + caption.len()).sum::<usize>()
             + least_islands * BYTES_AN_ISLAND
     }
 
@@ -154,9 +179,58 @@ impl Map {
         self.graph.cells()
     }
 
-    /// The weight of all cells. It is their number, unless the map has weights.
+    /// The weight of all cells. It is their number, unless the map has weights. [`Map::amount`] gives its decimals.
     pub fn weight(&self) -> u64 {
-        self.graph.all().map(|cell| self.graph.weight(cell)).sum()
+        self.graph.total_on(0)
+    }
+
+    /// What the file calls each of the weights that are balanced. It is empty if none was chosen.
+    pub fn weight_names(&self) -> Vec<String> {
+        self.scales.iter().map(|scale| scale.name.clone()).collect()
+    }
+
+    /// Weights are whole numbers of their last decimal place. This is what so many `units` come to, of the weight that
+    /// `scale` numbers from 0.
+    pub fn amount(&self, scale: usize, units: u64) -> Decimal {
+        Decimal::new(units, self.places(scale))
+    }
+
+    pub(crate) fn places(&self, scale: usize) -> u8 {
+        self.scales.get(scale).map_or(0, |scale| scale.places)
+    }
+
+    /// So many `units` of the first weight, as a sentence has them.
+    pub(crate) fn weighed(&self, units: u64) -> String {
+        self.amount(0, units).grouped()
+    }
+
+    /// Whether sizes are anything but numbers of cells.
+    pub fn is_weighed(&self) -> bool {
+        self.graph.has_weights() || self.places(0) > 0 || self.graph.scales() > 1
+    }
+
+    /// The same with just one of its weights.
+    pub(crate) fn on_scale(&self, scale: usize) -> Self {
+        let weights = self.graph.all().map(|cell| self.graph.weight_on(scale, cell)).collect();
+        let mut map = self.clone();
+        map.graph = map.graph.with_weights(weights).with_further_weights(Vec::new());
+        map.scales = Vec::from_iter(self.scales.get(scale).cloned());
+        map
+    }
+
+    /// The number of its pieces that no edge joins.
+    pub fn islands(&self) -> usize {
+        self.graph.islands().len()
+    }
+
+    /// The names of the two cells of each edge that [`Map::join_islands`] added.
+    pub fn links(&self) -> Vec<[String; 2]> {
+        self.links.iter().map(|&(a, b)| [a, b].map(|cell| self.name(cell as usize))).collect()
+    }
+
+    /// The number of corners of its polygons, if it has any.
+    pub fn corners(&self) -> Option<usize> {
+        self.shapes.as_ref().map(|shapes| shapes.points().len())
     }
 
     /// The width and height of a grid.
@@ -207,9 +281,21 @@ impl Map {
         }
     }
 
-    /// A cell as a sentence names it.
+    /// A cell as a sentence names it, such as "node 19153 (Polk)".
+    ///
+    /// # Panics
+    ///
+    /// If the map has no such cell.
+    pub fn describe(&self, cell: usize) -> String {
+        self.mention(cell as u32)
+    }
+
     pub(crate) fn mention(&self, cell: u32) -> String {
         let noun = if self.grid.is_some() { "cell" } else { "node" };
-        format!("{noun} {}", printable(&self.name(cell as usize)))
+        let name = self.name(cell as usize);
+        match self.captions.get(cell as usize).filter(|&caption| !caption.is_empty() && *caption != name) {
+            Some(caption) => format!("{noun} {} ({})", printable(&name), printable(caption)),
+            None => format!("{noun} {}", printable(&name)),
+        }
     }
 }

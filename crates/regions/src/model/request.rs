@@ -1,11 +1,14 @@
 //! What a division must be like.
 
+use std::fmt;
 use std::str::FromStr;
 
 use deosil_base::wording::{counted, quoted};
 use deosil_base::{Error, Result};
+use num_bigint::BigUint;
 
-use super::{Bounds, MAX_CELLS, Map};
+use super::decimal::spelled;
+use super::{Bounds, Decimal, MAX_CELLS, Map, Problem};
 
 const BILLION: u128 = 1_000_000_000;
 
@@ -35,6 +38,20 @@ impl FromStr for Tolerance {
     }
 }
 
+impl Tolerance {
+    /// As a fraction of the ideal.
+    pub fn share(self) -> f64 {
+        self.billionths as f64 / BILLION as f64
+    }
+}
+
+/// As a percentage.
+impl fmt::Display for Tolerance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}%", spelled(self.billionths, 7))
+    }
+}
+
 /// The parts that are wanted. Each must be connected, and hold at least one cell.
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -43,22 +60,29 @@ pub struct Request {
     /// Cells, and the parts that they must be in.
     pub(crate) pins: Vec<(usize, usize)>,
     pub(crate) is_compact: bool,
+    /// The part that each cell should stay in, where it has one.
+    pub(crate) plan: Option<Vec<Option<usize>>>,
 }
 
 #[derive(Clone, Debug)]
 enum Sizes {
-    Given(Vec<u64>),
+    Given(Vec<Decimal>),
     Equal(usize),
     Any(usize),
 }
 
 impl Request {
-    /// Part `i` weighs `sizes[i]`.
+    /// Part `i` weighs `sizes[i]`. If the map has several weights, it has the same share of each.
     pub fn sizes(sizes: Vec<u64>) -> Self {
+        Self::decimal_sizes(sizes.into_iter().map(Decimal::from).collect())
+    }
+
+    /// As [`Request::sizes`], with decimals.
+    pub fn decimal_sizes(sizes: Vec<Decimal>) -> Self {
         Self::new(Sizes::Given(sizes))
     }
 
-    /// Parts of equal weight. Without a tolerance, they may differ by 1 if the map's weight does not divide.
+    /// Parts of equal weight. Without a tolerance, whole weights may differ by 1 if the map's does not divide.
     pub fn equal(parts: usize) -> Self {
         Self::new(Sizes::Equal(parts))
     }
@@ -69,7 +93,7 @@ impl Request {
     }
 
     fn new(sizes: Sizes) -> Self {
-        Self { sizes, tolerance: None, pins: Vec::new(), is_compact: false }
+        Self { sizes, tolerance: None, pins: Vec::new(), is_compact: false, plan: None }
     }
 
     /// Lets each part's weight stray from its ideal.
@@ -93,6 +117,14 @@ impl Request {
         self
     }
 
+    /// Asks for the division in which the fewest cells have another part than in `plan`. A cell that has none there
+    /// counts as moved.
+    #[must_use]
+    pub fn near(mut self, plan: Vec<Option<usize>>) -> Self {
+        self.plan = Some(plan);
+        self
+    }
+
     /// The number of parts.
     pub fn parts(&self) -> usize {
         match &self.sizes {
@@ -101,54 +133,89 @@ impl Request {
         }
     }
 
-    /// The weight that `part` would ideally have, on a map that weighs `total`.
-    pub(crate) fn ideal(&self, part: usize, total: u64) -> f64 {
-        match &self.sizes {
-            Sizes::Given(sizes) => sizes[part] as f64,
-            _ => total as f64 / self.parts() as f64,
+    /// The weight that each part would ideally have on one `scale`.
+    pub(crate) fn ideals(&self, map: &Map, scale: usize) -> impl Fn(usize) -> f64 {
+        let total = map.graph.total_on(scale) as f64;
+        let (places, sum) = self.sum_of_sizes(map);
+        move |part| match &self.sizes {
+            Sizes::Given(sizes) if sum > 0 => sizes[part].units_at(places) as f64 * (total / sum as f64),
+            _ => total / self.parts() as f64,
         }
+    }
+
+    /// The decimal places that the sizes and the map need, and what the sizes add up to in units of the last.
+    fn sum_of_sizes(&self, map: &Map) -> (u8, u128) {
+        let Sizes::Given(sizes) = &self.sizes else { return (map.places(0), 0) };
+        let places = sizes.iter().map(|size| size.places()).fold(map.places(0), u8::max);
+        (places, sizes.iter().map(|size| size.units_at(places)).fold(0, u128::saturating_add))
+    }
+
+    /// What the searches see, if the request makes sense on `map`.
+    pub(crate) fn problem<'a>(&self, map: &'a Map) -> Result<Problem<'a>> {
+        let mut problem = Problem::new(&map.graph, self.bounds(map)?, &self.pins);
+        problem.further_bounds = (1..map.graph.scales()).map(|scale| self.bounds_on(map, scale)).collect();
+        Ok(problem)
     }
 
     /// The weights that each part may have, if the request makes sense on `map`.
     pub(crate) fn bounds(&self, map: &Map) -> Result<Vec<Bounds>> {
         self.validate(map)?;
-        let total = map.weight();
-        let around = |weight: u64, parts: usize| {
-            let weight = u128::from(weight);
-            let parts = parts as u128;
-            let (least, most) = match self.tolerance {
-                Some(Tolerance { billionths }) => (
-                    (weight * BILLION.saturating_sub(billionths)).div_ceil(parts * BILLION),
-                    weight * (BILLION + billionths) / (parts * BILLION),
-                ),
-                None => (weight / parts, weight.div_ceil(parts)),
-            };
-            Bounds { least: least as u64, most: most.min(total.into()) as u64 }
+        Ok(self.bounds_on(map, 0))
+    }
+
+    pub(crate) fn bounds_on(&self, map: &Map, scale: usize) -> Vec<Bounds> {
+        let total = map.graph.total_on(scale);
+        let is_stated = scale == 0 && matches!(self.sizes, Sizes::Given(_));
+        let may_round = self.tolerance.is_none() && map.places(scale) == 0 && !is_stated;
+        let billionths = self.tolerance.map_or(0, |tolerance| tolerance.billionths);
+        // For a part that should have `share` of `whole`.
+        let around = |share: u128, whole: u128| {
+            let divisor = BigUint::from(whole) * BILLION;
+            let times = |factor: u128| BigUint::from(total) * share * factor;
+            let narrowed = |quotient: BigUint| u64::try_from(quotient).map_or(total, |own| own.min(total));
+            let least = narrowed((times(BILLION.saturating_sub(billionths)) + &divisor - 1u8) / &divisor);
+            let most = narrowed(times(BILLION + billionths) / &divisor);
+            if may_round { Bounds { least: most, most: least } } else { Bounds { least, most } }
         };
-        Ok(match &self.sizes {
-            Sizes::Given(sizes) => sizes.iter().map(|&size| around(size, 1)).collect(),
-            &Sizes::Equal(parts) => vec![around(total, parts); parts],
+        let (places, sum) = self.sum_of_sizes(map);
+        match &self.sizes {
+            Sizes::Given(sizes) if sum > 0 => {
+                let runs = sizes.chunk_by(|a, b| a == b);
+                runs.flat_map(|run| std::iter::repeat_n(around(run[0].units_at(places), sum), run.len()))
+                    .collect()
+            }
             &Sizes::Any(parts) => vec![Bounds { least: 0, most: total }; parts],
-        })
+            _ => vec![around(1, self.parts().max(1) as u128); self.parts()],
+        }
     }
 
     pub(crate) fn validate(&self, map: &Map) -> Result<()> {
         if let Sizes::Given(sizes) = &self.sizes {
-            let sum: u128 = sizes.iter().map(|&size| u128::from(size)).sum();
-            if sum != map.weight().into() {
-                let whole = if map.graph.has_weights() {
-                    format!("weighs {}", map.weight())
-                } else {
-                    format!("has {} cells", map.cells())
-                };
+            let (places, sum) = self.sum_of_sizes(map);
+            let total = map.amount(0, map.weight());
+            if sum != total.units_at(places) {
+                let whole =
+                    if map.is_weighed() { format!("weighs {total}") } else { format!("has {total} cells") };
+                let sum = spelled(sum, places);
                 return Err(Error::new(format!("the sizes add up to {sum}, but the map {whole}")));
             }
-            if sizes.contains(&0) && !map.graph.has_weights() {
+            if sizes.contains(&Decimal::default()) && !map.graph.has_weights() {
                 return Err(Error::new("a part cannot have size 0"));
             }
         } else if !(1..=MAX_CELLS).contains(&self.parts()) {
             let message = format!("the parts must number from 1 to the limit of {MAX_CELLS}");
             return Err(if self.parts() == 0 { Error::new(message) } else { Error::limit(message) });
+        }
+        if let Some(plan) = &self.plan {
+            if self.is_compact {
+                return Err(Error::new(
+                    "a division can cut the fewest edges or move the fewest cells, but not both",
+                ));
+            }
+            if plan.len() != map.cells() || plan.iter().flatten().any(|&part| part >= self.parts()) {
+                let (cells, parts) = (counted(map.cells(), "cell"), counted(self.parts(), "part"));
+                return Err(Error::new(format!("the plan is not one of {cells} in {parts}")));
+            }
         }
         let mut pins = self.pins.clone();
         pins.sort_unstable();

@@ -38,7 +38,11 @@ pub(super) fn imbalance(map: &Map, problem: &Problem<'_>) -> Option<String> {
     if !is_bipartite {
         return None;
     }
-    let board = if map.grid.is_some() { "like a chessboard" } else { "so that neighbours differ" };
+    let board = if map.grid.is_some() && map.links.is_empty() {
+        "like a chessboard"
+    } else {
+        "so that neighbours differ"
+    };
     let each = if problem.islands.len() > 1 { ", with each island's commoner colour black" } else { "" };
     let limit = match allowed {
         0 => "each part has as many of one as of the other".to_owned(),

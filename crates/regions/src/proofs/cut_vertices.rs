@@ -1,8 +1,6 @@
 //! A cut vertex, which messages call a neck, is a cell whose loss splits its island into sides. Only the part that holds
 //! it can cross it, so every other part lies within one side, and the neck's part must take up all that they leave.
 
-use deosil_base::wording::grouped;
-
 use super::some_of;
 use crate::model::{Bounds, GoOn, Map, NONE, Problem};
 
@@ -30,9 +28,9 @@ pub(super) fn bottleneck(map: &Map, problem: &Problem<'_>, go_on: GoOn<'_>) -> O
         let consequence = if taken > most {
             format!(
                 "Whole parts leave at least {} of them over, so the part that holds the neck has size {} or more, but none may pass {}",
-                some_of(sides.iter().map(|side| grouped(leftover(side)))),
-                grouped(taken),
-                grouped(most)
+                some_of(sides.iter().map(|side| map.weighed(leftover(side)))),
+                map.weighed(taken),
+                map.weighed(most)
             )
         } else if tries_packing && !packs(&sizes[1..], sides, &mut steps) {
             format!(
@@ -42,7 +40,7 @@ pub(super) fn bottleneck(map: &Map, problem: &Problem<'_>, go_on: GoOn<'_>) -> O
         } else {
             return None;
         };
-        let sides = some_of(sides.iter().map(grouped));
+        let sides = some_of(sides.iter().map(|&side| map.weighed(side)));
         Some(format!("{} is a neck between sides of size {sides}. {consequence}", map.mention(neck)))
     };
     each_cut_vertex(problem, &mut judge)

@@ -38,7 +38,7 @@ struct Matching<'a> {
 /// `None` unless every part has one or two cells and nothing is pinned, or if the time ends.
 pub(crate) fn pair_up(map: &Map, problem: &Problem<'_>, budget: &Budget) -> Option<Pairing> {
     let graph = problem.graph;
-    if graph.has_weights() || problem.has_pins() || problem.extremes().most > 2 {
+    if map.is_weighed() || problem.has_pins() || problem.extremes().most > 2 {
         return None;
     }
     let singles = 2 * problem.parts() - graph.cells();

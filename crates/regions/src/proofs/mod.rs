@@ -3,34 +3,40 @@
 mod arithmetic;
 mod colours;
 mod cut_vertices;
+mod islands;
 mod matching;
 mod pins;
 
 use deosil_base::Budget;
-use deosil_base::wording::{grouped, listed};
-use fastrand::Rng;
+use deosil_base::wording::{grouped, listed, quoted};
+pub(crate) use islands::named as named_islands;
 pub(crate) use matching::{Pairing, pair_up};
 
-use crate::islands::{Allotment, allot_parts};
 use crate::model::{GoOn, Map, Problem};
 
-/// The first of the quick proofs that applies.
+/// The first of the quick proofs that applies, to any of the weights.
 pub(crate) fn obstacle(map: &Map, problem: &Problem<'_>, budget: &Budget) -> Option<String> {
     let go_on = || budget.check().is_ok();
-    arithmetic::wrong_sums(map, problem)
-        .or_else(|| pins::too_far_apart(map, problem, &go_on))
-        .or_else(|| unfillable_islands(problem, &go_on))
-        .or_else(|| colours::imbalance(map, problem))
-        .or_else(|| cut_vertices::bottleneck(map, problem, &go_on))
+    if !problem.has_further_weights() {
+        return obstacle_to_first_weight(map, problem, &go_on);
+    }
+    let pins = problem.pins.iter().enumerate();
+    let pins =
+        Vec::from_iter(pins.flat_map(|(part, cells)| cells.iter().map(move |&cell| (cell as usize, part))));
+    (0..map.graph.scales()).find_map(|scale| {
+        let map = map.on_scale(scale);
+        let problem = Problem::new(&map.graph, problem.bounds_on(scale).to_vec(), &pins);
+        let reason = obstacle_to_first_weight(&map, &problem, &go_on)?;
+        Some(format!("by the weight {}, {reason}", quoted(&map.weight_names().concat())))
+    })
 }
 
-fn unfillable_islands(problem: &Problem<'_>, go_on: GoOn<'_>) -> Option<String> {
-    let Allotment::Impossible = allot_parts(problem, &mut Rng::with_seed(0), go_on) else { return None };
-    let sizes = some_of(problem.islands.iter().map(|cells| grouped(problem.graph.weight_of(cells))));
-    let pins = if problem.has_pins() { ", each on the island of its pins," } else { "" };
-    Some(format!(
-        "the islands have sizes {sizes}, and the parts{pins} cannot be shared out so that they fill each one"
-    ))
+fn obstacle_to_first_weight(map: &Map, problem: &Problem<'_>, go_on: GoOn<'_>) -> Option<String> {
+    arithmetic::wrong_sums(map, problem)
+        .or_else(|| pins::too_far_apart(map, problem, go_on))
+        .or_else(|| islands::unfillable(map, problem, go_on))
+        .or_else(|| colours::imbalance(map, problem))
+        .or_else(|| cut_vertices::bottleneck(map, problem, go_on))
 }
 
 /// A list that is cut short if it is long.

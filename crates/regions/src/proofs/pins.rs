@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use deosil_base::wording::grouped;
-
 use crate::model::{GoOn, Map, NONE, Problem};
 
 /// Two pins of one part that no part of its size can join.
@@ -18,7 +16,7 @@ pub(super) fn too_far_apart(map: &Map, problem: &Problem<'_>, go_on: GoOn<'_>) -
                 "{} and {} are pinned to part {part}, but no path of size {} or less joins them and avoids other parts' pins",
                 map.mention(pins[0]),
                 map.mention(far),
-                grouped(problem.bounds[part].most)
+                map.weighed(problem.bounds[part].most)
             ));
         }
     }

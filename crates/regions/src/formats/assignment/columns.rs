@@ -3,45 +3,22 @@
 //! Headings decide if they can. Otherwise the nodes are in the column that names the most of them, and what is left goes
 //! by its order. Whatever was not told by a known heading is said in a note.
 
-use csv::StringRecord;
 use deosil_base::wording::{counted, listed, quoted};
 use deosil_base::{Result, Source};
 use foldhash::HashSet;
 
 use super::finder::{Finder, coordinate};
 use super::labels::is_number;
+use crate::formats::rows::{INDEX_HEADINGS, Row};
 use crate::model::Map;
 
 /// For each role, the headings that it goes by. The first is preferred to the others.
 const GRID_HEADINGS: [&[&str]; 3] = [&["x", "col", "column"], &["y", "row"], PART_HEADINGS];
 const GRAPH_HEADINGS: [&[&str]; 2] = [&["node", "id"], PART_HEADINGS];
 const PART_HEADINGS: &[&str] = &["part", "district", "region", "partition", "assignment"];
-/// What pandas puts above its index: nothing, or after another reading or a reset, these.
-const INDEX_HEADINGS: [&str; 3] = ["", "unnamed: 0", "index"];
 /// Only so many columns are searched for nodes.
 const MOST_SEARCHED: usize = 1000;
 const SHOWN_COLUMNS: usize = 6;
-
-#[derive(Default)]
-pub(super) struct Row<'a> {
-    /// As it stands in the file.
-    pub(super) text: &'a str,
-    pub(super) fields: StringRecord,
-}
-
-impl Row<'_> {
-    fn field(&self, column: usize) -> &str {
-        self.fields.get(column).unwrap_or("").trim()
-    }
-
-    fn filled(&self) -> impl Iterator<Item = &str> {
-        self.fields.iter().map(str::trim).filter(|field| !field.is_empty())
-    }
-
-    fn first_filled(&self) -> usize {
-        self.fields.iter().take_while(|field| field.trim().is_empty()).count()
-    }
-}
 
 pub(super) struct Layout {
     /// The rows above the first cell.

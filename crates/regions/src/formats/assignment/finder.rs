@@ -10,14 +10,14 @@ use crate::model::{Map, Meter};
 /// An entry of a hash table that is growing.
 const BYTES_A_PADDED_NAME: usize = 96;
 
-pub(super) struct Finder<'a> {
+pub(in crate::formats) struct Finder<'a> {
     pub(super) map: &'a Map,
     /// The nodes whose names have space around them, which a table may have lost.
     padded: HashMap<&'a str, usize>,
 }
 
 impl<'a> Finder<'a> {
-    pub(super) fn new(map: &'a Map, meter: &mut Meter) -> Result<Self> {
+    pub(in crate::formats) fn new(map: &'a Map, meter: &mut Meter) -> Result<Self> {
         let mut padded = HashMap::default();
         for (cell, name) in map.names.iter().enumerate().filter(|(_, name)| name.trim().len() < name.len()) {
             meter.step(BYTES_A_PADDED_NAME)?;
@@ -26,7 +26,7 @@ impl<'a> Finder<'a> {
         Ok(Self { map, padded })
     }
 
-    pub(super) fn cell(&self, name: &str) -> Option<usize> {
+    pub(in crate::formats) fn cell(&self, name: &str) -> Option<usize> {
         let as_written = |name: &str| {
             let bare = name.strip_prefix('\'').filter(|bare| needs_apostrophe(self.map, bare));
             bare.and_then(|bare| self.map.find(bare)).or_else(|| self.map.find(name))

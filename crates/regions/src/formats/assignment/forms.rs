@@ -8,8 +8,11 @@ use super::finder::Finder;
 use super::labels::Labelled;
 use super::table;
 use crate::formats::filled_lines;
+use crate::formats::geojson::PART;
+use crate::formats::object::Object;
 use crate::formats::raw_json::Document;
-use crate::model::Map;
+use crate::formats::rows::has_separators;
+use crate::model::{Map, Meter};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -34,7 +37,7 @@ pub(super) fn read<'a>(
         from_json(&mut labelled)?;
     } else if is_list(&mut labelled, purpose) {
         from_list(&mut labelled, source.text())?;
-    } else if table::has_separators(source) {
+    } else if has_separators(source) {
         table::read(&mut labelled)?;
     } else if let Some(list) = list_under_heading(map, source, first) {
         labelled
@@ -95,17 +98,23 @@ fn from_list<'a>(labelled: &mut Labelled<'a>, list: &'a str) -> Result<()> {
     words(list).enumerate().try_for_each(|(cell, word)| labelled.set(cell, word, word))
 }
 
-/// A list of parts, or an object of cells and their parts. Either may be the `assignment` of an object.
+/// A list of parts, or an object of cells and their parts. Either may be the `assignment` of an object. GeoJSON has
+/// the parts in its features.
 fn from_json(labelled: &mut Labelled<'_>) -> Result<()> {
     let Labelled { map, source, .. } = *labelled;
     let document = Document::new(source, &mut labelled.meter)?;
     let finder = Finder::new(map, &mut labelled.meter)?;
     let mut parts = document.root();
     let mut is_answer = false;
+    let mut has_features = false;
     if parts.starts_with('{') {
         document.each_field(document.root(), "a division", |name, value| {
             if name == "assignment" && value.starts_with(['[', '{']) {
                 parts = value;
+            }
+            if name == "features" && value.starts_with('[') {
+                parts = value;
+                has_features = true;
             }
             is_answer |= name == "status" && finder.cell(&name).is_none();
             labelled.meter.step(0)
@@ -128,7 +137,13 @@ fn from_json(labelled: &mut Labelled<'_>) -> Result<()> {
         });
     }
     let mut length = 0;
-    document.each_item(parts, "a division", |part| {
+    let mut object = Object::new(&document);
+    document.each_item(parts, "a division", |mut part| {
+        if has_features {
+            object.fill(part, "a feature", &mut Meter::default())?;
+            object.fill(object.field("properties")?, "a feature's properties", &mut Meter::default())?;
+            part = object.field(PART)?;
+        }
         length += 1;
         if length > map.cells() {
             let cells = counted(map.cells(), "cell");

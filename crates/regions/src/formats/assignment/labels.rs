@@ -214,7 +214,7 @@ fn bare(label: &str) -> String {
 }
 
 /// pandas writes whole numbers as `3.0` in a column that has a gap.
-pub(super) fn without_zero_fraction(text: &str) -> &str {
+pub(in crate::formats) fn without_zero_fraction(text: &str) -> &str {
     match text.split_once('.') {
         Some((whole, zeros)) if whole.parse::<i64>().is_ok() && zeros.bytes().all(|byte| byte == b'0') => {
             whole

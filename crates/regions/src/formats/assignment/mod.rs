@@ -7,7 +7,9 @@ mod labels;
 mod table;
 
 use deosil_base::{Allowance, Result, Source};
+pub(super) use finder::Finder;
 use forms::Purpose;
+pub(super) use labels::without_zero_fraction;
 
 use crate::model::Map;
 
@@ -65,6 +67,24 @@ impl Assignment {
         allowance: &Allowance,
     ) -> Result<Self> {
         forms::read(map, source, Purpose::Pins, allowance)?.into_pins(parts, known)
+    }
+
+    /// The same without the parts that have no cell, such as `1` where the labels are `0` and `2`.
+    #[must_use]
+    pub fn without_empty_parts(mut self) -> Self {
+        let mut numbers = vec![None; self.labels.len()];
+        for &part in self.parts.iter().flatten() {
+            numbers[part] = Some(0);
+        }
+        let mut kept = Vec::new();
+        for (number, label) in numbers.iter_mut().zip(self.labels).filter(|(number, _)| number.is_some()) {
+            *number = Some(kept.len());
+            kept.push(label);
+        }
+        for part in &mut self.parts {
+            *part = part.and_then(|part| numbers[part]);
+        }
+        Self { labels: kept, ..self }
     }
 
     /// The part of every cell, or else a sentence that names one without.

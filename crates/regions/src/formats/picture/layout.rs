@@ -1,7 +1,7 @@
 //! Where a graph's nodes go in a picture.
 
 use super::SIDE;
-use crate::model::{Graph, Map, NONE};
+use crate::model::{Graph, Map, NONE, extent};
 
 const MARGIN: f64 = 20.0;
 
@@ -17,13 +17,7 @@ pub(super) fn laid_out(map: &Map) -> (Vec<[f64; 2]>, [f64; 2]) {
     } else {
         map.points.iter().map(|&[x, y]| [x, -y]).collect()
     };
-    let range = |axis: usize| {
-        points
-            .iter()
-            .fold([f64::MAX, f64::MIN], |[low, high], point| [low.min(point[axis]), high.max(point[axis])])
-    };
-    let [left, right] = range(0);
-    let [top, bottom] = range(1);
+    let [[left, top], [right, bottom]] = extent(points.iter().copied());
     let scale = (SIDE - 2.0 * MARGIN) / (right - left).max(bottom - top).max(1e-9);
     let place = |[x, y]: [f64; 2]| [MARGIN + (x - left) * scale, MARGIN + (y - top) * scale];
     (points.iter().copied().map(place).collect(), place([right, bottom]).map(|end| (end + MARGIN).ceil()))

@@ -1,9 +1,11 @@
 //! A division as a picture. Neighbouring parts get different colours.
 
+mod atlas;
 mod layout;
 mod pixels;
 mod svg;
 
+pub(super) use atlas::Atlas;
 pub(super) use pixels::png;
 pub(super) use svg::svg;
 

@@ -26,13 +26,15 @@ pub(crate) fn png(map: &Map, assignment: &[usize], parts: usize, meter: &mut Met
         }
         None => graph_pixels(map, assignment, paint, meter)?,
     };
+    encoded(width, pixels.as_flattened())
+}
+
+/// The file for rows of red, green, blue and opacity.
+pub(super) fn encoded(width: usize, pixels: &[u8]) -> Result<Vec<u8>> {
     let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, width as u32, (pixels.len() / width) as u32);
+    let mut encoder = png::Encoder::new(&mut file, width as u32, (pixels.len() / 4 / width) as u32);
     encoder.set_color(png::ColorType::Rgba);
-    encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(pixels.as_flattened()))
-        .map_err(cannot_write)?;
+    encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels)).map_err(cannot_write)?;
     Ok(file)
 }
 

@@ -5,7 +5,7 @@ use deosil_base::wording::markup;
 
 use super::layout::{laid_out, radius};
 use super::{SIDE, prepare};
-use crate::formats::export::{LETTERS, letter};
+use crate::formats::export::{LETTERS, PartNames, letter};
 use crate::model::{Grid, Map, Meter};
 
 /// Only so many parts get a label. More would hide the map.
@@ -15,28 +15,34 @@ const COPIES: usize = 3;
 /// A part's path, however short, and the search for its middle.
 const BYTES_A_PART: usize = 300;
 
-fn append(text: &mut String, piece: &str, meter: &mut Meter) -> Result<()> {
+pub(super) fn append(text: &mut String, piece: &str, meter: &mut Meter) -> Result<()> {
     meter.step(COPIES * piece.len())?;
     text.push_str(piece);
     Ok(())
 }
 
-pub(crate) fn svg(map: &Map, assignment: &[usize], parts: usize, meter: &mut Meter) -> Result<String> {
+pub(crate) fn svg(
+    map: &Map,
+    assignment: &[usize],
+    parts: usize,
+    names: &PartNames<'_>,
+    meter: &mut Meter,
+) -> Result<String> {
     prepare(map, assignment, meter)?;
     meter.step(parts * BYTES_A_PART + map.cells() * size_of::<[f64; 2]>())?;
     let colours = map.colours(assignment, parts);
     let Shapes { points, size: [width, height], body } = match &map.grid {
         Some(grid) => grid_shapes(map, grid, assignment, &colours, meter)?,
-        None => graph_shapes(map, assignment, &colours, meter)?,
+        None => graph_shapes(map, assignment, &colours, names, meter)?,
     };
     let scale = SIDE / width.max(height);
     let size = (map.cells() as f64 / parts as f64).sqrt().min(18.0 / scale).max(0.7);
     let mut labels = String::new();
     for (part, [x, y]) in middles(&points, assignment, parts).into_iter().enumerate().take(MOST_LABELS) {
-        let name = if map.grid.is_some() && parts <= LETTERS.len() {
+        let name = if map.grid.is_some() && names.given(part).is_none() && parts <= LETTERS.len() {
             letter(part).to_string()
         } else {
-            part.to_string()
+            markup(&names.get(part))
         };
         labels += &format!("<text x='{x:.1}' y='{:.2}'>{name}</text>", y + size * 0.33);
     }
@@ -97,7 +103,13 @@ fn grid_shapes(
     Ok(Shapes { points: points.collect(), size: [grid.width as f64, grid.height as f64], body })
 }
 
-fn graph_shapes(map: &Map, assignment: &[usize], colours: &[u32], meter: &mut Meter) -> Result<Shapes> {
+fn graph_shapes(
+    map: &Map,
+    assignment: &[usize],
+    colours: &[u32],
+    names: &PartNames<'_>,
+    meter: &mut Meter,
+) -> Result<Shapes> {
     let (points, size) = laid_out(map);
     let mut paths = vec![String::new(); colours.len() + 1];
     for (a, b, _) in map.graph.edges() {
@@ -113,10 +125,11 @@ fn graph_shapes(map: &Map, assignment: &[usize], colours: &[u32], meter: &mut Me
     }
     for (cell, ([x, y], &part)) in points.iter().zip(assignment).enumerate() {
         let circle = format!(
-            "<circle cx='{x:.1}' cy='{y:.1}' r='{:.1}' fill='#{:06x}' stroke='#222' stroke-width='.5'><title>{}: part {part}</title></circle>\n",
+            "<circle cx='{x:.1}' cy='{y:.1}' r='{:.1}' fill='#{:06x}' stroke='#222' stroke-width='.5'><title>{}: part {}</title></circle>\n",
             radius(map),
             colours[part],
-            markup(&map.name(cell))
+            markup(&map.name(cell)),
+            markup(&names.get(part))
         );
         append(&mut body, &circle, meter)?;
     }
