@@ -12,7 +12,8 @@ use crate::check::verify;
 use crate::compact::Breeder;
 use crate::count::count;
 use crate::exhaustive::{Exhaustive, Goal};
-use crate::model::{Graph, Incumbent, Map, Problem, Request};
+use crate::mend::Search;
+use crate::model::{Graph, Incumbent, Map, NONE, Problem, Request};
 use crate::proofs::{Pairing, obstacle, pair_up};
 use crate::solve::solve;
 
@@ -318,4 +319,97 @@ fn what_a_stopped_run_claims_is_what_a_whole_one_finds() {
         }
     }
     assert!(stopped > 300 && proved > 300, "{stopped} {proved}");
+}
+
+/// A case in which the cells often have more weights.
+fn random_case_of_weights(rng: &mut Rng) -> (Map, Request) {
+    let (mut map, mut request) = random_case(rng);
+    if map.grid.is_none() {
+        let further = (0..rng.usize(..3)).map(|_| map.graph.all().map(|_| rng.u64(1..5)).collect()).collect();
+        map.graph = map.graph.with_further_weights(further);
+    }
+    if rng.bool() {
+        request = request.with_tolerance(format!("{}%", rng.u32(20..90)).parse().unwrap());
+    }
+    (map, request)
+}
+
+fn valid_assignments(map: &Map, request: &Request) -> Vec<Vec<usize>> {
+    let problem = request.problem(map).unwrap();
+    let parts = request.parts();
+    let is_balanced = |assignment: &Vec<usize>| {
+        (0..map.graph.scales()).all(|scale| {
+            let mut weights = [0; 4];
+            for cell in map.graph.all() {
+                weights[assignment[cell as usize]] += map.graph.weight_on(scale, cell);
+            }
+            problem.bounds_on(scale).iter().zip(weights).all(|(bounds, weight)| bounds.miss(weight) == 0)
+        })
+    };
+    (0..parts.pow(map.cells() as u32))
+        .map(|number| (0..map.cells()).map(|cell| number / parts.pow(cell as u32) % parts).collect())
+        .filter(|assignment| is_balanced(assignment) && cut_if_valid(map, request, assignment).is_some())
+        .collect()
+}
+
+#[test]
+fn several_weights_agree_with_trying_all_assignments() {
+    let (mut rng, mut divided, mut refuted) = (rng(), 0, 0);
+    for _ in 0..500 {
+        let (map, request) = random_case_of_weights(&mut rng);
+        if map.graph.scales() == 1 {
+            continue;
+        }
+        let valid = valid_assignments(&map, &request);
+        let least = valid.iter().filter_map(|assignment| cut_if_valid(&map, &request, assignment)).min();
+        let division = solve(&map, &request.clone().compact(), &budget()).unwrap();
+        let status = if least.is_some() { Status::Exact } else { Status::Impossible };
+        let cut = cut_if_valid(&map, &request, &division.assignment);
+        assert_eq!((division.status, cut), (status, least), "{map:?} {request:?}");
+        *(if least.is_some() { &mut divided } else { &mut refuted }) += 1;
+    }
+    assert!(divided > 50 && refuted > 50, "{divided} {refuted}");
+}
+
+#[test]
+fn the_fewest_moves_agree_with_trying_all_assignments() {
+    let (mut rng, mut mended) = (rng(), 0);
+    for _ in 0..500 {
+        let (map, request) = random_case_of_weights(&mut rng);
+        let valid = valid_assignments(&map, &request);
+        let mut plan: Vec<_> = (0..map.cells()).map(|_| Some(rng.usize(..request.parts()))).collect();
+        if let Some(near) = rng.choice(&valid).filter(|_| rng.bool()) {
+            plan = near
+                .iter()
+                .zip(plan)
+                .map(|(&own, other)| if rng.u32(..4) > 0 { Some(own) } else { other })
+                .collect();
+        }
+        if rng.u32(..4) == 0 {
+            plan[rng.usize(..map.cells())] = None;
+        }
+        let moves = |assignment: &Vec<usize>| {
+            assignment.iter().zip(&plan).filter(|&(&part, &home)| Some(part) != home).count() as u64
+        };
+        let fewest = valid.iter().map(moves).min();
+        let case = format!("{map:?} {request:?} {plan:?}");
+
+        let problem = request.problem(&map).unwrap();
+        let homes = Vec::from_iter(plan.iter().map(|part| part.map_or(NONE, |part| part as u32)));
+        let mut search = Search::new(&problem, &homes, u64::MAX, &|| true);
+        assert!(search.least_moves() <= fewest.unwrap_or(u64::MAX), "{case}");
+        let found = (0..=map.cells() as u64).find_map(|moves| Some((moves, search.within(moves).unwrap()?)));
+        assert_eq!(found.as_ref().map(|(moves, _)| *moves), fewest, "{case}");
+        assert!(found.is_none_or(|(_, parts)| valid.contains(&widened(parts))), "{case}");
+
+        let division = solve(&map, &request.near(plan.clone()), &budget()).unwrap();
+        assert_eq!(
+            division.status,
+            if fewest.is_some() { Status::Exact } else { Status::Impossible },
+            "{case}"
+        );
+        assert!(fewest.is_none_or(|fewest| moves(&division.assignment) == fewest), "{case}");
+        mended += usize::from(fewest > Some(1));
+    }
+    assert!(mended > 80, "{mended}");
 }

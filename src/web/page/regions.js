@@ -144,7 +144,7 @@ export function regions() {
     address.box("time", "Seconds", { type: "number", min: 1 }).label,
   );
   return [
-    card("Map", source, field("Or upload a text map, PNG mask, JSON graph or METIS graph", file)),
+    card("Map", source, field("Or upload GeoJSON, a graph, a PNG mask or a text map", file)),
     card("Division", wanted, options, task.element),
   ];
 }

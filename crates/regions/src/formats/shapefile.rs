@@ -44,7 +44,9 @@ pub(super) fn read(name: &str, bytes: &[u8], fields: &Fields, meter: &mut Meter)
         Some(bytes) => Table::new(table_name.clone(), bytes, cpg.as_deref())?,
         None if fields.own_weight().is_none() && fields.id.is_none() => Table::empty(table_name.clone()),
         None => {
-            return Err(Error::new(missing).with_help("a shapefile is several files, which must lie together"));
+            return Err(
+                Error::new(missing).with_help("a shapefile is several files, which must lie together")
+            );
         }
     };
     // The crate trusts the length in the header, which counts pairs of bytes.

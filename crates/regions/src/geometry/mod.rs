@@ -3,6 +3,8 @@
 mod borders;
 mod join;
 mod segment;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub(crate) use borders::neighbours;
