@@ -8,18 +8,22 @@ mod anneal;
 mod breed;
 mod coarsen;
 mod cover;
+mod loads;
 mod multilevel;
 mod pool;
 mod population;
+mod record;
 mod worker;
 
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-pub(crate) use breed::Breeder;
+pub(crate) use anneal::{Annealer, Schedule};
+pub(crate) use breed::{Breeder, log_uniform, tries_a_cell};
 use deosil_base::{Budget, Stop};
 use population::Population;
+pub(crate) use record::Record;
 use worker::Worker;
 
 use crate::model::Problem;

@@ -66,8 +66,8 @@ impl<'a> Question<'a> {
         Self { graph, edges: graph.edges().collect(), labels, domains, problem: None }
     }
 
-    /// Takes each label from the cells that it cannot reach, and says whether an answer may remain. If each cell has one
-    /// label, it says whether they are an answer.
+    /// Takes each label from the cells that it cannot reach, and says whether an answer may remain. It looks at the first
+    /// weight only.
     pub(super) fn narrow(&self, domains: &mut [Domain]) -> bool {
         self.labels.iter().enumerate().all(|(number, label)| {
             let bit = 1 << number;
@@ -105,6 +105,12 @@ impl<'a> Question<'a> {
 
     /// The label of each cell, if each has just one and they are an answer.
     pub(super) fn answer(&self, domains: &mut [Domain]) -> Option<Vec<u32>> {
-        self.narrow(domains).then(|| domains.iter().map(|domain| domain.trailing_zeros()).collect())
+        let labels: Vec<u32> = domains.iter().map(|domain| domain.trailing_zeros()).collect();
+        let cells =
+            |part: usize| (0..).zip(&labels).filter(move |own| *own.1 as usize == part).map(|own| own.0);
+        let suit = |problem: &Problem<'_>| {
+            (0..problem.parts()).all(|part| problem.suits_further_weights(part, cells(part)))
+        };
+        (self.narrow(domains) && self.problem.is_none_or(suit)).then_some(labels)
     }
 }

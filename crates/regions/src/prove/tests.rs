@@ -6,11 +6,11 @@ use super::*;
 use crate::exhaustive::{Exhaustive, Goal};
 use crate::model::{Graph, Map, Request};
 use crate::tests::{
-    budget, cut_if_valid, plain_least_cut, random_case, random_graph, random_grid, rng, widened,
+    budget, cut_if_valid, plain_least_cut, random_case_of_weights, random_graph, random_grid, rng, widened,
 };
 
 fn problem<'a>(map: &'a Map, request: &Request) -> Problem<'a> {
-    Problem::new(&map.graph, request.bounds(map).unwrap(), &request.pins)
+    request.problem(map).unwrap()
 }
 
 fn any_division(problem: &Problem<'_>) -> Option<Vec<u32>> {
@@ -57,7 +57,7 @@ fn larger_case(rng: &mut Rng) -> (Map, Request) {
 fn flows_agree_with_trying_all_assignments() {
     let (mut rng, mut compared) = (rng(), 0);
     for _ in 0..600 {
-        let (map, request) = random_case(&mut rng);
+        let (map, request) = random_case_of_weights(&mut rng);
         if let Some(first) = any_division(&problem(&map, &request)) {
             assert_flows_prove(&map, &request, &first, plain_least_cut(&map, &request).unwrap());
             compared += 1;
