@@ -141,7 +141,7 @@ impl<'a> Worker<'a> {
         if cut < self.seen.0 {
             self.stale_children = 0.0;
         }
-        if std::mem::replace(&mut self.seen, (cut, bound)) != (cut, bound) {
+        if std::mem::replace(&mut self.seen, (cut, bound)) != (cut, bound) && self.number == 0 {
             let time = self.stopwatch.elapsed();
             self.budget
                 .report(|| format!("cut {}, at least {}, after {time:.1?}", grouped(cut), grouped(bound)));

@@ -10,6 +10,9 @@ use foldhash::fast::FixedState;
 use super::{Goal, Growth, Halt, Rest, Run, Search, Stage};
 use crate::model::Bits;
 
+/// A cell that leaves room for only so many average ones has its part placed next, however long its border. With more,
+/// too many parts can hold such a cell.
+const FEW_CELLS: u64 = 2;
 /// The sides that a cell can be put on.
 const TAKEN: usize = 0;
 const BARRED: usize = 1;
@@ -73,10 +76,14 @@ impl<const W: usize> Search<'_, W> {
         };
         let mut roots: Vec<usize> = free.cells().collect();
         roots.sort_by_key(|&cell| std::cmp::Reverse(listing.cells[cell].weight));
-        // Two parts have the same border, so one cell's part will do.
-        for &root in &roots[..if parts_left == 2 { 1 } else { roots.len() }] {
+        // Two parts have the same border, so one cell's part will do. So will that of a cell which is in few.
+        let spare = stage.own.most.saturating_sub(listing.cells[roots[0]].weight);
+        let is_heavy = spare <= FEW_CELLS * self.weight(free) / roots.len() as u64;
+        let (roots, sharers) =
+            if parts_left == 2 || is_heavy { (&roots[..1], 2) } else { (&roots[..], parts_left) };
+        for &root in roots {
             let Some(room) = run.bar().checked_sub(cut + 1) else { break };
-            listing.longest = (2 * u128::from(room) / parts_left as u128) as u64;
+            listing.longest = (2 * u128::from(room) / sharers as u128) as u64;
             self.take(&mut listing, nothing, root, run)?;
             self.decide::<BARRED>(&mut listing, &mut nothing, root);
         }
