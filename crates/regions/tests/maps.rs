@@ -183,6 +183,7 @@ fn a_path_reads_alike_in_every_list() {
 fn a_table_of_nodes_gives_the_weights_however_it_writes_numbers() {
     for nodes in [
         "name,w\nb,1200.5\na,0.25\nc,3\n",
+        "NAME,W\nb,1200.5\na,0.25\nc,3\nTotal,1203.75\n",
         "Sales\nname;w\nb;1.200,50\na;0,25\nc;3\n",
         ",name,w\n0,b,\"$1,200.50\"\n1,a,$0.25\n2,c,$3.00\n",
     ] {

@@ -3,8 +3,7 @@
 use deosil_base::wording::{counted, quoted};
 use deosil_base::{Result, Source};
 
-use super::assignment::without_zero_fraction;
-use super::node_table::NodeTable;
+use super::node_table::{NodeTable, node_name};
 use super::rows::{INDEX_HEADINGS, Row, Rows, evenest_separator, note_on_title, sample, usual_width};
 use crate::model::{Graph, Map, Meter, Names};
 
@@ -52,7 +51,7 @@ pub(super) fn read(source: &Source, table: Option<&NodeTable<'_>>, meter: &mut M
             let known = names.len();
             let node = match table {
                 Some(table) => table.find(name).ok_or_else(|| source.locate(row.text, table.lacks(name)))?,
-                None => names.add(without_zero_fraction(name)),
+                None => names.add(&node_name(name)),
             };
             meter.step(if names.len() > known { Names::BYTES_EACH + name.len() } else { 0 })?;
             ends.push(node as u32);
@@ -62,10 +61,15 @@ pub(super) fn read(source: &Source, table: Option<&NodeTable<'_>>, meter: &mut M
             pairs.push((a, b));
         }
     }
-    if names.is_empty() {
+    if pairs.is_empty() {
         return Err(source.error_at_end("the table has no edges"));
     }
     let graph = Graph::from_pairs(names.len(), &pairs);
+    let lonely = || graph.all().filter(|&node| graph.around(node).is_empty());
+    if let Some(first) = lonely().next() {
+        let (nodes, first) = (counted(lonely().count(), "node"), quoted(names.get(first as usize)));
+        notes.push(format!("there is no edge to {nodes}, such as {first}"));
+    }
     Ok(Map { names, notes, ..Map::of(graph) })
 }
 

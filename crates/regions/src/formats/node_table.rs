@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use deosil_base::wording::{counted, quoted};
 use deosil_base::{Error, Result, Source};
+use unicode_normalization::UnicodeNormalization;
 
 use super::Fields;
 use super::assignment::{Finder, without_zero_fraction};
@@ -15,6 +16,14 @@ use crate::model::{Map, Meter, Names};
 /// A parsed row, and each of its fields, besides their text.
 const BYTES_A_ROW: usize = 160;
 const BYTES_A_FIELD: usize = 16;
+/// What a spreadsheet calls its last row, in any letter case.
+const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
+
+/// A node's name in one spelling, however a table writes its accents or its number.
+pub(super) fn node_name(field: &str) -> Cow<'_, str> {
+    let name = without_zero_fraction(field.trim());
+    if name.is_ascii() { name.into() } else { Cow::Owned(name.nfc().collect()) }
+}
 
 pub(super) struct NodeTable<'a> {
     source: &'a Source,
@@ -57,18 +66,25 @@ impl<'a> NodeTable<'a> {
         for _ in 0..=top {
             rows.read(&mut row, meter)?;
         }
+        let mut all = Vec::new();
         while rows.read(&mut row, meter)? {
             meter.step(
                 BYTES_A_ROW + Names::BYTES_EACH + 2 * row.text.len() + BYTES_A_FIELD * row.fields.len(),
             )?;
             row.fits(sample[top].width(), source)?;
-            table.add(std::mem::take(&mut row))?;
+            all.push(std::mem::take(&mut row));
+        }
+        if let Some(total) = all.pop_if(|row| TOTALS.contains(&&row.field(table.key).to_lowercase()[..])) {
+            table.notes.push(format!("the last row, {}, is skipped", quoted(total.text)));
+        }
+        for row in all {
+            table.add(row)?;
         }
         Ok(table)
     }
 
     fn add(&mut self, row: Row<'a>) -> Result<()> {
-        let name = without_zero_fraction(row.field(self.key));
+        let name = &node_name(row.field(self.key)).into_owned();
         if name.is_empty() {
             return Err(self.source.error(row.text, "this row names no node in its first column"));
         }
@@ -84,7 +100,7 @@ impl<'a> NodeTable<'a> {
 
     /// The row of a node.
     pub(super) fn find(&self, name: &str) -> Option<usize> {
-        self.names.find(without_zero_fraction(name.trim()))
+        self.names.find(&node_name(name))
     }
 
     pub(super) fn lacks(&self, name: &str) -> Error {
@@ -102,7 +118,7 @@ impl<'a> NodeTable<'a> {
         let mut rows = vec![None; map.cells()];
         let mut spare = Vec::new();
         for (row, name) in self.names.iter().enumerate() {
-            match finder.cell(name) {
+            match finder.cell(self.rows[row].field(self.key)).or_else(|| finder.cell(name)) {
                 Some(cell) => rows[cell] = Some(row),
                 None => spare.push(name),
             }
@@ -144,7 +160,8 @@ impl<'a> NodeTable<'a> {
     }
 
     fn column(&self, name: &str) -> Option<usize> {
-        self.headings.iter().position(|heading| heading == name)
+        let exact = self.headings.iter().position(|heading| heading == name);
+        exact.or_else(|| self.headings.iter().position(|heading| heading.eq_ignore_ascii_case(name)))
     }
 
     /// Where commas part the columns, a point marks decimals. Elsewhere `1,234` and `1.234` could be either.

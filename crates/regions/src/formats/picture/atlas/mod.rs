@@ -83,6 +83,12 @@ fn shortened(name: &str) -> String {
     printable(&kept) + if kept.len() < name.len() { "…" } else { "" }
 }
 
+/// Such as " County", which is not worth its room if every name ends in it.
+fn common_last_word(names: &[String]) -> &str {
+    let ending = names.first().and_then(|first| Some(&first[first.rfind(' ')?..]));
+    ending.filter(|ending| names.len() > 1 && names.iter().all(|name| name.ends_with(ending))).unwrap_or("")
+}
+
 fn darker(colour: u32) -> u32 {
     u32::from_be_bytes(colour.to_be_bytes().map(|channel| channel - channel / 4))
 }
@@ -144,10 +150,13 @@ impl<'a> Atlas<'a> {
         if !has_names {
             return Ok(());
         }
+        let ending = common_last_word(&self.map.captions);
         for (cell, [x, y]) in raster.middles(self.map.cells(), |cell| cell) {
             meter.step(0)?;
-            let words =
-                shortened(&self.map.captions.get(cell).cloned().unwrap_or_else(|| self.map.name(cell)));
+            let words = match self.map.captions.get(cell) {
+                Some(caption) => shortened(&caption[..caption.len() - ending.len()]),
+                None => shortened(&self.map.name(cell)),
+            };
             let fits = |frame: Rect| {
                 raster.holds(frame, |own| own == cell)
                     && taken.iter().all(|other| other.intersect(&frame).is_none())
@@ -164,9 +173,9 @@ impl<'a> Atlas<'a> {
         Ok(())
     }
 
-    /// What `words` cover.
+    /// What `words` cover, with some space on either side.
     fn frame(&self, words: &str, [x, y]: [f32; 2], size: f32) -> Option<Rect> {
-        let width = self.font.width(words, size);
+        let width = self.font.width(words, size) + size / 2.0;
         Rect::from_xywh(x - width / 2.0, y - size / 2.0, width, size)
     }
 
