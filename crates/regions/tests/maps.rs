@@ -90,6 +90,10 @@ fn what_is_written_keeps_the_properties_and_the_parts_names() {
     let again = Assignment::read(&map, &Source::decode("out", &file).unwrap(), None).unwrap();
     assert_eq!((again.complete(&map).unwrap(), again.labels), (vec![0, 0, 1], names.to_vec()));
 
+    let answer =
+        Source::new("answer", r#"{"status": "exact", "assignment": [1, 1, 0], "names": ["East", "West"]}"#);
+    assert_eq!(Assignment::read(&map, &answer, None).unwrap().labels, ["East", "West"]);
+
     let svg = String::from_utf8(write(Format::Svg)).unwrap();
     assert!(
         svg.contains("&lt;b&gt;&amp;&quot;: 2 cells, w 3</text>")

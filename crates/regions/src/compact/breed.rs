@@ -50,8 +50,7 @@ const FOR_THE_POOL: Ranges = Ranges {
     last_penalty: [1.0, 4.0],
 };
 /// Several weights pull against each other, so the last penalty is raised by a factor from this range, and the first by
-/// its root. A higher one
-/// meets them more often, and leaves a longer cut.
+/// its root. A higher one meets them more often, and leaves a longer cut.
 const FOR_SEVERAL_WEIGHTS: [f64; 2] = [1.0, 100.0];
 /// Coarsening ends at a number of clusters for each part that is drawn from this range. Fewer can move whole lobes of
 /// a part, but are too heavy to get its weight right.

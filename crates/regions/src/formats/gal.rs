@@ -7,7 +7,7 @@ use deosil_base::{Result, Source};
 use super::filled_lines;
 use crate::model::{Graph, MAX_CELLS, Map, Meter, Names};
 
-/// A node's row, and where its neighbours stand.
+/// A node's row in the graph.
 const BYTES_A_NODE: usize = 4;
 /// A neighbour's name until all are known, its pair, and both ends in the graph.
 const BYTES_A_NEIGHBOUR: usize = 40;

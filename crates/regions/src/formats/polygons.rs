@@ -12,7 +12,7 @@ use crate::model::{Feature, Graph, Map, Meter, Names, Point, Shapes};
 
 /// Areas are products of coordinates, which must not overflow.
 const MAX_COORDINATE: f64 = 1e30;
-/// A cell's row in the graph, and its rings' place. A ring's own.
+/// What a cell and a ring take besides their text and their corners.
 const BYTES_A_CELL: usize = 24;
 const BYTES_A_RING: usize = 24;
 

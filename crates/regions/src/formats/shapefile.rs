@@ -50,11 +50,8 @@ pub(super) fn read(name: &str, bytes: &[u8], fields: &Fields, meter: &mut Meter)
         }
     };
     // The crate trusts the length in the header, which counts pairs of bytes.
-    let length = bytes.get(24..28).and_then(|own| own.try_into().ok()).map(i32::from_be_bytes);
-    if !length
-        .and_then(|pairs| usize::try_from(pairs).ok())
-        .is_some_and(|pairs| (HEADER_BYTES..=bytes.len()).contains(&(2 * pairs)))
-    {
+    let pairs = bytes.get(24..28).and_then(|own| own.try_into().ok()).map_or(0, u32::from_be_bytes);
+    if !(HEADER_BYTES / 2..=bytes.len() / 2).contains(&(pairs as usize)) {
         return Err(Error::new(format!("{name} is damaged: it is not as long as its header says")));
     }
     let mut reader = ShapeReader::new(Cursor::new(bytes))

@@ -23,8 +23,11 @@ const MAX_STACKED: usize = 32;
 /// A pair of neighbours in its list, and at both ends in the graph.
 const BYTES_A_PAIR: usize = 16;
 
+/// Two cells, with the lower first.
+pub(super) type Pair = (u32, u32);
+
 pub(crate) struct Neighbours {
-    pub(crate) pairs: Vec<(u32, u32)>,
+    pub(crate) pairs: Vec<Pair>,
     /// How many of them meet only if the rounding of the coordinates is forgiven.
     pub(crate) rounded: usize,
 }
@@ -61,12 +64,12 @@ pub(crate) fn neighbours(shapes: &Shapes, meter: &mut Meter) -> Result<Neighbour
     Ok(Neighbours { pairs, rounded: doubtful.len() })
 }
 
-pub(super) fn pair(a: &Segment, b: &Segment) -> (u32, u32) {
+pub(super) fn pair(a: &Segment, b: &Segment) -> Pair {
     (a.cell.min(b.cell), a.cell.max(b.cell))
 }
 
 /// The pairs of cells that have a segment in common, and the segments that have no twin on their other side.
-pub(super) fn shared_and_open(shapes: &Shapes, meter: &mut Meter) -> Result<(Vec<(u32, u32)>, Vec<Segment>)> {
+pub(super) fn shared_and_open(shapes: &Shapes, meter: &mut Meter) -> Result<(Vec<Pair>, Vec<Segment>)> {
     meter.step(shapes.points().len() * size_of::<Segment>())?;
     let mut segments = Vec::with_capacity(shapes.points().len());
     for cell in 0..shapes.cells() {

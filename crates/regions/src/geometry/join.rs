@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use deosil_base::wording::{counted, grouped, listed};
 use deosil_base::{Allowance, Error, Result};
 
-use super::borders::{each_stretch, pair, shared_and_open};
+use super::borders::{Pair, each_stretch, pair, shared_and_open};
 use super::segment::Segment;
 use super::tree::Tree;
 use crate::model::{Graph, Map, Meter, Point, Sets, Shapes};
@@ -37,10 +37,10 @@ fn narrow_gaps(
     coast: &[Segment],
     islands: &[u32],
     meter: &mut Meter,
-) -> Result<Vec<((u32, u32), f64)>> {
+) -> Result<Vec<(Pair, f64)>> {
     let limits: Vec<f64> = (0..shapes.cells()).map(|cell| NARROW * shapes.width(cell)).collect();
-    let limit = |(a, b): (u32, u32)| limits[a as usize].min(limits[b as usize]);
-    let mut stretches: BTreeMap<(u32, u32), (f64, f64)> = BTreeMap::new();
+    let limit = |(a, b): Pair| limits[a as usize].min(limits[b as usize]);
+    let mut stretches: BTreeMap<Pair, (f64, f64)> = BTreeMap::new();
     each_stretch(
         coast,
         islands,

@@ -107,6 +107,8 @@ fn from_json(labelled: &mut Labelled<'_>) -> Result<()> {
     let mut parts = document.root();
     let mut is_answer = false;
     let mut has_features = false;
+    // The answer to a plan that was mended has its parts' names.
+    let mut names: Vec<String> = Vec::new();
     if parts.starts_with('{') {
         document.each_field(document.root(), "a division", |name, value| {
             if name == "assignment" && value.starts_with(['[', '{']) {
@@ -115,6 +117,9 @@ fn from_json(labelled: &mut Labelled<'_>) -> Result<()> {
             if name == "features" && value.starts_with('[') {
                 parts = value;
                 has_features = true;
+            }
+            if name == "names" {
+                names = serde_json::from_str(value).unwrap_or_default();
             }
             is_answer |= name == "status" && finder.cell(&name).is_none();
             labelled.meter.step(0)
@@ -128,7 +133,10 @@ fn from_json(labelled: &mut Labelled<'_>) -> Result<()> {
         match part.as_bytes()[0] {
             b'"' => labelled.set(cell, &document.string(part)?, place),
             b'[' | b'{' => Err(document.error(part, "expected a part's number or name, or null")),
-            _ => labelled.set(cell, if part == "null" { "" } else { part }, place),
+            _ => match part.parse().ok().and_then(|number: usize| names.get(number)) {
+                Some(name) => labelled.set(cell, name, place),
+                None => labelled.set(cell, if part == "null" { "" } else { part }, place),
+            },
         }
     };
     if parts.starts_with('{') {
