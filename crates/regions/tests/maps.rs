@@ -90,6 +90,10 @@ fn what_is_written_keeps_the_properties_and_the_parts_names() {
     let again = Assignment::read(&map, &Source::decode("out", &file).unwrap(), None).unwrap();
     assert_eq!((again.complete(&map).unwrap(), again.labels), (vec![0, 0, 1], names.to_vec()));
 
+    let answer =
+        Source::new("answer", r#"{"status": "exact", "assignment": [1, 1, 0], "names": ["East", "West"]}"#);
+    assert_eq!(Assignment::read(&map, &answer, None).unwrap().labels, ["East", "West"]);
+
     let svg = String::from_utf8(write(Format::Svg)).unwrap();
     assert!(
         svg.contains("&lt;b&gt;&amp;&quot;: 2 cells, w 3</text>")
@@ -183,6 +187,7 @@ fn a_path_reads_alike_in_every_list() {
 fn a_table_of_nodes_gives_the_weights_however_it_writes_numbers() {
     for nodes in [
         "name,w\nb,1200.5\na,0.25\nc,3\n",
+        "NAME,W\nb,1200.5\na,0.25\nc,3\nTotal,1203.75\n",
         "Sales\nname;w\nb;1.200,50\na;0,25\nc;3\n",
         ",name,w\n0,b,\"$1,200.50\"\n1,a,$0.25\n2,c,$3.00\n",
     ] {
