@@ -413,3 +413,17 @@ fn the_fewest_moves_agree_with_trying_all_assignments() {
     }
     assert!(mended > 80, "{mended}");
 }
+
+#[test]
+fn annealing_balances_two_weights_that_lie_unevenly() {
+    let mut rng = rng();
+    let graph = random_grid(12, 12, 0.0, &mut rng).graph;
+    let rising = graph.all().map(|cell| rng.u64(1..20) + u64::from(cell % 12)).collect();
+    let scattered = graph.all().map(|_| rng.u64(1..100)).collect();
+    let map = Map::of(graph.with_weights(rising).with_further_weights(vec![scattered]));
+    let request = Request::equal(4).with_tolerance("2%".parse().unwrap());
+    let problem = request.problem(&map).unwrap();
+    let (mut builder, mut breeder) = (Builder::new(&problem), Breeder::new(&problem, &budget()));
+    let parts = (0..10).find_map(|_| breeder.find_any(&mut builder, &mut rng, &|| true)).unwrap();
+    assert!(cut_if_valid(&map, &request, &widened(parts)).is_some());
+}

@@ -13,6 +13,8 @@ const MAX_DETOUR: usize = 200;
 const STAGES: usize = 32;
 /// It trades a prompt stop against reading the clock.
 const TRIES_A_CHECK: usize = 1 << 14;
+/// With several weights, their prices change after so many tries for each cell on a border, which lets the parts follow.
+const TRIES_A_PRICE: usize = 2;
 /// Metropolis' rule draws from a table of so many values, which spares a logarithm. A longer one allows rarer climbs,
 /// and takes longer to fill.
 const THRESHOLDS: usize = 1024;
@@ -25,6 +27,8 @@ pub(crate) struct Schedule {
     pub(crate) last_temperature: f64,
     pub(crate) first_penalty: f64,
     pub(crate) last_penalty: f64,
+    /// With several weights, the most that a price changes at a time, in typical edges.
+    pub(crate) price_step: f64,
     /// For each cell on a border.
     pub(crate) tries: usize,
 }
@@ -63,7 +67,7 @@ impl<'a> Annealer<'a> {
         parts: Vec<u32>,
     ) -> Self {
         let bounds = &problem.bounds;
-        let loads = Load::all(graph, &problem.further_bounds, &parts);
+        let loads = Load::all(graph, problem, &parts);
         let mut weights = vec![0; bounds.len()];
         for cell in graph.all() {
             weights[parts[cell as usize] as usize] += graph.weight(cell);
@@ -120,9 +124,15 @@ impl<'a> Annealer<'a> {
             let between = |first: f64, last: f64| typical_cost * first * (last / first).powf(progress);
             let temperature = between(schedule.first_temperature, schedule.last_temperature);
             let penalty = between(schedule.first_penalty, schedule.last_penalty) / typical_weight;
+            let tries_a_price = TRIES_A_PRICE * self.border.len();
             for step in 0..self.border.len() * schedule.tries / STAGES {
                 if step % TRIES_A_CHECK == 0 && !go_on() {
                     return;
+                }
+                if !is_plain && step % tries_a_price == 0 {
+                    for load in &mut self.loads {
+                        load.adjust_prices(schedule.price_step);
+                    }
                 }
                 // One draw serves three choices: its top 32 bits pick the cell, the next 16 the neighbour, and the
                 // lowest the threshold.
@@ -148,9 +158,11 @@ impl<'a> Annealer<'a> {
                 let miss_change = (new_miss as i64 - old_miss as i64) as f64;
                 let mut cost = cut_change + penalty * miss_change;
                 if !is_plain {
-                    let cells: f64 = self.loads.iter().map(|load| load.change_in_cells(cell, from, to)).sum();
-                    cost += penalty * typical_weight * cells;
-                    cost += typical_cost * self.cost_of_leaving * self.leaving(cell, from, to) as f64;
+                    let penalty = penalty * typical_weight / typical_cost.max(f64::MIN_POSITIVE);
+                    let of_loads: f64 =
+                        self.loads.iter().map(|load| load.cost(cell, from, to, penalty)).sum();
+                    cost += typical_cost
+                        * (of_loads + self.cost_of_leaving * self.leaving(cell, from, to) as f64);
                 }
                 if cost <= temperature * thresholds[draw as usize % THRESHOLDS]
                     && !self.is_pinned[cell as usize]

@@ -49,9 +49,10 @@ const FOR_THE_POOL: Ranges = Ranges {
     first_penalty: [0.7, 2.0],
     last_penalty: [1.0, 4.0],
 };
-/// Several weights pull against each other, so the last penalty is raised by a factor from this range, and the first by
-/// its root. A higher one meets them more often, and leaves a longer cut.
-const FOR_SEVERAL_WEIGHTS: [f64; 2] = [1.0, 100.0];
+/// With several weights, each child draws a vigour from this range. It multiplies the step of the prices, and its roots
+/// multiply the penalties and the temperatures. More of it meets the weights more often, and leaves a longer cut.
+const VIGOUR: [f64; 2] = [1.0, 30.0];
+const LEAST_PRICE_STEP: f64 = 0.01;
 /// Coarsening ends at a number of clusters for each part that is drawn from this range. Fewer can move whole lobes of
 /// a part, but are too heavy to get its weight right.
 const CLUSTERS_A_PART: [f64; 2] = [8.0, 40.0];
@@ -84,6 +85,7 @@ impl Ranges {
             last_temperature: self.last_temperature,
             first_penalty: log_uniform(self.first_penalty, rng),
             last_penalty: log_uniform(self.last_penalty, rng),
+            price_step: 0.0,
             tries,
         }
     }
@@ -185,9 +187,12 @@ impl<'a> Breeder<'a> {
             schedule = FOR_THE_POOL.draw(tries, rng);
         }
         if problem.has_further_weights() {
-            let factor = log_uniform(FOR_SEVERAL_WEIGHTS, rng);
-            schedule.first_penalty *= factor.sqrt();
-            schedule.last_penalty *= factor;
+            let vigour = log_uniform(VIGOUR, rng);
+            schedule.price_step = LEAST_PRICE_STEP * vigour;
+            schedule.first_penalty *= vigour.cbrt();
+            schedule.last_penalty *= vigour.sqrt();
+            schedule.first_temperature *= vigour.sqrt().cbrt();
+            schedule.last_temperature *= vigour.sqrt().sqrt();
         }
         let is_pinned: Vec<bool> = problem.graph.all().map(|cell| problem.is_pinned(cell)).collect();
         let hierarchy = Hierarchy::new(problem, &is_pinned, start, other_parent, fewest_clusters, rng, go_on);

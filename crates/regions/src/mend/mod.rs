@@ -30,6 +30,8 @@ const FIRST_TEMPERATURE: [f64; 2] = [0.15, 0.6];
 const LAST_TEMPERATURE: f64 = 0.08;
 const FIRST_PENALTY: [f64; 2] = [0.5, 5.0];
 const LAST_PENALTY: [f64; 2] = [3.0, 300.0];
+/// With several weights, a larger step meets them more often, and moves more cells than that needs.
+const PRICE_STEP: [f64; 2] = [0.0001, 0.05];
 /// So many rounds are tried before anyone asks whether there is a division at all.
 const BRIEF_ROUNDS: u64 = 4;
 /// A turn of the exact search may look at so many cells for each round so far. More prove sooner, and leave less time
@@ -147,6 +149,7 @@ impl<'a> Mender<'a> {
             last_temperature: a_move * LAST_TEMPERATURE,
             first_penalty: a_move * log_uniform(FIRST_PENALTY, rng),
             last_penalty: a_move * log_uniform(LAST_PENALTY, rng),
+            price_step: a_move * log_uniform(PRICE_STEP, rng),
             tries: tries_a_cell(self.problem),
         };
         let mut annealer = Annealer::new(self.problem.graph, self.problem, &self.is_pinned, start)
