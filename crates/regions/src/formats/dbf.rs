@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use deosil_base::wording::{counted, grouped};
 use deosil_base::{Error, Result};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, WINDOWS_1252};
 use shapefile::dbase::{FieldType, ReaderBuilder, UnicodeLossy};
 
 use super::attributes::Record;
@@ -31,7 +31,7 @@ pub(super) struct Table<'a> {
     columns: Vec<Column>,
     rows: &'a [u8],
     width: usize,
-    /// Without one, each value is UTF-8 if it can be, and otherwise Western European.
+    /// Without one, the text is Western European, as the format first had it.
     encoding: Option<&'static Encoding>,
 }
 
@@ -45,6 +45,7 @@ pub(super) struct Row<'a> {
 fn encoding(code_page: &[u8]) -> Option<&'static Encoding> {
     let label = str::from_utf8(code_page).ok()?.split_whitespace().last()?;
     let label = match label {
+        "65001" => "utf-8".to_owned(),
         "932" => "shift_jis".to_owned(),
         "936" => "gbk".to_owned(),
         "949" => "euc-kr".to_owned(),
@@ -53,8 +54,7 @@ fn encoding(code_page: &[u8]) -> Option<&'static Encoding> {
         _ if label.parse::<u32>().is_ok() => format!("cp{label}"),
         _ => label.to_owned(),
     };
-    Encoding::for_label(label.as_bytes())
-        .filter(|&encoding| encoding != UTF_8 && encoding.is_ascii_compatible())
+    Encoding::for_label(label.as_bytes()).filter(|encoding| encoding.is_ascii_compatible())
 }
 
 impl<'a> Table<'a> {
@@ -94,6 +94,13 @@ impl<'a> Table<'a> {
         self.rows.len() / self.width
     }
 
+    /// Says so if the encoding was assumed, and matters.
+    pub(super) fn note(&self) -> Option<String> {
+        let name = &self.name;
+        (self.encoding.is_none() && !self.rows.is_ascii())
+            .then(|| format!("no .cpg file names the encoding of {name}, so it is read as Windows-1252"))
+    }
+
     /// Beyond the last, a row has no values.
     pub(super) fn row(&self, number: usize) -> Row<'_> {
         Row { table: self, bytes: self.rows.chunks(self.width).nth(number).unwrap_or_default(), number }
@@ -102,10 +109,7 @@ impl<'a> Table<'a> {
 
 fn decoded<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -> Cow<'a, str> {
     let bytes = bytes.split(|&byte| byte == 0).next().unwrap_or_default().trim_ascii();
-    match (encoding, str::from_utf8(bytes)) {
-        (None, Ok(text)) => text.into(),
-        _ => encoding.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0,
-    }
+    encoding.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0
 }
 
 impl Row<'_> {

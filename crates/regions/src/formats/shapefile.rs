@@ -96,6 +96,7 @@ pub(super) fn read(name: &str, bytes: &[u8], fields: &Fields, meter: &mut Meter)
     }
     let mut map = polygons.into_map(name, meter)?;
     map.notes.extend(dbf.is_none().then_some(missing));
+    map.notes.extend(table.note());
     Ok(map)
 }
 
