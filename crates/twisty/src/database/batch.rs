@@ -1,19 +1,18 @@
-//! The two inner loops of a descent: making states, and probing them.
-
-use std::cmp::Ordering;
+//! The states of a descent at one depth, and the probes that start from a whole state.
 
 use super::descent::Descent;
 use super::entries::{level, prefetch_level};
-use super::index::Ranks;
-use super::pieces::Pieces;
-use super::view::{Bytes, View};
-use crate::projection::{MAX_MOVES, MoveSet, members};
+use super::index::{Ranks, Spot};
+use super::view::View;
+use crate::projection::{MAX_MOVES, MoveSet};
 
 /// So many states are probed together. Fewer leave the processor waiting for memory, and more overflow its cache.
 pub(super) const BATCH: usize = 256;
+/// A batch that is not yet full may get all children of a full screen.
+const CAPACITY: usize = 2 * BATCH + MAX_MOVES;
 /// An entry is asked for so many states after its row was. With fewer, the row has not yet arrived.
 const LAG: usize = 8;
-/// The ends of a solution.
+/// The ends of a solution. The views of the state belong to the first, and those of its inverse to the last.
 pub(super) const FIRST: usize = 0;
 pub(super) const LAST: usize = 1;
 
@@ -24,72 +23,68 @@ pub(super) struct Node {
     /// A byte for each turn from the root, with the latest lowest: twice the turn, plus its end.
     pub(super) path: u128,
     pub(super) contexts: [u16; 2],
+    /// For each end, whether a screen has probed its views already.
+    pub(super) is_screened: [bool; 2],
 }
 
 /// States with the same number of turns left.
 #[derive(Default)]
 pub(super) struct Batch {
     pub(super) nodes: Vec<Node>,
-    /// It has room for as many as `nodes` may grow to.
+    /// These have room for as many as `nodes` may grow to. There is a spot for each view.
     pub(super) states: Vec<u8>,
+    pub(super) spots: Vec<Spot>,
 }
 
 /// A probe under way.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lookup {
     ranks: Ranks,
+    spot: Spot,
     place: usize,
 }
 
 impl Batch {
-    /// Adds what the turns that are open at one end, and `allowed`, make of a state.
-    #[inline]
-    pub(super) fn add_children<const END: usize>(
-        &mut self,
-        pieces: &Pieces,
-        bytes: &Bytes,
-        (node, state): (&Node, &[u8]),
-        allowed: MoveSet,
-    ) {
-        let turns = node.open[END] & allowed;
-        let children = &mut self.states[self.nodes.len() * state.len()..];
-        bytes.picker.pick_each(state, members(turns).map(|turn| bytes.turn(turn)), END == LAST, children);
-        for turn in members(turns) {
-            // What is closed at the other end stays closed, since a solution of the child would end one of the parent.
-            let mut child = Node { path: node.path << 8 | (2 * turn + END) as u128, ..*node };
-            child.contexts[END] = pieces.contexts.next(node.contexts[END], turn);
-            child.open[END] = pieces.contexts.allowed(child.contexts[END]);
-            self.nodes.push(child);
-        }
+    pub(super) fn reset(&mut self, descent: &Descent) {
+        self.nodes.clear();
+        self.states.resize(CAPACITY * descent.bytes.picker.width(), 0);
+        self.spots.resize(CAPACITY * descent.views.len(), Spot::default());
     }
 
-    /// Closes the turns that one view rules out with so many `left`. Of the states at the places `passed`, it keeps
-    /// those that still have a turn open at each end.
+    /// Closes the turns that the views of one `end` rule out with so many `left`, and counts its probes. Of the states at
+    /// the places `passed`, it keeps those that still have a turn open at each end.
     pub(super) fn probe(
         &mut self,
         descent: &Descent,
-        view: &View,
+        end: usize,
         left: usize,
         passed: &mut Vec<u16>,
         lookups: &mut Vec<Lookup>,
-    ) {
-        let lookups = locate(descent, view, &self.states, passed, lookups);
-        let left_open = descent.database.bounds().map(|bound| match bound.cmp(&left) {
-            Ordering::Less => MoveSet::MAX,
-            Ordering::Equal => !view.idle_turns,
-            Ordering::Greater => 0,
-        });
-        let end = if view.is_inverse { FIRST } else { LAST };
-        let (blocks, nodes, places) = (&descent.database.blocks[..], &mut self.nodes[..], &mut passed[..]);
-        let mut kept = 0;
-        for (nth, lookup) in lookups.iter().enumerate() {
-            let at = places[nth];
-            let open = &mut nodes[usize::from(at)].open[end];
-            *open &= left_open[level(blocks, lookup.place)];
-            places[kept] = at;
-            kept += usize::from(*open != 0);
+    ) -> usize {
+        let mut screened = 0;
+        for nth in 0..passed.len() {
+            passed.swap(screened, nth);
+            screened += usize::from(self.nodes[usize::from(passed[screened])].is_screened[end]);
         }
-        passed.truncate(kept);
+        let (blocks, views) = (&descent.database.blocks[..], descent.views.len());
+        let (nodes, spots) = (&mut self.nodes[..], &mut self.spots[..]);
+        let mut probes = 0;
+        for number in descent.views_of(end) {
+            let (view, asked) = (&descent.views[number], &mut passed[screened..]);
+            let left_open = view.left_open(&descent.database, left);
+            let mut kept = 0;
+            for (nth, lookup) in locate(descent, view, &self.states, asked, lookups).iter().enumerate() {
+                let at = asked[nth];
+                spots[usize::from(at) * views + number] = lookup.spot;
+                let open = &mut nodes[usize::from(at)].open[1 - end];
+                *open &= left_open[level(blocks, lookup.place)];
+                asked[kept] = at;
+                kept += usize::from(*open != 0);
+            }
+            probes += asked.len();
+            passed.truncate(screened + kept);
+        }
+        probes
     }
 
     /// For the states at some places, the sum of their levels in all views.
@@ -115,12 +110,13 @@ fn locate<'a>(
     passed: &[u16],
     lookups: &'a mut Vec<Lookup>,
 ) -> &'a [Lookup] {
-    lookups.resize(BATCH + MAX_MOVES, Lookup::default());
+    lookups.resize(CAPACITY, Lookup::default());
     let lookups = &mut lookups[..passed.len()];
     let (index, blocks) = (&descent.database.index, &descent.database.blocks[..]);
     let width = descent.bytes.picker.width();
     let ask = |lookup: &mut Lookup| {
-        lookup.place = index.place(lookup.ranks);
+        lookup.spot = index.spot(lookup.ranks);
+        lookup.place = index.place(lookup.spot);
         prefetch_level(blocks, lookup.place);
     };
     for (nth, &at) in passed.iter().enumerate() {

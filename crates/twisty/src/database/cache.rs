@@ -79,7 +79,7 @@ impl Database {
         (0..TRIAL_WALKS).all(|_| {
             let mut state = bytes.of_colouring(pieces, &pieces.board.goal);
             (0..self.layers.0.len()).all(|turns| {
-                let place = self.index.place(self.index.ranks(view.keys(&state)));
+                let place = self.index.place(self.index.spot(self.index.ranks(view.keys(&state))));
                 let parent = state.clone();
                 bytes.picker.pick(&parent, bytes.turn(rng.usize(..pieces.turns().len())), &mut state);
                 self.bounds()[level(&self.blocks, place)] <= turns

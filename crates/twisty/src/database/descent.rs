@@ -17,9 +17,10 @@ use super::design::Design;
 use super::entries::{Database, LEVELS};
 use super::estimate::{PROBE_WORK, Rate, STATE_WORK, SURVIVOR_WORK};
 use super::pieces::Pieces;
+use super::screen::Screen;
 use super::view::{Bytes, View};
 use crate::compile::Colouring;
-use crate::projection::{MAX_MOVES, MoveSet};
+use crate::projection::MoveSet;
 
 /// The most turns from a root, since a path has a byte for each.
 const MAX_DEPTH: usize = size_of::<u128>();
@@ -36,6 +37,8 @@ pub(crate) struct Descent {
     pub(super) design: Design,
     pub(super) bytes: Bytes,
     pub(super) views: Vec<View>,
+    /// So many of them are not of the inverse.
+    first_views: usize,
 }
 
 /// A state that the database could not rule out.
@@ -83,11 +86,18 @@ impl Tally {
 /// One thread's buffers.
 #[derive(Default)]
 pub(crate) struct Buffers {
-    /// For each depth, the states that wait to be probed.
-    batches: Vec<Batch>,
-    /// For each depth, the places in its batch of those that have passed the views so far.
-    passed: Vec<Vec<u16>>,
+    depths: Vec<Depth>,
     lookups: Vec<Lookup>,
+}
+
+#[derive(Default)]
+struct Depth {
+    /// The states that wait to be probed.
+    batch: Batch,
+    /// The places in the batch of those that have passed the views so far.
+    passed: Vec<u16>,
+    /// Their children at each end.
+    screens: [Screen; 2],
 }
 
 /// The search from one root.
@@ -108,7 +118,14 @@ struct Run<'a, V> {
 impl Descent {
     pub(crate) fn new(pieces: &Pieces, design: &Design, database: Database) -> Option<Self> {
         let bytes = Bytes::new(pieces)?;
-        Some(Self { database, design: design.clone(), views: View::all(pieces, design, &bytes), bytes })
+        let first_views = design.view_symmetries(pieces).len();
+        Some(Self {
+            database,
+            design: design.clone(),
+            views: View::all(pieces, design, &bytes),
+            first_views,
+            bytes,
+        })
     }
 
     /// What to expect before any search is measured.
@@ -119,6 +136,12 @@ impl Descent {
     /// With so many turns left, the first states are probed.
     pub(crate) fn greatest_bound(&self) -> usize {
         self.database.bounds()[LEVELS - 1]
+    }
+
+    /// The numbers of the views that belong to one end.
+    #[inline]
+    pub(super) fn views_of(&self, end: usize) -> Range<usize> {
+        if end == FIRST { 0..self.first_views } else { self.first_views..self.views.len() }
     }
 
     /// The scores of each pass, in order. Together they are all.
@@ -154,16 +177,16 @@ impl Descent {
         let Some(colouring) = pieces.board.encode_whole(root) else { return Ok(Tally::default()) };
         let depth = left - self.survivors_left(left);
         let width = self.bytes.picker.width();
-        buffers.batches.resize_with(depth + 1, Batch::default);
-        buffers.passed.resize(depth + 1, Vec::new());
-        for batch in &mut buffers.batches {
-            batch.nodes.clear();
-            batch.states.resize((BATCH + MAX_MOVES) * width, 0);
+        buffers.depths.resize_with(depth + 1, Depth::default);
+        for Depth { batch, screens, .. } in &mut buffers.depths {
+            batch.reset(self);
+            screens.iter_mut().for_each(|screen| screen.reset(self));
         }
         let contexts = [Contexts::after_any(last_turn), Contexts::START];
         let open = contexts.map(|context| pieces.contexts.allowed(context));
-        buffers.batches[0].nodes.push(Node { open, path: 0, contexts });
-        buffers.batches[0].states[..width].copy_from_slice(&self.bytes.of_colouring(pieces, &colouring));
+        let first = &mut buffers.depths[0].batch;
+        first.nodes.push(Node { open, contexts, ..Node::default() });
+        first.states[..width].copy_from_slice(&self.bytes.of_colouring(pieces, &colouring));
 
         let scored_depth = left.saturating_sub(self.greatest_bound() + 1).min(depth);
         let mut run = Run {
@@ -185,55 +208,72 @@ impl Descent {
 impl<V: Visitor> Run<'_, V> {
     /// Probes the states that wait at one depth, and goes on from those that pass.
     fn drain(&mut self, depth: usize) -> Result<(), V::Error> {
-        let mut batch = std::mem::take(&mut self.buffers.batches[depth]);
-        let mut passed = std::mem::take(&mut self.buffers.passed[depth]);
+        let Self { descent, pieces, .. } = *self;
+        let Depth { mut batch, mut passed, mut screens } = std::mem::take(&mut self.buffers.depths[depth]);
         self.visitor.poll()?;
-        self.tally.states += batch.nodes.len() as u64;
         passed.clear();
         passed.extend(0..batch.nodes.len() as u16);
-        let left = self.left - depth;
         if depth == self.scored_depth && self.scores != ALL_SCORES {
-            self.tally.probes += (passed.len() * self.descent.views.len()) as u64;
-            let scores = batch.scores(self.descent, &passed, &mut self.buffers.lookups);
+            self.tally.probes += (passed.len() * descent.views.len()) as u64;
+            let scores = batch.scores(descent, &passed, &mut self.buffers.lookups);
             let mut scores = scores.iter();
             passed.retain(|_| scores.next().is_some_and(|score| self.scores.contains(score)));
         }
-        if left <= self.descent.greatest_bound() {
-            for view in &self.descent.views {
-                self.tally.probes += passed.len() as u64;
-                batch.probe(self.descent, view, left, &mut passed, &mut self.buffers.lookups);
+        if self.is_probed(depth) {
+            for end in [FIRST, LAST] {
+                let probes =
+                    batch.probe(descent, end, self.left - depth, &mut passed, &mut self.buffers.lookups);
+                self.tally.probes += probes as u64;
             }
         }
-        let width = self.descent.bytes.picker.width();
-        for at in passed.iter().map(|&at| usize::from(at)) {
+        let width = descent.bytes.picker.width();
+        for &parent in &passed {
+            let at = usize::from(parent);
             let (node, state) = (&batch.nodes[at], &batch.states[at * width..][..width]);
             if depth == self.depth {
                 self.hand_over(node, state)?;
                 continue;
             }
-            self.expand(node, state, depth + 1);
-            if self.buffers.batches[depth + 1].nodes.len() >= BATCH {
-                self.drain(depth + 1)?;
+            let [first, last] = node.open.map(MoveSet::count_ones);
+            let end = if pieces.is_invertible && last < first { LAST } else { FIRST };
+            let allowed =
+                self.visitor.allowed(|| pieces.board.decode(&descent.bytes.colouring(pieces, state)));
+            let spots = &batch.spots[at * descent.views.len()..][descent.views_of(end)];
+            spots.iter().for_each(|&spot| descent.database.index.prefetch_after(spot));
+            screens[end].add(parent, node.open[end] & allowed, node.open[1 - end]);
+            if screens[end].len() >= BATCH {
+                self.pass_on(&mut screens[end], &batch, end, depth)?;
             }
         }
+        for (end, screen) in screens.iter_mut().enumerate().filter(|(_, screen)| screen.len() > 0) {
+            self.pass_on(screen, &batch, end, depth)?;
+        }
         batch.nodes.clear();
-        self.buffers.batches[depth] = batch;
-        self.buffers.passed[depth] = passed;
+        self.buffers.depths[depth] = Depth { batch, passed, screens };
         Ok(())
     }
 
-    /// Adds the children of a state to the batch at `depth`.
-    #[inline]
-    fn expand(&mut self, node: &Node, state: &[u8], depth: usize) {
-        let Self { descent: Descent { bytes, .. }, pieces, .. } = *self;
-        let [first, last] = node.open.map(MoveSet::count_ones);
-        let allowed = self.visitor.allowed(|| pieces.board.decode(&bytes.colouring(pieces, state)));
-        let batch = &mut self.buffers.batches[depth];
-        if pieces.is_invertible && last < first {
-            batch.add_children::<LAST>(pieces, bytes, (node, state), allowed);
-        } else {
-            batch.add_children::<FIRST>(pieces, bytes, (node, state), allowed);
+    /// Until then no view can rule anything out.
+    fn is_probed(&self, depth: usize) -> bool {
+        self.left - depth <= self.descent.greatest_bound()
+    }
+
+    /// Screens some children of the `parents` at `depth`, and adds those that pass to the next batch.
+    fn pass_on(
+        &mut self,
+        screen: &mut Screen,
+        parents: &Batch,
+        end: usize,
+        depth: usize,
+    ) -> Result<(), V::Error> {
+        self.tally.states += screen.len() as u64;
+        let is_probed = self.is_probed(depth);
+        if is_probed {
+            self.tally.probes += screen.probe(self.descent, parents, end, self.left - depth - 1) as u64;
         }
+        let batch = &mut self.buffers.depths[depth + 1].batch;
+        screen.empty_into(batch, (self.descent, self.pieces), parents, end, is_probed);
+        if batch.nodes.len() >= BATCH { self.drain(depth + 1) } else { Ok(()) }
     }
 
     fn hand_over(&mut self, node: &Node, state: &[u8]) -> Result<(), V::Error> {

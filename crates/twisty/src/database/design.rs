@@ -88,8 +88,9 @@ impl Outline {
         let [rows, runs, entries] = self.patterns;
         let symmetries = f64::from(self.symmetries.count_ones());
         let stored = self.stored_rows() * (row_bytes((runs * entries) as usize) as f64);
-        let labels = 2.0 * self.stored_rows() * pieces.board.points() as f64;
-        let index = labels + 4.0 * rows + runs * (2.0 * symmetries + 4.0 * pieces.turns().len() as f64);
+        let turns = pieces.turns().len() as f64;
+        let patterns = self.stored_rows() * (2.0 * pieces.board.points() as f64 + 4.0 * turns);
+        let index = patterns + 4.0 * rows + runs * (2.0 * symmetries + 8.0 * turns);
         let filling =
             scratch_bytes(pieces, self.stored_rows() as usize, symmetries as usize, entries as usize);
         // The walk that makes the index is over before the entries take any room.

@@ -161,9 +161,10 @@ impl<'a> Filling<'a> {
         }
         let mut pattern = Vec::new();
         for turn in 0..self.turns {
-            let (target, symmetry) = self.index.neighbour(row, turn, &mut pattern);
+            let (target, symmetry) = self.index.neighbour(row, turn);
             // A symmetric row has several entries for one state, and a probe may read any.
             if self.are_symmetric[target] {
+                self.index.stored_rows.after(row, turn, &mut pattern);
                 for symmetry in self.index.stored_rows.symmetries_onto(target, &pattern) {
                     self.carry(runs, turn, symmetry, target);
                 }

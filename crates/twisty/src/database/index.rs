@@ -21,6 +21,27 @@ const PATTERNS_BETWEEN_CHECKS: usize = 4096;
 /// The rank of a state's key in each labelling.
 pub(super) type Ranks = [u32; 3];
 
+/// The stored state that stands for one in a view, and the symmetry that makes that from it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spot {
+    /// As an item of [`Index::rows`].
+    row: u32,
+    run: u16,
+    entry: u16,
+}
+
+impl Spot {
+    #[inline]
+    pub(super) fn symmetry(self) -> usize {
+        self.row as usize % (1 << SYMMETRY_BITS)
+    }
+
+    #[inline]
+    fn stored_row(self) -> usize {
+        self.row as usize >> SYMMETRY_BITS
+    }
+}
+
 pub(super) struct Index {
     rankings: [Ranking; 3],
     /// For each rank of a row, a stored one and the symmetry that makes it from that.
@@ -30,6 +51,11 @@ pub(super) struct Index {
     pub(super) stored_rows: Patterns,
     /// The entries from one stored row to the next.
     stride: usize,
+    turns: usize,
+    /// For each stored row and turn, the item of `rows` for what it makes.
+    rows_after: Huge<u32>,
+    /// For each two symmetries, the one that does the second and then the first.
+    products: Vec<u8>,
 }
 
 /// The patterns of a labelling that the turns make, or one for all that symmetries connect. The goal's is first.
@@ -51,6 +77,8 @@ pub(super) struct Numbers {
     ranks: usize,
     /// For each turn and number, the rank after the turn.
     after: Vec<u32>,
+    /// The same for each number and turn, since a search asks for all turns of one number.
+    after_each: Vec<u32>,
 }
 
 impl Index {
@@ -68,13 +96,30 @@ impl Index {
         let (entry_ranking, entries) =
             Numbers::new(Patterns::goal(pieces, design, labellings[ENTRY])?, budget)?;
         let stride = 4 * super::entries::row_bytes(runs.count * entries.count);
+        let turns = pieces.turns().len();
+        let mut rows_after = Huge::zeroed(stored_rows.count * turns)?;
+        let mut pattern = Vec::new();
+        for (at, item) in rows_after.iter_mut().enumerate() {
+            if at % PATTERNS_BETWEEN_CHECKS == 0 {
+                budget.check()?;
+            }
+            stored_rows.after(at / turns, at % turns, &mut pattern);
+            *item = rows[row_ranking.rank(stored_rows.key(&pattern))];
+        }
+        let own: Vec<usize> = design.symmetries().collect();
+        let product =
+            |a: usize, b: usize| own.iter().position(|&number| pieces.products[a][b] == Some(number));
+        let products = own.iter().flat_map(|&a| own.iter().map(move |&b| Some(product(a, b)? as u8)));
         Ok(Self {
+            products: products.collect::<Option<_>>().ok_or(Stop::Memory)?,
             rankings: [row_ranking, run_ranking, entry_ranking],
             rows,
             runs,
             entries,
             stored_rows,
             stride,
+            turns,
+            rows_after,
         })
     }
 
@@ -85,14 +130,15 @@ impl Index {
 
     /// About what it takes itself.
     pub(super) fn bytes(&self) -> usize {
-        let numbers = |own: &Numbers| size_of_val(&own.preimages[..]) + size_of_val(&own.after[..]);
+        let numbers = |own: &Numbers| size_of_val(&own.preimages[..]) + 2 * size_of_val(&own.after[..]);
         size_of_val(&self.rows[..])
+            + size_of_val(&self.rows_after[..])
             + size_of_val(&self.stored_rows.labels[..])
             + numbers(&self.runs)
             + numbers(&self.entries)
     }
 
-    /// It starts loading what [`Index::place`] will read.
+    /// It starts loading what [`Index::spot`] will read.
     #[inline]
     pub(super) fn ranks(&self, keys: [Key; 3]) -> Ranks {
         let [row, run, entry] = &self.rankings;
@@ -102,24 +148,44 @@ impl Index {
     }
 
     #[inline]
-    pub(super) fn place(&self, [row, run, entry]: Ranks) -> usize {
-        let (stored, symmetry) = self.stored(row as usize);
-        stored * self.stride
-            + self.runs.preimage(symmetry, run) * self.entries.count
-            + self.entries.preimage(symmetry, entry)
+    pub(super) fn spot(&self, [row, run, entry]: Ranks) -> Spot {
+        self.spot_in(self.rows[row as usize], run, entry)
     }
 
     #[inline]
-    fn stored(&self, rank: usize) -> (usize, usize) {
-        let item = self.rows[rank] as usize;
-        (item >> SYMMETRY_BITS, item % (1 << SYMMETRY_BITS))
+    fn spot_in(&self, row: u32, run: u32, entry: u32) -> Spot {
+        let symmetry = row as usize % (1 << SYMMETRY_BITS);
+        Spot { row, run: self.runs.preimage(symmetry, run), entry: self.entries.preimage(symmetry, entry) }
+    }
+
+    /// The spot after a turn, which is named as the stored state sees it.
+    #[inline]
+    pub(super) fn after(&self, spot: Spot, turn: usize) -> Spot {
+        let row = self.rows_after[spot.stored_row() * self.turns + turn];
+        let run = self.runs.after_each[usize::from(spot.run) * self.turns + turn];
+        let entry = self.entries.after_each[usize::from(spot.entry) * self.turns + turn];
+        let next = self.spot_in(row, run, entry);
+        let symmetry = self.products[spot.symmetry() * self.stored_rows.symmetries() + next.symmetry()];
+        Spot { row: row >> SYMMETRY_BITS << SYMMETRY_BITS | u32::from(symmetry), ..next }
+    }
+
+    /// Starts loading what [`Index::after`] will read.
+    #[inline]
+    pub(super) fn prefetch_after(&self, spot: Spot) {
+        let first = spot.stored_row() * self.turns;
+        prefetch(&self.rows_after, first);
+        prefetch(&self.rows_after, first + self.turns - 1);
+    }
+
+    #[inline]
+    pub(super) fn place(&self, spot: Spot) -> usize {
+        spot.stored_row() * self.stride + usize::from(spot.run) * self.entries.count + usize::from(spot.entry)
     }
 
     /// The stored row that stands for the one that `turn` makes of stored row `row`, and a symmetry between them.
-    /// The row itself is left in `pattern`.
-    pub(super) fn neighbour(&self, row: usize, turn: usize, pattern: &mut Vec<u16>) -> (usize, usize) {
-        self.stored_rows.after(row, turn, pattern);
-        self.stored(self.rankings[ROW].rank(self.stored_rows.key(pattern)))
+    pub(super) fn neighbour(&self, row: usize, turn: usize) -> (usize, usize) {
+        let spot = Spot { row: self.rows_after[row * self.turns + turn], ..Spot::default() };
+        (spot.stored_row(), spot.symmetry())
     }
 }
 
@@ -173,7 +239,7 @@ impl Patterns {
         &self.labels[number * points..][..points]
     }
 
-    fn after(&self, number: usize, turn: usize, child: &mut Vec<u16>) {
+    pub(super) fn after(&self, number: usize, turn: usize, child: &mut Vec<u16>) {
         let pattern = self.pattern(number);
         child.clear();
         child.extend(self.turns[turn].iter().map(|&source| pattern[usize::from(source)]));
@@ -225,12 +291,14 @@ impl Numbers {
                 after[turn * count + number] = ranking.rank(patterns.key(&other)) as u32;
             }
         }
-        Ok((ranking, Self { count, preimages, ranks, after }))
+        let turns = patterns.turns.len();
+        let after_each = (0..after.len()).map(|at| after[at % turns * count + at / turns]).collect();
+        Ok((ranking, Self { count, preimages, ranks, after, after_each }))
     }
 
     #[inline]
-    fn preimage(&self, symmetry: usize, rank: u32) -> usize {
-        self.preimages[symmetry * self.ranks + rank as usize].into()
+    fn preimage(&self, symmetry: usize, rank: u32) -> u16 {
+        self.preimages[symmetry * self.ranks + rank as usize]
     }
 
     /// What `turn` makes of each number, if its row is then looked up through `symmetry`.

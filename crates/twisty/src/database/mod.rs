@@ -10,7 +10,7 @@
 //! | Designs, and what a search with each would cost | [`labelling`], [`design`], [`shortlist`], [`estimate`] |
 //! | Where a state's entry lies | [`ranking`], [`index`] |
 //! | The entries | [`entries`], [`fill`], [`cache`] |
-//! | The search | [`view`], [`contexts`], [`batch`], [`descent`] |
+//! | The search | [`view`], [`contexts`], [`batch`], [`screen`], [`descent`] |
 
 mod batch;
 mod cache;
@@ -24,6 +24,7 @@ mod index;
 mod labelling;
 mod pieces;
 mod ranking;
+mod screen;
 mod shortlist;
 #[cfg(test)]
 mod tests;

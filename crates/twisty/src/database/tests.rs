@@ -4,6 +4,7 @@ use std::sync::Arc;
 use deosil_base::Budget;
 use fastrand::Rng;
 
+use super::batch::{FIRST, LAST};
 use super::design::Design;
 use super::entries::level;
 use super::shortlist::{factors, groups, triples};
@@ -53,7 +54,7 @@ fn for_small_databases(
 }
 
 fn bound(database: &Database, view: &View, state: &[u8]) -> usize {
-    let place = database.index.place(database.index.ranks(view.keys(state)));
+    let place = database.index.place(database.index.spot(database.index.ranks(view.keys(state))));
     database.bounds()[level(&database.blocks, place)]
 }
 
@@ -112,6 +113,41 @@ fn no_view_exceeds_the_distance() {
             assert!(descent.views.iter().all(|view| bound(&descent.database, view, &state) <= distance));
         }
     });
+}
+
+/// Walks at one end, and holds the level of each view's spot equal to that of the whole state.
+fn assert_spots_follow(pieces: &Pieces, descent: &Descent, rng: &mut Rng) {
+    let Descent { database, bytes, views, .. } = descent;
+    for (end, number) in
+        [FIRST, LAST].into_iter().flat_map(|end| descent.views_of(end).map(move |own| (end, own)))
+    {
+        let (view, mut state) = (&views[number], bytes.of_colouring(pieces, &pieces.board.goal));
+        let mut spot = database.index.spot(database.index.ranks(view.keys(&state)));
+        for _ in 0..200 {
+            let (turn, parent) = (rng.usize(..pieces.turns().len()), state.clone());
+            let (from, indices) =
+                if end == FIRST { (&parent[..], bytes.turn(turn)) } else { (bytes.turn(turn), &parent[..]) };
+            bytes.picker.pick(from, indices, &mut state);
+            spot = view.after(&database.index, spot, turn);
+            assert_eq!(
+                database.bounds()[level(&database.blocks, database.index.place(spot))],
+                bound(database, view, &state)
+            );
+        }
+    }
+}
+
+#[test]
+fn spots_follow_the_turns_at_either_end() {
+    for_small_databases(300, |_, pieces, descent, _, rng| assert_spots_follow(pieces, &descent, rng));
+    let budget = Budget::default();
+    for metric in [Metric::Turn, Metric::Step] {
+        let (_, pieces) = compiled(&Puzzle::builtin("3x3x3").unwrap(), metric).unwrap();
+        for Candidate { design, .. } in shortlist(&pieces, 2 << 20, &budget).into_iter().take(3) {
+            let database = Database::fill(&pieces, &design, ROOM, &budget, |_| ()).unwrap();
+            assert_spots_follow(&pieces, &Descent::new(&pieces, &design, database).unwrap(), &mut rng());
+        }
+    }
 }
 
 /// Keeps each survivor, with the turns before and after it.

@@ -3,12 +3,16 @@
 //! What lies in one slot decides one digit of each key, however the state is mirrored or inverted. So the keys of a view
 //! are sums, of a term for each slot and what lies there.
 
+use std::cmp::Ordering;
+
 use super::design::{Design, ENTRY, ROW, RUN};
+use super::entries::{Database, LEVELS};
+use super::index::{Index, Spot};
 use super::labelling::Key;
 use super::pieces::Pieces;
 use crate::kernel::Picker;
 use crate::perm::{Perm, compose, inverse};
-use crate::projection::{MoveSet, set_of};
+use crate::projection::{MAX_MOVES, MoveSet, set_of};
 
 /// So many slots are added between two tests for the last.
 const SLOTS_AT_ONCE: usize = 4;
@@ -92,9 +96,10 @@ impl Bytes {
 }
 
 pub(super) struct View {
-    pub(super) is_inverse: bool,
     /// The turns that leave the goal as this view sees it.
-    pub(super) idle_turns: MoveSet,
+    idle_turns: MoveSet,
+    /// For each of the design's symmetries and each turn at this view's end, what that is to the stored state.
+    stored_turns: Vec<[u8; MAX_MOVES]>,
     /// That of the row, and that of the run and the entry. They mostly look at different orbits.
     sums: [Sum; 2],
 }
@@ -132,11 +137,21 @@ impl View {
                 term(RUN, slot, byte) | term(ENTRY, slot, byte) << 32
             }),
         ];
+        let undoing = |turn: usize| {
+            let undone = inverse(&pieces.turns()[turn]);
+            pieces.turns().iter().position(|other| *other == undone).unwrap_or(turn)
+        };
+        let seen = |turn: usize| symmetry.moves[if is_inverse { undoing(turn) } else { turn }];
+        let seen: Perm = (0..pieces.turns().len()).map(seen).collect();
+        let stored_turns = |own: usize| {
+            let stored = compose(&inverse(&pieces.symmetries[own].moves), &seen);
+            std::array::from_fn(|turn| stored.get(turn).map_or(0, |&stored| stored as u8))
+        };
         let idle_turns = design.outline().idle_turns;
         let turns = 0..pieces.turns().len();
         Self {
-            is_inverse,
             idle_turns: set_of(turns.filter(|&turn| idle_turns >> symmetry.moves[turn] & 1 == 1)),
+            stored_turns: design.symmetries().map(stored_turns).collect(),
             sums,
         }
     }
@@ -147,6 +162,21 @@ impl View {
         let side =
             |is_inverse| symmetries.iter().map(move |&own| Self::new(pieces, design, bytes, own, is_inverse));
         side(false).chain(side(true).take_while(|_| pieces.is_invertible)).collect()
+    }
+
+    /// The spot of a state after a turn at this view's end: the last for the inverse, and else the first.
+    #[inline]
+    pub(super) fn after(&self, index: &Index, spot: Spot, turn: usize) -> Spot {
+        index.after(spot, self.stored_turns[spot.symmetry()][turn % MAX_MOVES].into())
+    }
+
+    /// For each level, the turns that it leaves open at the other end, with so many turns `left`.
+    pub(super) fn left_open(&self, database: &Database, left: usize) -> [MoveSet; LEVELS] {
+        database.bounds().map(|bound| match bound.cmp(&left) {
+            Ordering::Less => MoveSet::MAX,
+            Ordering::Equal => !self.idle_turns,
+            Ordering::Greater => 0,
+        })
     }
 
     #[inline]

@@ -42,15 +42,9 @@ impl Picker {
         vector::pick(self.level, from, indices, picked);
     }
 
-    /// Picks from `state` by each of `others`, or if `is_reversed` from each by `state`, and lays the results end to end.
+    /// As [`Picker::pick`] for each pair of `from` and `indices`, with the results end to end.
     #[inline]
-    pub(crate) fn pick_each<'a>(
-        self,
-        state: &[u8],
-        others: impl Iterator<Item = &'a [u8]>,
-        is_reversed: bool,
-        picked: &mut [u8],
-    ) {
-        vector::pick_each(self.level, state, others, is_reversed, picked);
+    pub(crate) fn pick_each<'a>(self, pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>, picked: &mut [u8]) {
+        vector::pick_each(self.level, self.width, pairs, picked);
     }
 }

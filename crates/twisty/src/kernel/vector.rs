@@ -115,38 +115,33 @@ pub(super) fn run(
 /// `picked[i] = from[indices[i]]`, for one of the vector widths.
 #[inline]
 pub(super) fn pick(level: Level, from: &[u8], indices: &[u8], picked: &mut [u8]) {
-    pick_each(level, from, std::iter::once(indices), false, picked);
+    pick_each(level, from.len(), std::iter::once((from, indices)), picked);
 }
 
-/// As [`super::Picker::pick_each`], for one of the vector widths.
+/// The same for each pair, with the results end to end.
 #[inline]
 pub(super) fn pick_each<'a>(
     level: Level,
-    state: &[u8],
-    others: impl Iterator<Item = &'a [u8]>,
-    is_reversed: bool,
+    width: usize,
+    pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>,
     picked: &mut [u8],
 ) {
     #[inline(always)]
     fn pick_in<'a, S: Simd, R: Register<S, WIDTH>, const WIDTH: usize>(
         simd: S,
-        state: &[u8],
-        others: impl Iterator<Item = &'a [u8]>,
-        is_reversed: bool,
+        pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>,
         picked: &mut [u8],
     ) {
-        let state = R::load(simd, state);
-        for (other, picked) in others.zip(picked.as_chunks_mut::<WIDTH>().0) {
-            let other = R::load(simd, other);
-            *picked = if is_reversed { other.pick(state) } else { state.pick(other) }.store();
+        for ((from, indices), picked) in pairs.zip(picked.as_chunks_mut::<WIDTH>().0) {
+            *picked = R::load(simd, from).pick(R::load(simd, indices)).store();
         }
     }
-    dispatch!(level, simd => match state.len() {
-        16 => pick_in::<_, u8x16<_>, 16>(simd, state, others, is_reversed, picked),
-        32 => pick_in::<_, u8x32<_>, 32>(simd, state, others, is_reversed, picked),
-        64 => pick_in::<_, u8x64<_>, 64>(simd, state, others, is_reversed, picked),
-        128 => pick_in::<_, [u8x64<_>; 2], 128>(simd, state, others, is_reversed, picked),
-        _ => pick_in::<_, [[u8x64<_>; 2]; 2], 256>(simd, state, others, is_reversed, picked),
+    dispatch!(level, simd => match width {
+        16 => pick_in::<_, u8x16<_>, 16>(simd, pairs, picked),
+        32 => pick_in::<_, u8x32<_>, 32>(simd, pairs, picked),
+        64 => pick_in::<_, u8x64<_>, 64>(simd, pairs, picked),
+        128 => pick_in::<_, [u8x64<_>; 2], 128>(simd, pairs, picked),
+        _ => pick_in::<_, [[u8x64<_>; 2]; 2], 256>(simd, pairs, picked),
     })
 }
 
