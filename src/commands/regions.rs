@@ -52,7 +52,7 @@ struct MapArgs {
     /// A CSV table of the nodes' attributes, whose first column names the node
     #[arg(long, value_name = "FILE")]
     nodes: Option<PathBuf>,
-    /// Join each island to the nearest land, and close small gaps between polygons
+    /// Join each island to the nearest land, and pieces of the map that only small gaps part
     #[arg(long)]
     join_islands: bool,
 }

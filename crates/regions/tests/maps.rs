@@ -253,3 +253,18 @@ fn decimals_are_exact_and_messages_give_their_numbers() {
             .contains("rounded")
     );
 }
+
+#[test]
+fn tables_that_could_be_misread_are_refused_with_their_cause() {
+    let edges = "from,to\na,b\nb,c\n";
+    for (map, nodes, cause) in [
+        (",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n", None, "a matrix"),
+        ("Town,Next,Other\na,b,c\nb,a,c\nc,a,b\n", None, "a row of neighbours"),
+        ("id,Neighbour1,Neighbour2\n1,2,3\n2,1,3\n3,1,2\n", None, "a row of neighbours"),
+        (edges, Some("name;w\na;1.200\nb;800\nc;5\n"), "thousands or decimals"),
+        (edges, Some("name,w\na,1,200\nb,1,800\nc,1,000\n"), "has 3 fields"),
+    ] {
+        let error = read("map.csv", map, &fields(nodes.and(Some("w")), nodes)).unwrap_err();
+        assert!(error.message().contains(cause), "{error}");
+    }
+}

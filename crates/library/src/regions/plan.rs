@@ -1,6 +1,6 @@
 //! The plan that a division starts from, and the moves that mend it.
 
-use deosil_base::wording::{counted, grouped, printable};
+use deosil_base::wording::{counted, grouped, listed, printable, quoted};
 use deosil_base::{Error, Result, Status};
 use deosil_regions::{Assignment, Map};
 
@@ -40,6 +40,12 @@ pub(super) fn moves(map: &Map, plan: &Assignment, assignment: &[usize]) -> (usiz
         format!("  {}{from} to {}\n", map.describe(cell), name(assignment[cell]))
     };
     (moved().count(), moved().take(SHOWN_MOVES).map(line).collect())
+}
+
+/// The engine's messages call the parts by their numbers.
+pub(super) fn numbering(labels: &[String]) -> String {
+    let part = |(number, label): (usize, &String)| format!("part {number} is {}", quoted(label));
+    listed(labels.iter().enumerate().take(SHOWN_MOVES).map(part))
 }
 
 pub(super) fn in_words(moved: usize, status: Status, lines: &str) -> String {

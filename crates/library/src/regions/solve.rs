@@ -134,7 +134,12 @@ impl SolveRequest {
                 .saturating_mul(outputs.len() as u32);
             budget = budget.within(left - writing.min(left / 2));
         }
-        let division = deosil_regions::solve(&map, &request, &budget)?;
+        let division = deosil_regions::solve(&map, &request, &budget);
+        let has_pins = !self.wanted.pin.is_empty() || self.wanted.pins.is_some();
+        if plan.is_some() && has_pins && !division.as_ref().is_ok_and(|own| own.reason.is_none()) {
+            job.note(&plan::numbering(names));
+        }
+        let division = division?;
         let mut report = SolveReport {
             status: division.status,
             measures: None,

@@ -128,5 +128,8 @@ fn parse_pin<'a>(pin: &'a str, labels: &[String]) -> Result<(&'a str, usize)> {
             return Ok((cell, part));
         }
     }
-    Err(Error::new(format!("the pin {} is not a cell, `=` and a part's number, such as 3,0=1", quoted(pin))))
+    Err(Error::new(format!(
+        "the pin {} is not a cell, `=` and a part's number, such as 3,0=1 or Leeds=1",
+        quoted(pin)
+    )))
 }

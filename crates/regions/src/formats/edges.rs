@@ -102,6 +102,7 @@ fn layout(
     };
     notes.extend(note_on_title(&rows[..top]));
     let (first, rest) = (&rows[top], &rows[top + 1..]);
+    refuse_other_tables(source, first, rest)?;
     let is_index = |column: &usize| INDEX_HEADINGS.contains(&&first.field(*column).to_lowercase()[..]);
     let start = (0..first.width() - 2).take_while(is_index).count();
     let ends = known.map_or([start, start + 1], |(_, ends)| ends);
@@ -124,6 +125,32 @@ fn layout(
         ));
     }
     Ok(Layout { skipped: top + usize::from(has_heading), ends, width })
+}
+
+/// A matrix, or a row of neighbours for each node, would lose edges if it were read as a row for each edge.
+fn refuse_other_tables(source: &Source, heading: &Row<'_>, rest: &[Row<'_>]) -> Result<()> {
+    let is_matrix = heading.width() > 2
+        && rest.len() > 1
+        && rest.iter().zip(1..heading.width()).all(|(row, column)| row.field(0) == heading.field(column));
+    let is_node = |word: &&str| {
+        word.parse::<f64>().is_err() && rest.iter().any(|row| [row.field(0), row.field(1)].contains(word))
+    };
+    let is_numbered =
+        |field: &str| field.to_lowercase().starts_with("neighbo") && field.ends_with(['2', '3']);
+    let thirds: Vec<&str> = rest.iter().map(|row| row.field(2)).filter(|word| !word.is_empty()).collect();
+    let has_further_ends = rest.iter().all(|row| row.field(0).parse::<f64>().is_err())
+        && 2 * thirds.iter().copied().filter(is_node).count() > thirds.len()
+        && known_headings(heading).is_none();
+    let kind = if is_matrix {
+        "a matrix"
+    } else if has_further_ends || heading.fields.iter().any(|field| is_numbered(field.trim())) {
+        "a row of neighbours for each node"
+    } else {
+        return Ok(());
+    };
+    Err(source
+        .error(heading.text, format!("this table looks like {kind}"))
+        .with_help("give a row for each edge, under the headings `from,to`"))
 }
 
 /// A heading names no node. Without a table of them, it shows in that its words are unlike the rest.

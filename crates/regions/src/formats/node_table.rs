@@ -49,6 +49,9 @@ impl<'a> NodeTable<'a> {
             .iter()
             .position(is_heading)
             .ok_or_else(|| source.error_at_end("the table of nodes is empty"))?;
+        // If most rows are too wide, as with `1,200` unquoted, the heading is not as wide as they are.
+        let has_numbers = sample[top].fields.iter().skip(1).any(|field| field.trim().parse::<f64>().is_ok());
+        let top = top - usize::from(has_numbers && top > 0 && sample[top - 1].filled().count() > 1);
         let headings: Vec<String> =
             sample[top].fields.iter().map(|heading| heading.trim().to_owned()).collect();
         let mut table = Self {
@@ -107,7 +110,7 @@ impl<'a> NodeTable<'a> {
         let error = Error::new(format!("{} has no row for the node {}", self.source.name(), quoted(name)));
         let Some(first) = self.names.iter().next() else { return error };
         error.with_help(format!(
-            "below its heading, its first column must name the nodes, and begins with {}",
+            "below its heading, its first column must name the nodes as the map or its --id does, and begins with {}",
             quoted(first)
         ))
     }
@@ -170,20 +173,16 @@ impl<'a> NodeTable<'a> {
             return Ok(());
         };
         let has_comma = value.contains(',');
-        if has_comma && self.separator != b',' {
+        if self.separator == b';' || (has_comma && self.separator != b',') {
             let message = format!("{} in {} could have thousands or decimals", quoted(value), quoted(name));
             return Err(self
                 .source
                 .error(value, message)
-                .with_help("write no mark between thousands, and a point before decimals"));
+                .with_help("write no mark between thousands, and add a 0 after three decimals"));
         }
-        if has_comma || self.separator == b';' {
-            let meaning = if has_comma { "a comma parts thousands" } else { "a point marks decimals" };
-            self.notes.push(format!(
-                "it is taken that {meaning} in {}, as in {}",
-                quoted(name),
-                quoted(value)
-            ));
+        if has_comma {
+            let (name, value) = (quoted(name), quoted(value));
+            self.notes.push(format!("it is taken that a comma parts thousands in {name}, as in {value}"));
         }
         Ok(())
     }

@@ -268,8 +268,10 @@ impl Map {
         match self.grid {
             Some(_) => Error::new(format!("the map has no land at {}", quoted(name)))
                 .with_help("a cell is written x,y, counted from 0 at the top left"),
-            None => Error::new(format!("the graph has no node {}", quoted(name)))
-                .with_help(format!("its first is called {}", quoted(&self.name(0)))),
+            None => Error::new(format!("the graph has no node {}", quoted(name))).with_help(format!(
+                "its first is called {}; --id names nodes by an attribute",
+                quoted(&self.name(0))
+            )),
         }
     }
 

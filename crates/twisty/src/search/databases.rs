@@ -72,6 +72,7 @@ impl Databases {
         let goals: Vec<Colouring> = problem.target.exact_goals().iter().map(unpack).collect();
         self.pieces = Pieces::new(space, &goals).map(Arc::new);
         if let Some(pieces) = &self.pieces {
+            budget.report(|| "weighing pattern databases".to_owned());
             self.candidates = shortlist(pieces, database_bytes(budget), budget);
         }
         // A list that the end of the budget cut short is made again.
