@@ -5,8 +5,11 @@
 
 use fastrand::Rng;
 
-/// A chain is taken to be complete once so many random elements in a row have sifted. Each halves the risk.
+/// A chain is taken to be complete once so many random elements in a row have sifted. With less, more are not.
 const SURE_SIFTS: usize = 14;
+/// A level takes so many generators even if it seems not to need them. Fewer may all fix a point of its orbit, and few
+/// elements would show that it is missing.
+const LEAST_GENERATORS: usize = 6;
 /// Random elements are products in a pool of at least this size, after so many steps for each of its members.
 const POOL: usize = 8;
 const MIXING_STEPS: usize = 6;
@@ -124,10 +127,11 @@ impl Sifter {
             if image == level.orbit[0] {
                 continue;
             }
-            if level.way_back(image).is_none() {
+            let is_outside = level.way_back(image).is_none();
+            if is_outside || level.generators.len() < LEAST_GENERATORS {
                 level.extend(element.clone());
-                is_new = true;
             }
+            is_new |= is_outside;
             if let Some(way_back) = level.way_back(image) {
                 carry_on(&mut element, way_back);
             }
