@@ -87,6 +87,17 @@ impl Labelling {
         glance_at_states(&generators, &self.goal, budget)
     }
 
+    /// Whether the label at one point of a piece tells those at its others, as a key needs. A symmetry that does not
+    /// carry pieces onto pieces can join labels so that it does not.
+    pub(super) fn follows_pieces(&self, pieces: &Pieces) -> bool {
+        let twisted = self.orbit.local(&pieces.twisted);
+        let mut next_labels = vec![None; self.labels()];
+        self.goal.iter().zip(twisted).all(|(&label, next)| {
+            let next = self.goal[usize::from(next)];
+            *next_labels[usize::from(label)].get_or_insert(next) == next
+        })
+    }
+
     /// For each point, the half of the key that its label counts in, and by how much. `None` if the keys are too long.
     pub(super) fn place_values(&self) -> Option<Vec<(usize, u16)>> {
         let mut values = vec![(0, 0); self.goal.len()];

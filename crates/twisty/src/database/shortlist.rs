@@ -130,8 +130,11 @@ fn labellings(pieces: &Pieces, orbit: &Orbit, group: &[&Symmetry]) -> Vec<Labell
     let nearby = on_chains.iter().flat_map(|own| steps.iter().map(|step| own.joining(step)));
     let mut all: Vec<Labelling> = nearby.chain([finest]).collect::<HashSet<_>>().into_iter().collect();
     all.sort_by(|a, b| a.goal.cmp(&b.goal));
-    let fits =
-        |own: &Labelling| own.place_values().is_some() && own.bits() <= MAX_PATTERNS[ROW].log2() + LAW_BITS;
+    let fits = |own: &Labelling| {
+        own.follows_pieces(pieces)
+            && own.place_values().is_some()
+            && own.bits() <= MAX_PATTERNS[ROW].log2() + LAW_BITS
+    };
     thinned(all.into_iter().filter(fits).collect(), MAX_LABELLINGS)
 }
 
