@@ -2,15 +2,23 @@
 
 use std::time::Duration;
 
-use deosil_base::Source;
-use deosil_codes::{Clue, Game, StrategyOptions, advise, check, deduce, strategy};
+use deosil_base::{Allowance, Source};
+use deosil_codes::{Clue, Game, PegRules, StrategyOptions, advise, check, deduce, strategy};
 use deosil_fuzz::budget;
 
-// The first line is a word list. The rest is read as clues, and as a tree.
+// A list goes up to the first empty line. The rest is read as clues, and as a tree.
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let (list, rest) = text.split_once('\n').unwrap_or((text, ""));
+    let (list, rest) = text.split_once("\n\n").unwrap_or((text, ""));
     let words = Game::words(&Source::new("list", list), None);
-    for game in [words.clone(), words.map(Game::in_hard_mode), Game::bulls(2, 3)].iter().flatten() {
+    let allowance = Allowance::default();
+    let folded = words.clone().and_then(|game| game.in_ultra_mode().with_folded_accents(&allowance));
+    let mut rules = PegRules::mastermind(2);
+    rules.symbols = Some("red,rose,blue".to_owned());
+    let pegs = Game::of_pegs(&rules, &allowance)
+        .and_then(|game| game.with_secrets(&Source::new("list", list), &allowance));
+    for game in
+        [words.clone(), words.map(Game::in_hard_mode), folded, pegs, Game::bulls(2, 3)].iter().flatten()
+    {
         let tree = check(game, &Source::new("tree", rest)).ok();
         let clues: Vec<Clue> = rest.split_whitespace().filter_map(|clue| game.clue(clue).ok()).collect();
         if let Ok(deduction) = deduce(game, &clues) {

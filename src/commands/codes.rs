@@ -1,10 +1,11 @@
 //! `deosil codes`.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
 use deosil::codes::{
-    CheckRequest, GameChoice, GameKind, PlayRequest, Rule, Side, SolveRequest, StrategyRequest,
+    CheckRequest, GameChoice, GameKind, PlayRequest, ReviewRequest, Rule, Side, SolveRequest, StrategyRequest,
 };
 use deosil::{Input, Result, Shard};
 
@@ -16,12 +17,15 @@ use crate::terminal::TerminalPlayer;
 pub(crate) enum Verb {
     /// Show what fits the clues and the best next guess, or which clue is wrong
     #[command(
-        after_help = "Examples:\n  deosil codes solve mastermind 1122=1,0 1344=0,1\n  deosil codes solve words crane=bybbg"
+        after_help = "Examples:\n  deosil codes solve mastermind 1122=1,0 1344=0,1\n  deosil codes solve words crane=bybbg --max-guesses 6\n  deosil codes solve mastermind --symbols RGBYOP RRGG=1,0\n  deosil codes solve bulls --no-leading-zero 1234=1A2B"
     )]
     Solve(Solve),
     /// Play a game, as either side
     #[command(after_help = "Example:\n  deosil codes play bulls --as maker")]
     Play(Play),
+    /// Review a finished game: what each guess left, and what was best
+    #[command(after_help = "Example:\n  deosil codes review words crane moist spore")]
+    Review(Review),
     /// Find the best strategy for all secrets
     #[command(after_help = "Example:\n  deosil codes strategy mastermind --max-guesses 5 --output tree.txt")]
     Strategy(Strategy),
@@ -41,6 +45,7 @@ impl Verb {
                     printer.report(&played?);
                 }
             }
+            Self::Review(verb) => printer.report(&verb.request().run(context)?),
             Self::Strategy(verb) => printer.kept_report(verb.request().run_keeping_report(context)?)?,
             Self::Check(verb) => printer.report(&verb.request().run(context)?),
         }
@@ -70,7 +75,13 @@ struct GameArgs {
     /// The number of symbols [default: 10 for bulls, 6 for mastermind]
     #[arg(long, alias = "colors", value_name = "N")]
     colours: Option<usize>,
-    /// The possible secrets, for words [default: --guesses, or else an English list]
+    /// The pegs' own symbols or names: RGBYOP, or red,green,blue
+    #[arg(long, value_name = "SYMBOLS")]
+    symbols: Option<String>,
+    /// No code starts with 0
+    #[arg(long)]
+    no_leading_zero: bool,
+    /// The possible secrets, each perhaps with a weight [default: all codes; for words --guesses, or else an English list]
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
     /// Further words that may be guessed
@@ -79,6 +90,12 @@ struct GameArgs {
     /// Hard mode: greens stay in place, and revealed letters must be used
     #[arg(long)]
     hard: bool,
+    /// Ultra-hard mode: every guess must fit all earlier clues
+    #[arg(long)]
+    ultra: bool,
+    /// Let a letter with an accent match the plain letter
+    #[arg(long)]
+    fold_accents: bool,
 }
 
 impl From<GameArgs> for GameChoice {
@@ -92,7 +109,11 @@ impl From<GameArgs> for GameChoice {
         game.colours = args.colours;
         game.answers = args.answers.map(Input::File);
         game.guesses = args.guesses.map(Input::File);
+        game.symbols = args.symbols;
+        game.no_leading_zero = args.no_leading_zero;
         game.hard = args.hard;
+        game.ultra = args.ultra;
+        game.fold_accents = args.fold_accents;
         game
     }
 }
@@ -101,7 +122,7 @@ impl From<GameArgs> for GameChoice {
 pub(crate) struct Solve {
     #[command(flatten)]
     game: GameArgs,
-    /// Guesses and their replies: 1234=2,1 (right place, wrong place) or salet=bygbb (black, yellow, green)
+    /// Guesses and their replies: 1234=2,1 or 1234=2A1B (right place, wrong place); salet=bygbb or salet=01200 (black, yellow, green)
     #[arg(value_name = "CLUE")]
     clues: Vec<String>,
     /// List every candidate and every class
@@ -110,12 +131,16 @@ pub(crate) struct Solve {
     /// Take the next guess from a saved strategy
     #[arg(long, value_name = "FILE")]
     tree: Option<PathBuf>,
+    /// The game has N guesses in all: first win as often as possible, and then soonest
+    #[arg(long, value_name = "N")]
+    max_guesses: Option<NonZeroUsize>,
 }
 
 impl Solve {
     fn request(self) -> SolveRequest {
         let mut request = SolveRequest::new(self.game, self.clues);
         request.all = self.all;
+        request.max_guesses = self.max_guesses.map(usize::from);
         request.tree = self.tree.map(Input::File);
         request
     }
@@ -158,10 +183,34 @@ impl Play {
 }
 
 #[derive(Args)]
+pub(crate) struct Review {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The guesses, in order and without their replies
+    #[arg(value_name = "GUESS", required = true)]
+    guesses: Vec<String>,
+    /// The secret [default: the last guess]
+    #[arg(long, value_name = "CODE")]
+    secret: Option<String>,
+    /// The game had N guesses in all
+    #[arg(long, value_name = "N")]
+    max_guesses: Option<NonZeroUsize>,
+}
+
+impl Review {
+    fn request(self) -> ReviewRequest {
+        let mut request = ReviewRequest::new(self.game, self.guesses);
+        request.secret = self.secret;
+        request.max_guesses = self.max_guesses.map(usize::from);
+        request
+    }
+}
+
+#[derive(Args)]
 pub(crate) struct Strategy {
     #[command(flatten)]
     game: GameArgs,
-    /// What to aim for: total or worst, which are exact, or the greedy knuth, parts, size or entropy
+    /// What to aim for: total or worst, which are exact; lookahead; or the greedy knuth, parts, size or entropy
     #[arg(long, value_name = "RULE", default_value = "total")]
     by: Rule,
     /// Open with one of these guesses

@@ -26,7 +26,7 @@ use crate::session::BAD_INPUT;
 /// The commands that have a route. None of them reaches a file but through its host.
 const COMMANDS: [(&str, &[&str]); 5] = [
     ("twisty", &["solve", "apply", "census", "info", "scramble", "check", "convert", "draw", "list"]),
-    ("codes", &["solve", "strategy", "check"]),
+    ("codes", &["solve", "review", "strategy", "check"]),
     ("dice", &["solve", "generate", "design", "spell"]),
     ("regions", &["solve", "count", "check"]),
     ("contest", &["solve", "check"]),

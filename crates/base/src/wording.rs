@@ -37,6 +37,17 @@ pub fn grouped(number: impl Display) -> String {
     text
 }
 
+/// So many units of one in `places` decimal places, with commas between its thousands and no needless zeros.
+pub fn decimal(units: u64, places: u32) -> String {
+    let places = places as usize;
+    let digits = format!("{units:0width$}", width = places + 1);
+    let (whole, fraction) = digits.split_at(digits.len() - places);
+    match fraction.trim_end_matches('0') {
+        "" => grouped(whole),
+        fraction => format!("{}.{fraction}", grouped(whole)),
+    }
+}
+
 /// "1 move" or "1,024 moves", for a noun whose plural adds an s.
 pub fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);

@@ -6,23 +6,10 @@ use deosil_base::{Budget, Error, Result, Stop};
 
 use crate::deduce::candidates;
 use crate::greedy;
-use crate::kernel::{Planes, Table};
-use crate::model::{Clue, Code, Game, Revealed};
+use crate::hint::{Hint, Question};
+use crate::model::{Clue, Code, Game, Total};
 use crate::rule::Rule;
-use crate::search::{self, Task};
 use crate::tree::Tree;
-
-/// With more candidates, an exact search is not even begun. A larger value only makes the caller wait out its
-/// patience, and a smaller one gives up proofs.
-const MOST_FOR_EXACT: usize = 6000;
-/// With more candidates times guesses, a greedy guess is not played out. It trades a quick answer against knowing the
-/// expected number of guesses.
-const MOST_PLAYED_OUT: u64 = 200_000_000;
-/// With more, only a sample of the guesses is looked at. It trades a quick answer against a better guess.
-const MOST_COMPARED: u64 = 3_000_000_000;
-/// Without vector lanes, a reply takes about so many times as long.
-const SCALAR_SLOWDOWN: u64 = 100;
-const GREEDY: Rule = Rule::Entropy;
 
 /// The candidates that give one reply.
 #[derive(Clone, Debug)]
@@ -30,8 +17,10 @@ const GREEDY: Rule = Rule::Entropy;
 pub struct Class {
     /// The reply.
     pub reply: String,
-    /// The candidates, in rising order.
+    /// The listed answers: the likeliest first, and then in rising order.
     pub candidates: Vec<String>,
+    /// In the same order, the rarer words of [`Game::known_english_words`].
+    pub unlisted: Vec<String>,
 }
 
 /// A guess, and what follows from it.
@@ -46,20 +35,45 @@ pub struct Advice {
     pub rule: Option<Rule>,
     /// Whether the rule was applied to only some of the guesses, for want of time.
     pub is_sampled: bool,
-    /// What it splits the candidates into, the largest class first.
+    /// What it splits the candidates into, the likeliest class first.
     pub classes: Vec<Class>,
-    /// The guesses that it takes on average, itself included. `None` if there was no time to play it out.
+    /// The guesses that it takes on average, itself included, with each secret as often as it weighs. Games that
+    /// are lost do not count. `None` if there was no time to play it out.
     pub expected: Option<f64>,
     /// The guesses that it then takes at most.
     pub worst: Option<usize>,
-    /// Why a greedy rule stood in for the exact search. It is [`Stop::Bound`] if there are too many candidates for one.
+    /// If the guesses are limited and it was played out: the share of the weight that it finds in time.
+    pub win_chance: Option<f64>,
+    /// Why another rule stood in for the exact search. It is [`Stop::Bound`] if there are too many candidates for one.
     pub stop: Option<Stop>,
+}
+
+/// What [`advise_with`] is asked.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct AdviceOptions<'a> {
+    /// How long the best guess is sought.
+    pub patience: Duration,
+    /// A strategy to take the guess from, as long as the clues follow it and it wins in time.
+    pub tree: Option<&'a Tree>,
+    /// A guess to play out, in place of the best.
+    pub guess: Option<&'a str>,
+    /// The guesses of the whole game, those of the clues included. The advice first wins as often as it can, and then
+    /// soonest. Once all are used, there is no limit.
+    pub max_guesses: Option<usize>,
+}
+
+impl AdviceOptions<'_> {
+    /// The best guess, as far as `patience` allows.
+    pub fn new(patience: Duration) -> Self {
+        Self { patience, tree: None, guess: None, max_guesses: None }
+    }
 }
 
 /// The next guess after `clues`, or `None` if nothing fits them.
 ///
 /// It is that of `tree`, if the clues follow it. Otherwise it is the best if that can be proved within
-/// `patience`, or else a greedy one.
+/// `patience`, or else a good one. Of guesses with one average, the best has the shorter longest game.
 ///
 /// # Errors
 ///
@@ -71,14 +85,7 @@ pub fn advise(
     patience: Duration,
     budget: &Budget,
 ) -> Result<Option<Advice>> {
-    let candidates = candidates(game, clues)?;
-    if candidates.is_empty() {
-        return Ok(None);
-    }
-    Ok(Some(match tree.and_then(|tree| tree.after(game, clues)) {
-        Some(rest) => describe(game, &candidates, rest.games[0][0], Some(&rest), None),
-        None => play_out(game, clues, &candidates, None, patience, budget),
-    }))
+    advise_with(game, clues, &AdviceOptions { tree, ..AdviceOptions::new(patience) }, budget)
 }
 
 /// How `guess` would fare after `clues`, if the best guesses follow it, as far as `patience` allows.
@@ -93,88 +100,68 @@ pub fn assess(
     patience: Duration,
     budget: &Budget,
 ) -> Result<Advice> {
+    let options = AdviceOptions { guess: Some(guess), ..AdviceOptions::new(patience) };
+    advise_with(game, clues, &options, budget)?.ok_or_else(|| Error::new("nothing fits the clues"))
+}
+
+/// [`advise`] or [`assess`], with all options.
+///
+/// # Errors
+///
+/// As for [`deduce`](crate::deduce()), and if the given guess is no allowed guess.
+pub fn advise_with(
+    game: &Game,
+    clues: &[Clue],
+    options: &AdviceOptions<'_>,
+    budget: &Budget,
+) -> Result<Option<Advice>> {
     let candidates = candidates(game, clues)?;
     if candidates.is_empty() {
-        return Err(Error::new("nothing fits the clues"));
+        return Ok(None);
     }
-    Ok(play_out(game, clues, &candidates, Some(game.code(guess)?), patience, budget))
+    let forced = options.guess.map(|guess| game.code(guess)).transpose()?;
+    let left = options.max_guesses.and_then(|most| most.checked_sub(clues.len())).filter(|&left| left > 0);
+    let rest = options.tree.filter(|_| forced.is_none()).and_then(|tree| tree.after(game, clues));
+    if let Some(rest) = rest.filter(|rest| left.is_none_or(|left| rest.worst() <= left)) {
+        // A tree answers for its own secrets, and the rarer words are not among them.
+        let mut own: Vec<Code> = rest.secrets().collect();
+        own.sort_unstable();
+        return Ok(Some(describe(game, &own, &Hint::of_tree(rest, None, None), left)));
+    }
+    let question = Question { game, clues, candidates: &candidates, forced, left };
+    Ok(Some(describe(game, &candidates, &question.answer(options.patience, budget), left)))
 }
 
-fn play_out(
-    game: &Game,
-    clues: &[Clue],
-    candidates: &[Code],
-    forced: Option<Code>,
-    patience: Duration,
-    budget: &Budget,
-) -> Advice {
-    let exact_stop = match best_tree(game, clues, candidates, forced, patience, budget) {
-        Ok(tree) => return describe(game, candidates, tree.games[0][0], Some(&tree), Some(Rule::Total)),
-        Err(stop) => stop,
+fn describe(game: &Game, candidates: &[Code], hint: &Hint, left: Option<usize>) -> Advice {
+    let class = |(reply, mut members): (_, Vec<Code>)| {
+        game.likeliest_first(&mut members);
+        let texts = |are_listed: bool| {
+            let is_wanted = |&&code: &&Code| (game.common.is_none() || game.is_answer(code)) == are_listed;
+            members.iter().filter(is_wanted).map(|&code| game.text(code)).collect()
+        };
+        Class { reply: game.reply_text(reply), candidates: texts(true), unlisted: texts(false) }
     };
-    let revealed = Revealed::by(game, clues);
-    let cost_of_reply = if Planes::serve(game) { 1 } else { SCALAR_SLOWDOWN };
-    let work = Table::bytes(candidates.len(), game.guesses()) as u64 * cost_of_reply;
-    let one_in = work.div_ceil(MOST_COMPARED) as usize;
-    let (guess, choice_stop) = match forced {
-        Some(guess) => (guess, None),
-        None => greedy::choose(game, candidates, &revealed, GREEDY, one_in, budget),
-    };
-    let (tree, tree_stop) = if work <= MOST_PLAYED_OUT {
-        greedy::tree(game, candidates, &revealed, guess, GREEDY, budget)
-    } else {
-        (None, None)
-    };
-    let whole_tree = if tree_stop.is_none() { tree.as_ref() } else { None };
+    let mut classes: Vec<_> = greedy::classes(game, candidates, hint.guess).into_iter().collect();
+    classes.sort_by_cached_key(|(_, members)| std::cmp::Reverse(game.weight_of(members)));
+    // If the clues leave only secrets that weigh nothing, they are equally likely.
+    let is_weightless = game.weight_of(candidates) == 0;
+    let weight = |secret: Code| if is_weightless { 1 } else { game.weight(secret) };
+    let all: Total = candidates.iter().map(|&secret| weight(secret)).sum();
+    let tree = hint.tree.as_ref();
+    let won = tree.map(|tree| tree.secrets().map(weight).sum::<Total>());
+    let guesses = tree.map(|tree| if is_weightless { tree.total() } else { tree.weighted_total(game) });
     Advice {
-        is_sampled: forced.is_none() && (one_in > 1 || choice_stop.is_some()),
-        stop: Some(choice_stop.or(tree_stop).unwrap_or(exact_stop)),
-        ..describe(game, candidates, guess, whole_tree, Some(GREEDY))
-    }
-}
-
-/// The tree with the least total from here on, if it can be proved within `patience`.
-fn best_tree(
-    game: &Game,
-    clues: &[Clue],
-    candidates: &[Code],
-    forced: Option<Code>,
-    patience: Duration,
-    budget: &Budget,
-) -> Result<Tree, Stop> {
-    if candidates.len() > MOST_FOR_EXACT {
-        return Err(Stop::Bound);
-    }
-    // Tables get half of the memory. One or two candidates need none.
-    if candidates.len() > 2 && Table::bytes(candidates.len(), game.guesses()) > budget.memory() / 2 {
-        return Err(Stop::Memory);
-    }
-    let task = Task::new(clues, candidates, forced.as_slice());
-    let outcome = search::run(game, &task, &budget.clone().within(patience));
-    outcome.tree.ok_or(outcome.stop.unwrap_or(Stop::Bound))
-}
-
-fn describe(
-    game: &Game,
-    candidates: &[Code],
-    guess: Code,
-    tree: Option<&Tree>,
-    rule: Option<Rule>,
-) -> Advice {
-    let class = |(reply, members): (_, Vec<Code>)| Class {
-        reply: game.reply_text(reply),
-        candidates: members.into_iter().map(|code| game.text(code)).collect(),
-    };
-    let mut classes: Vec<Class> = greedy::classes(game, candidates, guess).into_iter().map(class).collect();
-    classes.sort_by_key(|class| std::cmp::Reverse(class.candidates.len()));
-    Advice {
-        guess: game.text(guess),
-        is_candidate: candidates.binary_search(&guess).is_ok(),
-        rule,
-        is_sampled: false,
-        classes,
-        expected: tree.map(|tree| tree.total() as f64 / candidates.len() as f64),
+        guess: game.text(hint.guess),
+        is_candidate: candidates.binary_search(&hint.guess).is_ok(),
+        rule: hint.rule,
+        is_sampled: hint.is_sampled,
+        classes: classes.into_iter().map(class).collect(),
+        expected: guesses
+            .zip(won)
+            .filter(|&(_, won)| won > 0)
+            .map(|(guesses, won)| guesses as f64 / won as f64),
         worst: tree.map(Tree::worst),
-        stop: None,
+        win_chance: left.and(won).map(|won| won as f64 / all as f64),
+        stop: hint.stop,
     }
 }

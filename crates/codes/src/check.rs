@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use deosil_base::wording::{counted, quoted};
 use deosil_base::{Allowance, Error, Result, Source};
 
-use crate::model::{CODES_A_CHECK, Code, Game, Kind, Reply, Revealed};
+use crate::model::{CODES_A_CHECK, Code, Game, Kind, Reply, Revealed, spanning};
 use crate::tree::Tree;
 
 /// A game in the tree, and a point of the tree in a hash table that is growing.
 const BYTES_A_GAME: usize = 56;
 const BYTES_A_POINT: usize = 100;
 /// The line that is being read, for each of its bytes: a turn may have as few as two.
-const BYTES_A_BYTE_OF_A_LINE: usize = 20;
+const BYTES_A_BYTE_OF_A_LINE: usize = 36;
 
 /// One game of a file: its line, and each guess with the reply that the file claims, if it does.
 struct Line<'a> {
@@ -63,18 +63,14 @@ pub fn check_within(game: &Game, source: &Source, allowance: &Allowance) -> Resu
         if is_indented {
             continue_from(source, &mut line)?;
         } else {
-            line.turns = text
-                .split(|c: char| c.is_whitespace() || ",;\"".contains(c))
-                .filter(|guess| !guess.is_empty())
-                .map(|guess| (guess, None))
-                .collect();
+            line.turns = guesses_of(game, text).into_iter().map(|guess| (guess, None)).collect();
         }
         if !line.turns.is_empty() {
             games.push(replayer.replay(source, &line)?);
         }
     }
     let missing: Vec<Code> =
-        game.secrets.iter().copied().filter(|&secret| !replayer.is_covered[secret as usize]).collect();
+        game.answers().iter().copied().filter(|&secret| !replayer.is_covered[secret as usize]).collect();
     match missing.first() {
         Some(&first) => Err(source.error_at_end(format!(
             "the tree lacks {}, the first being {}",
@@ -83,6 +79,13 @@ pub fn check_within(game: &Game, source: &Source, allowance: &Allowance) -> Resu
         ))),
         None => Ok(Tree::new(games)),
     }
+}
+
+/// The guesses of a line. Where the pegs have names, each is several words.
+fn guesses_of<'a>(game: &Game, line: &'a str) -> Vec<&'a str> {
+    let words = line.split(|c: char| c.is_whitespace() || ",;\"".contains(c));
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    words.chunks(game.words_a_code()).map(|words| spanning(line, words[0], words[words.len() - 1])).collect()
 }
 
 /// A reply in the indented format, such as `BYGBB2`: its marks, and which guess it answers.
@@ -150,7 +153,7 @@ impl Replayer<'_> {
             source
                 .locate(at, Error::new(format!("in the game for {}, {message}", quoted(&game.text(secret)))))
         };
-        if game.secrets.binary_search(&secret).is_err() {
+        if !game.is_secret(secret) {
             return Err(source.error(
                 line.text,
                 format!("this game ends with {}, which is not among the secrets", quoted(&game.text(secret))),
@@ -176,7 +179,7 @@ impl Replayer<'_> {
                     quoted(&game.text(chosen))
                 )
             } else if let Some(unmet) = revealed.unmet(game, game.symbols(guess)) {
-                format!("{} breaks hard mode: it {unmet}", quoted(written))
+                format!("{} breaks {}: it {unmet}", quoted(written), game.mode_name())
             } else if claimed.is_some_and(|claimed| !claimed.eq_ignore_ascii_case(&game.reply_text(reply))) {
                 format!(
                     "the reply to {} is {}, and not what the file says",

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use deosil_base::wording::counted;
 use deosil_base::{Allowance, Error, Result};
 
-use crate::model::{CODES_A_CHECK, Clue, Code, Game, Reply};
+use crate::model::{CODES_A_CHECK, Clue, Code, Game, Kind, Reply};
 
 /// The clues that a code breaks are bits of one word.
 const MAX_CLUES: usize = 128;
@@ -21,17 +21,18 @@ pub struct Suspect {
     pub repairs: Vec<(String, usize)>,
 }
 
-/// The answer of [`deduce`]. All but `candidates` are empty unless that is.
+/// The answer of [`deduce`]. The conflict and the suspects are empty unless no secret fits.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Deduction {
-    /// The secrets that fit every clue, in rising order.
+    /// The listed answers that fit every clue: the likeliest first, and then in rising order.
     pub candidates: Vec<String>,
     /// Clues, counted from 1, that cannot all hold, though any fewer of them can.
     pub conflict: Vec<usize>,
     /// Each clue that could be the only mistake.
     pub suspects: Vec<Suspect>,
-    /// Allowed guesses that fit every clue, but are not listed as answers.
+    /// In the same order, the other known words that fit every clue. In [`Game::known_english_words`] they may be the
+    /// secret too.
     pub unlisted: Vec<String>,
 }
 
@@ -52,12 +53,13 @@ pub fn deduce(game: &Game, clues: &[Clue]) -> Result<Deduction> {
 /// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
 pub fn deduce_within(game: &Game, clues: &[Clue], allowance: &Allowance) -> Result<Deduction> {
     validate(game, clues)?;
-    let candidates = texts_that_fit(game, clues, &game.secrets, allowance)?;
-    if !candidates.is_empty() {
-        return Ok(Deduction { candidates, ..Deduction::default() });
+    let candidates = texts_that_fit(game, clues, game.answers(), allowance)?;
+    let words = if game.kind == Kind::Words { game.guesses() as Code } else { 0 };
+    let other_words: Vec<Code> = (0..words).filter(|&code| !game.is_answer(code)).collect();
+    let unlisted = texts_that_fit(game, clues, &other_words, allowance)?;
+    if !candidates.is_empty() || (game.common.is_some() && !unlisted.is_empty()) {
+        return Ok(Deduction { candidates, unlisted, ..Deduction::default() });
     }
-    let guesses: Vec<Code> = (0..game.guesses() as Code).collect();
-    let unlisted = texts_that_fit(game, clues, &guesses, allowance)?;
     let work = "looking for the wrong clue";
     allowance.afford(work, game.secrets() * size_of::<u128>() + unlisted.len() * game.bytes_a_text())?;
     let broken_by = |&secret: &Code| {
@@ -80,12 +82,17 @@ pub fn deduce_within(game: &Game, clues: &[Clue], allowance: &Allowance) -> Resu
 fn texts_that_fit(game: &Game, clues: &[Clue], codes: &[Code], allowance: &Allowance) -> Result<Vec<String>> {
     let work = format!("listing what fits among {}", counted(codes.len(), "code"));
     let bytes_a_text = game.bytes_a_text();
-    let mut texts = Vec::new();
+    let mut fitting = Vec::new();
     for codes in codes.chunks(CODES_A_CHECK) {
         allowance.check_time(&work)?;
-        let fitting = codes.iter().filter(|&&code| clues.iter().all(|clue| fits(game, clue, code)));
-        texts.extend(fitting.map(|&code| game.text(code)));
-        allowance.afford(&work, texts.len() * bytes_a_text)?;
+        fitting.extend(codes.iter().filter(|&&code| clues.iter().all(|clue| fits(game, clue, code))));
+        allowance.afford(&work, fitting.len() * bytes_a_text)?;
+    }
+    game.likeliest_first(&mut fitting);
+    let mut texts = Vec::with_capacity(fitting.len());
+    for codes in fitting.chunks(CODES_A_CHECK) {
+        allowance.check_time(&work)?;
+        texts.extend(codes.iter().map(|&code| game.text(code)));
     }
     Ok(texts)
 }

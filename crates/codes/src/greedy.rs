@@ -1,5 +1,6 @@
 //! Strategies that look one guess ahead. They need no table, so they serve lists of any size.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 
@@ -7,7 +8,7 @@ use deosil_base::{Budget, Stop};
 use parking_lot::Mutex;
 
 use crate::kernel::{Planes, Tally};
-use crate::model::{Code, Game, Reply, Revealed};
+use crate::model::{Code, Game, Reply, Revealed, Symmetry, Total};
 use crate::rule::Rule;
 use crate::tree::Tree;
 
@@ -70,49 +71,85 @@ impl Scorer {
     }
 }
 
+/// The same from the weights of the classes, for the rules that depend on them.
+fn weighted_score(rule: Rule, weights: impl Iterator<Item = Total>) -> u64 {
+    let term = |weight: f64| weight * if rule == Rule::Size { weight } else { weight.max(1.0).log2() };
+    // Fewer digits let equal sums tie, in whatever order they were added. Positive numbers sort as their bits do.
+    (weights.map(|weight| term(weight as f64)).sum::<f64>() as f32).to_bits().into()
+}
+
+/// A point in a game.
+pub(crate) struct Position<'a> {
+    pub(crate) candidates: &'a [Code],
+    pub(crate) revealed: &'a Revealed,
+    pub(crate) symmetry: &'a Symmetry,
+}
+
 /// A guess with what ranks it, in that order. The least is preferred.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Choice {
     score: u64,
-    cannot_win: bool,
+    /// Its weight, if it is a candidate.
+    chance: Reverse<Option<Total>>,
     guess: Code,
 }
 
-/// The guess that `rule` prefers: on a tie a candidate, and then the least. If it is stopped, the best
+/// The guess that `rule` prefers: on a tie the likeliest candidate, and then the least. If it is stopped, the best
 /// so far. It looks at about one guess in `one_in`.
 pub(crate) fn choose(
     game: &Game,
-    candidates: &[Code],
-    revealed: &Revealed,
+    &Position { candidates, revealed, symmetry }: &Position<'_>,
     rule: Rule,
     one_in: usize,
     budget: &Budget,
 ) -> (Code, Option<Stop>) {
+    let likeliest = game.likeliest(candidates);
     if candidates.len() <= 2 {
-        return (candidates[0], None);
+        return (likeliest, None);
     }
     if let Err(stop) = budget.check() {
-        return (candidates[0], Some(stop));
+        return (likeliest, Some(stop));
     }
     let planes = Planes::new(game, candidates);
     let scorer = Scorer::new(rule, candidates.len());
     // No guess beats one that tells all apart.
-    let perfect = scorer.score(&vec![1; candidates.len()]);
-    let best = Mutex::new(Choice { score: u64::MAX, cannot_win: false, guess: candidates[0] });
+    let is_weighed = game.is_weighted() && matches!(rule, Rule::Size | Rule::Entropy);
+    let weights: Vec<Total> =
+        candidates.iter().filter(|_| is_weighed).map(|&secret| game.weight(secret)).collect();
+    let perfect = if is_weighed {
+        weighted_score(rule, weights.iter().copied())
+    } else {
+        scorer.score(&vec![1; candidates.len()])
+    };
+    let score = |guess: Code, tally: &mut Tally| {
+        if is_weighed {
+            planes.class_weights(game, guess, candidates, &weights, tally);
+            return weighted_score(rule, tally.classes.iter().map(|class| class.weight));
+        }
+        planes.class_sizes(game, guess, candidates, tally);
+        scorer.score(&tally.sizes)
+    };
+    let best = Mutex::new(Choice { score: u64::MAX, chance: Reverse(None), guess: likeliest });
     let chunk = (REPLIES_A_TASK / (candidates.len() + REPLIES_FOR_OVERHEAD)).max(1) * one_in;
     let is_sampled = |guess: &&Code| (guess.wrapping_mul(0x9e37_79b9) as usize >> 12).is_multiple_of(one_in);
     let is_other_guess =
-        |guess: Code| revealed.allows(game.symbols(guess)) && candidates.binary_search(&guess).is_err();
+        |guess: Code| revealed.allows(game, game.symbols(guess)) && candidates.binary_search(&guess).is_err();
     let compare = |guesses: &[Code], cannot_win: bool| {
         budget.share(guesses.len().div_ceil(chunk), |task| -> Result<(), Stop> {
             budget.check()?;
             let mut tally = Tally::default();
             let mut own = *best.lock();
             for &guess in guesses.iter().skip(task * chunk).take(chunk).filter(is_sampled) {
-                let at_best = Choice { score: perfect, cannot_win, guess };
-                if at_best < own && (!cannot_win || is_other_guess(guess)) {
-                    planes.class_sizes(game, guess, candidates, &mut tally);
-                    own = own.min(Choice { score: scorer.score(&tally.sizes), cannot_win, guess });
+                let at_best = Choice {
+                    score: perfect,
+                    chance: Reverse((!cannot_win).then(|| game.weight(guess))),
+                    guess,
+                };
+                if at_best < own
+                    && symmetry.is_least(game.symbols(guess))
+                    && (!cannot_win || is_other_guess(guess))
+                {
+                    own = own.min(Choice { score: score(guess, &mut tally), ..at_best });
                 }
             }
             let mut best = best.lock();
@@ -144,14 +181,14 @@ struct Branch {
     guesses: Vec<Code>,
     candidates: Vec<Code>,
     revealed: Revealed,
+    symmetry: Symmetry,
 }
 
 /// The tree that starts with `first` and then follows `rule`, built level by level. Once it is stopped, it just guesses
 /// candidates, or gives up if even that would take long.
 pub(crate) fn tree(
     game: &Game,
-    candidates: &[Code],
-    revealed: &Revealed,
+    &Position { candidates, revealed, symmetry }: &Position<'_>,
     first: Code,
     rule: Rule,
     budget: &Budget,
@@ -159,8 +196,12 @@ pub(crate) fn tree(
     let is_slow_to_finish = candidates.len() * game.length.pow(2) > MOST_FINISHED;
     let mut games = Vec::new();
     let first_stop = Mutex::new(None);
-    let mut level =
-        vec![Branch { guesses: vec![first], candidates: candidates.to_vec(), revealed: revealed.clone() }];
+    let mut level = vec![Branch {
+        guesses: vec![first],
+        candidates: candidates.to_vec(),
+        revealed: revealed.clone(),
+        symmetry: symmetry.clone(),
+    }];
     while !level.is_empty() {
         if let Err(stop) = budget.check()
             && is_slow_to_finish
@@ -171,19 +212,26 @@ pub(crate) fn tree(
         let mut next_level = Vec::new();
         for branch in level {
             let guess = branch.guesses[branch.guesses.len() - 1];
+            let symmetry = branch.symmetry.after(game.symbols(guess));
             for (reply, class) in classes(game, &branch.candidates, guess) {
                 let guesses = branch.guesses.clone();
                 if reply == 0 {
                     games.push(guesses);
                 } else {
                     let revealed = branch.revealed.after(game, game.symbols(guess), reply);
-                    next_level.push(Mutex::new(Branch { guesses, candidates: class, revealed }));
+                    next_level.push(Mutex::new(Branch {
+                        guesses,
+                        candidates: class,
+                        revealed,
+                        symmetry: symmetry.clone(),
+                    }));
                 }
             }
         }
         let Ok(()) = budget.share::<Infallible>(next_level.len(), |at| {
             let mut branch = next_level[at].lock();
-            let (guess, stop) = choose(game, &branch.candidates, &branch.revealed, rule, 1, budget);
+            let Branch { candidates, revealed, symmetry, .. } = &*branch;
+            let (guess, stop) = choose(game, &Position { candidates, revealed, symmetry }, rule, 1, budget);
             branch.guesses.push(guess);
             if let Some(stop) = stop {
                 first_stop.lock().get_or_insert(stop);

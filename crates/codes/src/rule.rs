@@ -23,10 +23,13 @@ pub enum Rule {
     Size,
     /// Greedy: the most information.
     Entropy,
+    /// A small total, without a proof: the most promising guesses are played out, and small sets are solved exactly.
+    Lookahead,
 }
 
 impl Rule {
-    const ALL: [Self; 6] = [Self::Total, Self::Worst, Self::Knuth, Self::Parts, Self::Size, Self::Entropy];
+    const ALL: [Self; 7] =
+        [Self::Total, Self::Worst, Self::Knuth, Self::Parts, Self::Size, Self::Entropy, Self::Lookahead];
 }
 
 impl fmt::Display for Rule {

@@ -4,22 +4,19 @@ use deosil_base::wording::{grouped, memory_size};
 use deosil_base::{Budget, Error, Result, Shard, Share, Source, Status, Stop};
 
 use crate::check::check;
-use crate::greedy;
-use crate::kernel::{INFEASIBLE, Row, Table};
-use crate::model::{Code, Game, Revealed};
+use crate::greedy::{self, Position};
+use crate::kernel::{BARRED, INFEASIBLE, Row, Table};
+use crate::model::{Code, Game, Revealed, Symmetry, Total};
 use crate::rule::Rule;
-use crate::search::{self, Saved, Task, wrong_content};
+use crate::search::{self, Aim, Saved, Task, wrong_content};
 use crate::tree::Tree;
 
 /// How shards divide the work: they deal out the openers, less symmetric ones, in the order of their symbols.
 const DIVISION: &str = "openers-1";
 /// Secrets times guesses. A greedy strategy looks at that many replies several times over.
 const MAX_REPLIES: u64 = 20_000_000_000;
-/// Above so many secrets times guesses, an exact search first makes a greedy tree, since a stop would leave no time
-/// for a fair one. For a smaller game that is only a delay.
-const GREEDY_FIRST_ABOVE: u64 = 10_000_000;
-/// The same if openers are given, which leaves less to do after a stop.
-const GREEDY_FIRST_WITH_OPENERS_ABOVE: u64 = 50_000_000;
+/// The passes of [`Rule::Lookahead`]. Each takes about three times as long as the last, and gains less.
+const LOOKAHEAD_PASSES: usize = 3;
 
 /// Which strategy to look for.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +29,7 @@ pub struct StrategyOptions {
     /// No game may take more guesses.
     pub max_guesses: Option<usize>,
     /// For an exact rule: only a strategy whose total, or longest game, is at most this is looked for.
+    /// With weights, that total is the [weighted](Tree::weighted_total) one.
     pub upper_bound: Option<u64>,
     /// For an exact rule: only this shard's openers are tried, and [`Strategy::share`] says what that proves.
     pub shard: Option<Shard>,
@@ -45,7 +43,7 @@ pub struct Strategy {
     pub status: Status,
     /// The tree, which has passed [`check`].
     pub tree: Option<Tree>,
-    /// For an exact rule: no strategy has a lesser total, or a shorter longest game.
+    /// For an exact rule: no strategy has a lesser [weighted total](Tree::weighted_total), or a shorter longest game.
     pub lower_bound: Option<u64>,
     /// Why the search gave no tree, or ended early.
     pub reason: Option<String>,
@@ -96,12 +94,15 @@ impl Strategy {
 /// damaged. The kind is [`Limit`](deosil_base::ErrorKind::Limit) if the game is too large, or an exact
 /// rule's table would not fit the memory.
 pub fn strategy(game: &Game, options: &StrategyOptions, budget: &Budget) -> Result<Strategy> {
-    let mut openers =
-        options.openers.iter().map(|opener| game.code(opener)).collect::<Result<Vec<Code>>>()?;
+    let mut openers = game
+        .guesses_in(&options.openers)
+        .iter()
+        .map(|opener| game.code(opener))
+        .collect::<Result<Vec<Code>>>()?;
     openers.sort_unstable();
     openers.dedup();
     let is_exact = matches!(options.rule, Rule::Total | Rule::Worst);
-    check_size(game, is_exact, &openers, budget)?;
+    check_size(game, is_exact || options.rule == Rule::Lookahead, &openers, budget)?;
     if !is_exact && (options.shard.is_some() || options.upper_bound.is_some()) {
         return Err(Error::new(format!(
             "the {} rule is greedy, so it takes no shard and no bound",
@@ -118,6 +119,7 @@ pub fn strategy(game: &Game, options: &StrategyOptions, budget: &Budget) -> Resu
     let mut strategy = match options.rule {
         Rule::Total => least_total(game, task, upper_bound, saved()?, budget)?,
         Rule::Worst => least_worst(game, task, upper_bound, saved()?, budget)?,
+        Rule::Lookahead => look_ahead(game, task, budget),
         rule => by_rule(game, &openers, rule, budget),
     };
     if let Some(tree) = &strategy.tree {
@@ -150,7 +152,7 @@ fn replies(game: &Game) -> u64 {
     game.secrets() as u64 * game.guesses() as u64
 }
 
-fn check_size(game: &Game, is_exact: bool, openers: &[Code], budget: &Budget) -> Result<()> {
+fn check_size(game: &Game, needs_table: bool, openers: &[Code], budget: &Budget) -> Result<()> {
     let size = format!("{} secrets and {} guesses", grouped(game.secrets()), grouped(game.guesses()));
     if replies(game) > MAX_REPLIES {
         return Err(Error::limit(format!(
@@ -158,7 +160,7 @@ fn check_size(game: &Game, is_exact: bool, openers: &[Code], budget: &Budget) ->
             grouped(MAX_REPLIES)
         )));
     }
-    if !is_exact {
+    if !needs_table {
         return Ok(());
     }
     let help = "a greedy rule, such as --by entropy, needs no table";
@@ -191,14 +193,14 @@ fn check_size(game: &Game, is_exact: bool, openers: &[Code], budget: &Budget) ->
     Ok(())
 }
 
-/// `bound` is given if only the upper bound rules the strategies out: its name, and the least that it could be.
-fn impossible(task: &Task<'_>, bound: Option<(&str, u64)>) -> Strategy {
+/// `bound` is given if only the upper bound rules the strategies out: its name, and the least that it could be, also as text.
+fn impossible(task: &Task<'_>, bound: Option<(&str, u64, String)>) -> Strategy {
     let which = if task.openers.is_empty() { "" } else { " with the given openers" };
-    let reason = match bound {
-        Some((aim, least)) => format!("no strategy{which} has a {aim} below {}", grouped(least)),
+    let reason = match &bound {
+        Some((aim, _, least)) => format!("no strategy{which} has a {aim} below {least}"),
         None => format!("no strategy{which} finds every secret by guess {}", task.max_guesses.unwrap_or(0)),
     };
-    let lower_bound = bound.map(|(_, least)| least);
+    let lower_bound = bound.map(|(_, least, _)| least);
     Strategy { status: Status::Impossible, lower_bound, reason: Some(reason), ..Strategy::unproved(None) }
 }
 
@@ -210,38 +212,48 @@ fn least_total(
     budget: &Budget,
 ) -> Result<Strategy> {
     let is_resumed = saved.is_resumed();
-    let beat = upper_bound.saturating_add(1).min(INFEASIBLE.into()) as u32;
-    let task = &Task { beat, wants_best_so_far: true, ..task };
-    let large = if task.openers.is_empty() { GREEDY_FIRST_ABOVE } else { GREEDY_FIRST_WITH_OPENERS_ABOVE };
-    let mut greedy = None;
-    // Shards would all make the same tree.
-    if replies(game) > large && task.shard.is_none() && saved.tree.is_none() {
-        let first_opener = &task.openers[..task.openers.len().min(1)];
-        greedy = by_rule(game, first_opener, Rule::Parts, budget).tree;
-    }
+    let is_bounded = upper_bound < if game.is_weighted() { INFEASIBLE } else { Total::from(BARRED) - 1 };
+    let beat = if is_bounded { upper_bound + 1 } else { INFEASIBLE };
+    // Shards would all make the same plan.
+    let aim = if task.shard.is_none() { Aim::ANYTIME } else { Aim::Proof };
+    let task = &Task { beat, aim, needs_tree: true, ..task };
     let search::Outcome { tree, least, stop } = search::resume(game, task, saved, budget)?;
-    let greedy = greedy.filter(|tree| task.max_guesses.is_none_or(|most| tree.worst() <= most));
     if is_resumed {
-        if greedy.as_ref().is_some_and(|tree| tree.total() < least.into()) {
-            return Err(wrong_content("it rules out a strategy that exists"));
-        }
-        search::audit(game, &Task { beat: least.min(beat), wants_best_so_far: false, ..*task }, budget)?;
+        search::audit(
+            game,
+            &Task { beat: least.min(beat), aim: Aim::Proof, needs_tree: false, ..*task },
+            budget,
+        )?;
     }
-    let greedy = greedy.filter(|_| stop.is_some());
-    let tree = tree.into_iter().chain(greedy).min_by_key(Tree::total);
+    let aim = if game.is_weighted() { "weighted total" } else { "total" };
+    let too_low = || impossible(task, (least < INFEASIBLE).then(|| (aim, least, game.total_text(least))));
     Ok(match (tree, stop) {
-        (None, None) => impossible(task, (least < INFEASIBLE).then_some(("total", least.into()))),
-        (None, Some(stop)) => Strategy::stopped(None, least.into(), stop),
-        (Some(tree), Some(stop)) if tree.total() > least.into() => {
-            Strategy::stopped(Some(tree), least.into(), stop)
+        (None, None) => too_low(),
+        (None, Some(stop)) => Strategy::stopped(None, least, stop),
+        (Some(tree), Some(stop)) if tree.weighted_total(game) > least => {
+            Strategy::stopped(Some(tree), least, stop)
         }
         // A tree that was made after a stop may meet the bound that was proved, and still be beyond the one that was asked.
-        (Some(_), _) if least >= beat => impossible(task, Some(("total", least.into()))),
+        (Some(_), _) if least >= beat => too_low(),
         (Some(tree), _) => {
-            assert_eq!(tree.total(), least.into(), "the tree is not the one that was proved");
-            Strategy::exact(Some(tree), least.into())
+            assert_eq!(tree.weighted_total(game), least, "the tree is not the one that was proved");
+            Strategy::exact(Some(tree), least)
         }
     })
+}
+
+fn look_ahead(game: &Game, task: Task<'_>, budget: &Budget) -> Strategy {
+    let task = Task { aim: Aim::Plan(LOOKAHEAD_PASSES), needs_tree: true, ..task };
+    let search::Outcome { tree, stop, .. } = search::run(game, &task, budget);
+    let reason = match stop {
+        Some(Stop::Bound) | None if tree.is_some() => return Strategy::unproved(tree),
+        Some(Stop::Bound) | None => {
+            "the rule finds no tree within the cap; only an exact rule can tell whether there is one"
+                .to_owned()
+        }
+        Some(stop) => stop.to_string(),
+    };
+    Strategy { reason: Some(reason), stop: stop.or(Some(Stop::Bound)), ..Strategy::unproved(tree) }
 }
 
 /// Takes a greedy tree, and then proves each shorter cap impossible from 1 up, or meets it.
@@ -256,7 +268,7 @@ fn least_worst(
     let strategy = raise_cap(game, task, upper_bound, saved, budget)?;
     let ruled_out = strategy.lower_bound.map(|least| least as usize - 1).or(task.max_guesses);
     if is_resumed && ruled_out != Some(0) {
-        search::audit(game, &Task { max_guesses: ruled_out, takes_any: true, ..task }, budget)?;
+        search::audit(game, &Task { max_guesses: ruled_out, aim: Aim::Any, ..task }, budget)?;
     }
     Ok(strategy)
 }
@@ -278,17 +290,17 @@ fn raise_cap(
     for most in first_cap.min(greedy_worst)..=task.max_guesses.unwrap_or(usize::MAX) {
         let lower_bound = most as u64;
         if lower_bound > upper_bound {
-            return Ok(impossible(&task, Some(("worst case", lower_bound))));
+            return Ok(impossible(&task, Some(("worst case", lower_bound, grouped(lower_bound)))));
         }
         budget.report(|| format!("trying {most} guesses"));
         if most == greedy_worst {
             return Ok(Strategy::exact(greedy, lower_bound));
         }
-        if most == u8::MAX.into() {
+        if most == usize::from(u8::MAX) {
             let reason = Some(format!("the limit of {} guesses was reached", most - 1));
             return Ok(Strategy { reason, ..Strategy::stopped(greedy, lower_bound, Stop::Bound) });
         }
-        let capped = Task { max_guesses: Some(most), takes_any: true, ..task };
+        let capped = Task { max_guesses: Some(most), aim: Aim::Any, ..task };
         let outcome = search::resume(game, &capped, std::mem::take(&mut saved), budget)?;
         if let Some(stop) = outcome.stop {
             return Ok(Strategy::stopped(greedy, lower_bound, stop));
@@ -302,16 +314,17 @@ fn raise_cap(
 
 /// The best greedy tree among those that start with one of `openers`, or else with the rule's own choice.
 fn by_rule(game: &Game, openers: &[Code], rule: Rule, budget: &Budget) -> Strategy {
-    let revealed = Revealed::default();
-    let (chosen, mut stop) = if openers.is_empty() {
-        greedy::choose(game, &game.secrets, &revealed, rule, 1, budget)
-    } else {
-        (openers[0], None)
+    let start = Position {
+        candidates: &game.secrets,
+        revealed: &Revealed::default(),
+        symmetry: &Symmetry::at_start(game),
     };
-    let rank = |tree: &Tree| (if rule == Rule::Knuth { tree.worst() } else { 0 }, tree.total());
+    let (chosen, mut stop) =
+        if openers.is_empty() { greedy::choose(game, &start, rule, 1, budget) } else { (openers[0], None) };
+    let rank = |tree: &Tree| (if rule == Rule::Knuth { tree.worst() } else { 0 }, tree.weighted_total(game));
     let mut best: Option<Tree> = None;
     for &first in std::iter::once(&chosen).chain(openers.iter().skip(1)) {
-        let (tree, own_stop) = greedy::tree(game, &game.secrets, &revealed, first, rule, budget);
+        let (tree, own_stop) = greedy::tree(game, &start, first, rule, budget);
         best = best.into_iter().chain(tree).min_by_key(rank);
         stop = stop.or(own_stop);
         if stop.is_some() {

@@ -21,6 +21,16 @@ impl Tree {
         self.games.iter().map(|game| game.len() as u64).sum()
     }
 
+    /// The same with each game counted as often as its secret weighs, in [units](Game::weight_decimals).
+    pub fn weighted_total(&self, game: &Game) -> u64 {
+        self.games.iter().map(|guesses| guesses.len() as u64 * game.weight(guesses[guesses.len() - 1])).sum()
+    }
+
+    /// The secrets that it finds.
+    pub(crate) fn secrets(&self) -> impl Iterator<Item = Code> {
+        self.games.iter().map(|guesses| guesses[guesses.len() - 1])
+    }
+
     /// The guesses of the longest game.
     pub fn worst(&self) -> usize {
         self.games.iter().map(Vec::len).max().unwrap_or(0)
@@ -40,12 +50,14 @@ impl Tree {
         game.text(self.games[0][0])
     }
 
-    /// A line for each secret: its guesses joined by commas, ending with it. [`check`](crate::check) reads this.
+    /// A line for each secret: its guesses joined by commas, ending with it. Where commas join the names of the pegs,
+    /// spaces join the guesses. [`check`](crate::check) reads this.
     pub fn write(&self, game: &Game) -> String {
+        let between = if game.has_names { " " } else { "," };
         self.games
             .iter()
             .map(|guesses| {
-                guesses.iter().map(|&guess| game.text(guess)).collect::<Vec<String>>().join(",") + "\n"
+                guesses.iter().map(|&guess| game.text(guess)).collect::<Vec<String>>().join(between) + "\n"
             })
             .collect()
     }

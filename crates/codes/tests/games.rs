@@ -90,7 +90,10 @@ fn advice_says_why_it_is_not_proved() {
     assert_eq!(stop(&small, PATIENT, &budget.clone().with_memory(100)), Some(Stop::Memory));
     assert_eq!(stop(&small, PATIENT, &budget.clone().with_cancel_poll(|| true)), Some(Stop::Cancelled));
     let large = Game::mastermind(5, 7).unwrap();
-    assert_eq!(assess(&large, &[], "11234", PATIENT, &budget).unwrap().stop, Some(Stop::Bound));
+    assert_eq!(
+        assess(&large, &[], "11234", Duration::from_millis(100), &budget).unwrap().stop,
+        Some(Stop::Bound)
+    );
 }
 
 #[test]
@@ -194,7 +197,7 @@ fn bad_games_and_clues_are_refused() {
         (list("cat\nbird").unwrap_err(), "list:2: `bird` has 4 letters"),
         (list(&"a".repeat(41)).unwrap_err(), "beyond the limit of 40 letters"),
         (list("cat #at").unwrap_err(), "starts a comment"),
-        (list("cat 120").unwrap_err(), "is a number"),
+        (list("cat\n120").unwrap_err(), "is a number"),
         (
             strategy(&Game::mastermind(5, 8).unwrap(), &StrategyOptions::default(), &Budget::default())
                 .unwrap_err(),

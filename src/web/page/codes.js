@@ -124,15 +124,18 @@ class View {
     return html("div", { class: "row clue" }, `${at + 1}.`, ...tiles, ...counters, remove);
   }
 
-  /** @param {{ status: string, count: string, candidates: string[], next: string, expected?: number, worst?: number, classes: { reply: string, size: number }[] }} answer */
-  candidates({ status, count, candidates, next, expected, worst, classes }) {
-    if (count === "1") return [verdict("exact", `only ${next} fits`)];
+  /** @param {{ status: string, count: string, candidates: string[], next: string, expected?: number, worst?: number, unlisted?: string[], basis?: string, classes: { reply: string, size: number, unlisted_size?: number }[] }} answer */
+  candidates({ status, count, candidates, unlisted = [], basis, next, expected, worst, classes }) {
+    if (Number(count) + unlisted.length === 1) {
+      return [verdict("exact", `only ${next} fits${basis ? ", of the words that deosil knows" : ""}`)];
+    }
     const more = Number(count) - candidates.length;
     return [
       verdict(
         status,
         `guess ${next}${status === "exact" ? ": no guess is better" : ", which is good but not proved best"}`,
       ),
+      basis && faint(`This assumes that ${basis}.`),
       row(button(`Use ${next}`, () => this.add(next), { class: "primary" })),
       expected !== undefined &&
         faint(
@@ -145,20 +148,24 @@ class View {
         candidates.join(" "),
         more > 0 && ` and ${grouped(more)} more`,
       ),
+      unlisted.length > 0 &&
+        faint(
+          `${counted(unlisted.length, "rarer word")}, the likeliest first: ${unlisted.slice(0, 20).join(" ")}`,
+        ),
       html(
         "details",
         {},
         html("summary", {}, "What each reply would leave"),
         table(
           ["Reply", "Left"],
-          classes.map(({ reply, size }) => [reply, size]),
+          classes.map(({ reply, size, unlisted_size = 0 }) => [reply, size + unlisted_size]),
         ),
       ),
     ];
   }
 
-  /** @param {{ reason: string, suspects: number[], repairs: { clue: number, reply: string, count: string }[], unlisted: string[] }} answer */
-  conflict({ reason, suspects, repairs, unlisted }) {
+  /** @param {{ reason: string, suspects: number[], repairs: { clue: number, reply: string, count: string }[] }} answer */
+  conflict({ reason, suspects, repairs }) {
     const fixes = suspects.map((clue) => {
       this.board.children[clue - 1].classList.add("suspect");
       const own = repairs.filter((repair) => repair.clue === clue).slice(0, 4);
@@ -170,11 +177,8 @@ class View {
         row(...offers),
       );
     });
-    const strangers =
-      unlisted.length > 0 && faint(`Among the rarer words, these fit: ${unlisted.slice(0, 20).join(" ")}`);
     return [
       verdict("impossible", reason),
-      strangers,
       ...(fixes.length ? fixes : [faint("No single change of a reply repairs that.")]),
     ];
   }

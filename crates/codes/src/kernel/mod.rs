@@ -3,9 +3,10 @@
 mod planes;
 mod scan;
 mod table;
+mod weighted;
 
 pub(crate) use planes::{Planes, Tally};
-pub(crate) use scan::{Capacity, INFEASIBLE, MOST_IN_BYTES};
+pub(crate) use scan::{BARRED, Capacity, INFEASIBLE, MOST_IN_BYTES};
 pub(crate) use table::{Row, Table};
 
 /// The guesses in one block of lanes.

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u16x32};
 
 use super::LANES;
-use crate::model::{Code, Game, Kind, Reply, Revealed, Symbol};
+use crate::model::{Code, Game, Kind, Reply, Revealed, Symbol, Total};
 
 /// Beyond this length, a reply to a word does not fit a lane.
 const LONGEST_IN_LANES: usize = 10;
@@ -59,8 +59,25 @@ impl Planes {
         });
     }
 
-    /// For each block of lanes, the codes that hard mode allows, as bits.
-    pub(crate) fn allowed(&self, revealed: &Revealed) -> Vec<u64> {
+    /// For each block of lanes, the codes that a hard mode allows, as bits.
+    pub(crate) fn allowed(&self, game: &Game, codes: &[Code], revealed: &Revealed) -> Vec<u64> {
+        let mut blocks = self.using_hints(revealed);
+        let mut replies = Vec::new();
+        for (guess, reply) in &revealed.clues {
+            replies.resize(blocks.len() * LANES, 0);
+            if Self::serve(game) {
+                self.replies_to(game, guess, &mut replies);
+            }
+            for (at, &own) in replies.iter().enumerate() {
+                let plain = || game.reply(guess, game.symbols(codes[at.min(codes.len() - 1)]));
+                let own = if Self::serve(game) { own.into() } else { plain() };
+                blocks[at / LANES] &= !(u64::from(own != *reply) << (at % LANES));
+            }
+        }
+        blocks
+    }
+
+    fn using_hints(&self, revealed: &Revealed) -> Vec<u64> {
         let mut blocks = vec![0; self.count.div_ceil(LANES)];
         dispatch!(self.level, simd => {
             for (half, places) in self.vectors.chunks_exact(self.length).enumerate() {
@@ -86,7 +103,7 @@ impl Planes {
 
     /// The sizes of the classes into which `guess` splits the codes, and whether one is the win.
     pub(crate) fn class_sizes(&self, game: &Game, guess: Code, codes: &[Code], tally: &mut Tally) -> bool {
-        let Tally { replies, counts, sizes } = tally;
+        let Tally { replies, counts, sizes, .. } = tally;
         sizes.clear();
         if !Self::serve(game) {
             let mut all: Vec<Reply> =
@@ -96,7 +113,7 @@ impl Planes {
             return all.first() == Some(&0);
         }
         replies.resize(self.count.next_multiple_of(LANES), 0);
-        counts.resize(1 << 16, 0);
+        counts.resize(game.replies() as usize, 0);
         self.replies_to(game, game.symbols(guess), replies);
         let replies = &replies[..self.count];
         for &reply in replies {
@@ -121,14 +138,68 @@ impl Planes {
         }
         has_win
     }
+
+    /// The classes into which `guess` splits the codes, which have these `weights`. The win is one of them.
+    pub(crate) fn class_weights(
+        &self,
+        game: &Game,
+        guess: Code,
+        codes: &[Code],
+        weights: &[Total],
+        tally: &mut Tally,
+    ) {
+        let Tally { replies, sums, classes, .. } = tally;
+        classes.clear();
+        if !Self::serve(game) {
+            let reply = |&secret: &Code| game.reply(game.symbols(guess), game.symbols(secret));
+            let mut all: Vec<(Reply, Total)> = codes.iter().map(reply).zip(weights.iter().copied()).collect();
+            all.sort_by_key(|&(reply, _)| reply);
+            classes.extend(all.chunk_by(|a, b| a.0 == b.0).map(|class| WeighedClass {
+                reply: class[0].0,
+                weight: class.iter().map(|&(_, weight)| weight).sum(),
+                first_weight: class[0].1,
+            }));
+            return;
+        }
+        replies.resize(self.count.next_multiple_of(LANES), 0);
+        sums.resize(game.replies() as usize, [0; 2]);
+        self.replies_to(game, game.symbols(guess), replies);
+        let replies = &replies[..self.count];
+        // Backwards, the first weight is the last one written. One is added to it, so that 0 means no class.
+        for (&reply, &weight) in replies.iter().zip(weights).rev() {
+            let [sum, first] = &mut sums[usize::from(reply)];
+            *sum += weight;
+            *first = weight + 1;
+        }
+        let mut take = |reply: usize| {
+            let [weight, first] = std::mem::take(&mut sums[reply]);
+            if first > 0 {
+                classes.push(WeighedClass { reply: reply as Reply, weight, first_weight: first - 1 });
+            }
+        };
+        if game.replies() < self.count as Reply {
+            (0..game.replies() as usize).for_each(take);
+        } else {
+            replies.iter().for_each(|&reply| take(reply.into()));
+        }
+    }
 }
 
-/// The buffers and the result of [`Planes::class_sizes`].
+pub(crate) struct WeighedClass {
+    pub(crate) reply: Reply,
+    pub(crate) weight: Total,
+    /// That of its first code alone.
+    pub(crate) first_weight: Total,
+}
+
+/// The buffers and the results of [`Planes::class_sizes`] and [`Planes::class_weights`].
 #[derive(Default)]
 pub(crate) struct Tally {
     replies: Vec<u16>,
     counts: Vec<u32>,
+    sums: Vec<[Total; 2]>,
     pub(crate) sizes: Vec<u32>,
+    pub(crate) classes: Vec<WeighedClass>,
 }
 
 #[inline(always)]

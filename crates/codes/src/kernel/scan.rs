@@ -4,15 +4,21 @@
 //! guess loses one more if it cannot win, and one for each candidate that *collides* with an earlier one in a
 //! class. Classes too large to be told apart by one more guess lose further.
 
+use deosil_base::{Budget, Stop};
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
+use parking_lot::Mutex;
 
 use super::table::Block;
 use super::{LANES, Planes, Row, Table, Tally};
-use crate::model::Code;
+use crate::model::{Code, Total};
 
-/// A total that stands for "no strategy". Sums of many still fit.
-pub(crate) const INFEASIBLE: u32 = 1 << 30;
+/// A total that stands for "no strategy". The sum of two still fits, and every real total is less.
+pub(crate) const INFEASIBLE: Total = 1 << 62;
+/// The same among totals without weights, which fit 32 bits.
+pub(crate) const BARRED: u32 = 1 << 30;
+/// The cells in a thread's task. Larger tasks notice a stop later, and smaller ones cost more to hand out.
+const CELLS_A_TASK: usize = 1 << 22;
 /// Up to so many rows, what is counted in lanes fits a byte.
 pub(crate) const MOST_IN_BYTES: usize = 250;
 /// Up to so many replies, the size of every class can be counted in lanes. That takes a comparison for each reply.
@@ -39,7 +45,7 @@ impl Capacity {
 
     /// The least total for so many candidates: that of a full tree.
     #[inline]
-    pub(crate) fn least_total(self, candidates: usize) -> u32 {
+    pub(crate) fn least_total(self, candidates: usize) -> Total {
         let mut rest = candidates as u32;
         let mut at_depth = 1u32;
         let mut total = 0;
@@ -48,7 +54,7 @@ impl Capacity {
             if depth == u32::from(self.left) && self.left < u8::MAX {
                 return INFEASIBLE;
             }
-            total += rest;
+            total += Total::from(rest);
             rest = rest.saturating_sub(at_depth);
             at_depth = at_depth.saturating_mul(self.branching.max(2));
             depth += 1;
@@ -65,7 +71,7 @@ impl Capacity {
 
 impl Table<'_> {
     /// For each column, a lower bound on the total of starting with it. One that is barred, does not split the
-    /// rows or cannot finish in time is [`INFEASIBLE`]. Also gives the most classes but the win that any makes.
+    /// rows or cannot finish in time is [`BARRED`]. Also gives the most classes but the win that any makes.
     pub(crate) fn bounds(
         &self,
         rows: &[Row],
@@ -74,7 +80,7 @@ impl Table<'_> {
         bounds: &mut Vec<u32>,
     ) -> u32 {
         bounds.clear();
-        bounds.resize(self.blocks_per_row * LANES, INFEASIBLE);
+        bounds.resize(self.blocks_per_row * LANES, BARRED);
         let starts = self.starts(rows);
         let after = capacity.after_a_guess();
         let can_count = self.game.replies() <= MOST_COUNTED_REPLIES as u64;
@@ -96,7 +102,7 @@ impl Table<'_> {
                     branching = branching.max(classes);
                     if lanes != u64::MAX {
                         for (lane, bound) in bounds.iter_mut().enumerate() {
-                            *bound = if lanes >> lane & 1 == 1 { *bound } else { INFEASIBLE };
+                            *bound = if lanes >> lane & 1 == 1 { *bound } else { BARRED };
                         }
                     }
                 }
@@ -124,12 +130,14 @@ impl Table<'_> {
             }
             let has_win = planes.class_sizes(self.game, guess, &secrets, &mut tally);
             branching = branching.max(tally.sizes.len() as u32 - u32::from(has_win));
-            let total =
-                tally.sizes.iter().map(|&size| u64::from(after.least_total(size as usize))).sum::<u64>()
-                    + rows.len() as u64
-                    - u64::from(has_win);
-            bounds[column] =
-                if tally.sizes.len() > 1 { total.min(INFEASIBLE.into()) as u32 } else { INFEASIBLE };
+            let total = tally
+                .sizes
+                .iter()
+                .map(|&size| after.least_total(size as usize).min(BARRED.into()))
+                .sum::<u64>()
+                + rows.len() as u64
+                - u64::from(has_win);
+            bounds[column] = if tally.sizes.len() > 1 { total.min(BARRED.into()) as u32 } else { BARRED };
         }
         branching
     }
@@ -177,14 +185,48 @@ impl Table<'_> {
         (least, column)
     }
 
+    /// Whether [`Self::sums_over_classes`] serves this table.
+    pub(crate) fn can_count(&self) -> bool {
+        !self.is_bare() && self.game.replies() <= MOST_COUNTED_REPLIES as u64
+    }
+
+    /// For each column, the sum of `by_size` over its classes but the win.
+    pub(crate) fn sums_over_classes(
+        &self,
+        rows: &[Row],
+        by_size: &[f32],
+        budget: &Budget,
+    ) -> Result<Vec<f32>, Stop> {
+        let starts = self.starts(rows);
+        let replies = self.game.replies() as u8;
+        let mut sums = vec![[0.0; LANES]; self.blocks_per_row];
+        let blocks_a_task = CELLS_A_TASK.div_ceil(rows.len() * LANES);
+        let tasks: Vec<Mutex<&mut [[f32; LANES]]>> = sums.chunks_mut(blocks_a_task).map(Mutex::new).collect();
+        budget.share(tasks.len(), |task| {
+            dispatch!(self.level, simd => {
+                for (block, sums) in (task * blocks_a_task..).zip(tasks[task].lock().iter_mut()) {
+                    let sizes = class_sizes(simd, &self.cells[block..], &starts, replies);
+                    for sizes in &sizes[1..usize::from(replies)] {
+                        for (sum, &size) in sums.iter_mut().zip(sizes) {
+                            *sum += by_size[usize::from(size)];
+                        }
+                    }
+                }
+            });
+            budget.check()
+        })?;
+        drop(tasks);
+        Ok(sums.into_flattened())
+    }
+
     /// Where each row's cells start.
-    fn starts(&self, rows: &[Row]) -> Vec<usize> {
-        rows.iter().map(|&row| usize::from(row) * self.blocks_per_row).collect()
+    pub(super) fn starts(&self, rows: &[Row]) -> Vec<usize> {
+        rows.iter().map(|&row| usize::from(row) * self.stride()).collect()
     }
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, block: &Block) -> u8x64<S> {
+pub(super) fn load<S: Simd>(simd: S, block: &Block) -> u8x64<S> {
     u8x64::from_slice(simd, &block.0)
 }
 
@@ -280,21 +322,19 @@ fn by_collisions<S: Simd>(
     for (lane, bound) in bounds.iter_mut().enumerate() {
         let collisions = u32::from(lanes[0][lane]);
         let cannot_win = u32::from(lanes[1][lane]);
-        *bound = if collisions < too_many { 2 * rows - 1 + collisions + cannot_win } else { INFEASIBLE };
+        *bound = if collisions < too_many { 2 * rows - 1 + collisions + cannot_win } else { BARRED };
     }
     rows - u32::from((collisions + 1 - cannot_win).reduce_min())
 }
 
-/// The same from the size of every class, for a game with few replies.
+/// For each reply and lane, the size of that class.
 #[inline(always)]
-fn by_counting<S: Simd>(
+fn class_sizes<S: Simd>(
     simd: S,
     cells: &[Block],
     starts: &[usize],
     replies: u8,
-    after: Capacity,
-    bounds: &mut [u32; LANES],
-) -> u32 {
+) -> [[u16; LANES]; MOST_COUNTED_REPLIES] {
     let mut sizes = [[0u16; LANES]; MOST_COUNTED_REPLIES];
     for (eight, sizes) in
         sizes.as_chunks_mut::<8>().0.iter_mut().enumerate().take(usize::from(replies).div_ceil(8))
@@ -314,6 +354,20 @@ fn by_counting<S: Simd>(
             }
         }
     }
+    sizes
+}
+
+/// As [`by_collisions`], from the size of every class, for a game with few replies.
+#[inline(always)]
+fn by_counting<S: Simd>(
+    simd: S,
+    cells: &[Block],
+    starts: &[usize],
+    replies: u8,
+    after: Capacity,
+    bounds: &mut [u32; LANES],
+) -> u32 {
+    let sizes = class_sizes(simd, cells, starts, replies);
     // A class takes one guess for each member, one more for each beyond the first, and so on.
     let fits =
         [1, 2, 3, 4, after.left].map(|guesses| after.most_candidates(guesses).min(u16::MAX.into()) as u16);
@@ -334,7 +388,7 @@ fn by_counting<S: Simd>(
     for (lane, bound) in bounds.iter_mut().enumerate() {
         let total = 2 * rows - u32::from(sizes[0][lane])
             + beyond.iter().map(|beyond| u32::from(beyond[lane])).sum::<u32>();
-        *bound = if u32::from(largest[lane]) < too_large { total } else { INFEASIBLE };
+        *bound = if u32::from(largest[lane]) < too_large { total } else { BARRED };
     }
     classes.into_iter().max().unwrap_or(0).into()
 }

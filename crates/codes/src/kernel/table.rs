@@ -32,7 +32,7 @@ struct Columns {
 }
 
 pub(crate) struct Table<'g> {
-    pub(super) game: &'g Game,
+    pub(crate) game: &'g Game,
     pub(super) level: Level,
     /// In rising order.
     pub(crate) secrets: Vec<Code>,
@@ -73,7 +73,13 @@ impl<'g> Table<'g> {
     }
 
     pub(crate) fn bytes(rows: usize, columns: usize) -> usize {
-        rows.saturating_mul(columns.next_multiple_of(LANES))
+        rows.saturating_mul((columns.div_ceil(LANES) | 1) * LANES)
+    }
+
+    /// The blocks from one row to the next. It is odd, so that the rows of a block do not share a few sets of the cache.
+    #[inline(always)]
+    pub(super) fn stride(&self) -> usize {
+        self.blocks_per_row | 1
     }
 
     /// Whether so many rows can have cells.
@@ -115,11 +121,11 @@ impl<'g> Table<'g> {
         let game = self.game;
         let width = self.blocks_per_row * LANES;
         let mut cells = Vec::new();
-        cells.try_reserve_exact(self.secrets.len() * self.blocks_per_row).map_err(|_| Stop::Memory)?;
+        cells.try_reserve_exact(self.secrets.len() * self.stride()).map_err(|_| Stop::Memory)?;
         for rows in self.secrets.chunks(LINES_A_CHECK) {
             // Touching gigabytes for the first time takes seconds.
             budget.check()?;
-            cells.resize(cells.len() + rows.len() * self.blocks_per_row, Block([0; LANES]));
+            cells.resize(cells.len() + rows.len() * self.stride(), Block([0; LANES]));
         }
         if game.replies() > 256 || !Planes::serve(game) {
             self.number_by_column(&mut cells, budget)?;
@@ -127,12 +133,12 @@ impl<'g> Table<'g> {
         }
         let rows_per_task = CELLS_A_TASK.div_ceil(width);
         let tasks: Vec<Mutex<&mut [Block]>> =
-            cells.chunks_mut(rows_per_task * self.blocks_per_row).map(Mutex::new).collect();
+            cells.chunks_mut(rows_per_task * self.stride()).map(Mutex::new).collect();
         budget.share(tasks.len(), |task| {
             let mut rows = tasks[task].lock();
             let mut replies = vec![0; width];
             for (row, &secret) in
-                rows.chunks_exact_mut(self.blocks_per_row).zip(&self.secrets[task * rows_per_task..])
+                rows.chunks_exact_mut(self.stride()).zip(&self.secrets[task * rows_per_task..])
             {
                 self.planes().replies_from(game, game.symbols(secret), &mut replies);
                 for (block, replies) in row.iter_mut().zip(replies.as_chunks::<LANES>().0) {
@@ -178,7 +184,7 @@ impl<'g> Table<'g> {
                     }
                     *hint = known.map_or(seen.len(), |at| at + 1) as u8;
                 }
-                cells[row * self.blocks_per_row + column / LANES].0[column % LANES] =
+                cells[row * self.stride() + column / LANES].0[column % LANES] =
                     if reply == 0 { 0 } else { *hint };
             }
             seen.clear();
@@ -188,8 +194,7 @@ impl<'g> Table<'g> {
 
     #[inline(always)]
     pub(crate) fn cell(&self, row: Row, column: u32) -> u8 {
-        self.cells[usize::from(row) * self.blocks_per_row + column as usize / LANES].0
-            [column as usize % LANES]
+        self.cells[usize::from(row) * self.stride() + column as usize / LANES].0[column as usize % LANES]
     }
 
     /// The real reply, whatever the cell says.

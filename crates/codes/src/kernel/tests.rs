@@ -34,17 +34,17 @@ fn lanes_give_the_plain_replies_and_the_plain_hard_mode() {
             assert!(
                 codes
                     .iter()
-                    .all(|&code| game.reply(one, game.symbols(code)) == replies[code as usize].into())
+                    .all(|&code| game.reply(one, game.symbols(code)) == u64::from(replies[code as usize]))
             );
             planes.replies_from(game, one, &mut replies);
             assert!(
                 codes
                     .iter()
-                    .all(|&code| game.reply(game.symbols(code), one) == replies[code as usize].into())
+                    .all(|&code| game.reply(game.symbols(code), one) == u64::from(replies[code as usize]))
             );
             let revealed = Revealed::default().after(game, one, game.reply(one, other));
-            let allowed = planes.allowed(&revealed);
-            assert!(codes.iter().all(|&code| revealed.allows(game.symbols(code))
+            let allowed = planes.allowed(game, &codes, &revealed);
+            assert!(codes.iter().all(|&code| revealed.allows(game, game.symbols(code))
                 == (allowed[code as usize / 64] >> (code % 64) & 1 == 1)));
         }
     }
@@ -83,6 +83,47 @@ fn scans_give_the_plain_bounds() {
                 );
             } else {
                 assert!(rows.len() > 250);
+            }
+        }
+    }
+}
+
+#[test]
+fn weights_in_lanes_equal_those_of_the_plain_classes() {
+    let mut rng = rng();
+    for game in games().iter().filter(|game| game.secrets() > 2) {
+        let (bare, all) = (Table::bare(game, game.secrets.clone()), Vec::from_iter(0..game.secrets() as Row));
+        let mut table = bare.part(&all, None, &Budget::default()).unwrap();
+        for (level, size) in levels().into_iter().flat_map(|level| [3, 6, 13, 40].map(|size| (level, size))) {
+            table.level = level;
+            let rows = rng.choose_multiple(all.iter().copied(), size);
+            let weights: Vec<u64> = rows.iter().map(|_| rng.u64(..1000)).collect();
+            let collided = |column: u32| -> u64 {
+                let collides = |&at: &usize| {
+                    rows[..at].iter().any(|&row| bare.reply(row, column) == bare.reply(rows[at], column))
+                };
+                (0..rows.len()).filter(collides).map(|at| weights[at]).sum()
+            };
+            let plain = bare.collided_weights(&rows, &weights, None);
+            let column = rng.u32(..game.guesses() as u32);
+            assert_eq!(plain[column as usize], collided(column));
+            assert_eq!(table.collided_weights(&rows, &weights, None), plain);
+            let (least, ceiling) = (*plain.iter().min().unwrap(), rng.u64(1..5000));
+            let (fast, column) = table.least_collided_weight(&rows, &weights, None, ceiling);
+            assert_eq!(
+                (fast, column.map(collided)),
+                (least.min(ceiling), (least < ceiling).then_some(least))
+            );
+            if table.can_count() {
+                let squares: Vec<f32> = (0..=size).map(|size| (size * size) as f32).collect();
+                let sums = table.sums_over_classes(&rows, &squares, &Budget::default()).unwrap();
+                let (mut sorted, mut classes) = (Vec::new(), Vec::new());
+                let column = rng.u32(..game.guesses() as u32);
+                bare.split(&rows, column, &mut sorted, &mut classes);
+                assert_eq!(
+                    sums[column as usize],
+                    classes.iter().map(|&(_, size)| f32::from(size * size)).sum::<f32>()
+                );
             }
         }
     }

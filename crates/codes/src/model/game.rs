@@ -1,9 +1,12 @@
 //! The rules: which codes exist, and how a guess is answered.
 
-use deosil_base::wording::{grouped, quoted};
-use deosil_base::{Allowance, Error, Fingerprint, Result};
+use std::collections::BTreeMap;
 
-use super::words;
+use deosil_base::Fingerprint;
+
+use super::letters::split;
+use super::pegs::DIGITS;
+use super::weights::Weights;
 
 /// A colour or letter, by its place in the game's alphabet.
 pub(crate) type Symbol = u16;
@@ -11,6 +14,8 @@ pub(crate) type Symbol = u16;
 pub(crate) type Code = u32;
 /// A reply as a number. The winning one is 0.
 pub(crate) type Reply = u64;
+/// Guesses added up over secrets, each as often as it weighs.
+pub(crate) type Total = u64;
 
 pub(super) const MAX_CODES: usize = 2_000_000;
 /// A reply to a word has one base-3 digit for each letter.
@@ -19,7 +24,6 @@ pub(super) const MAX_LENGTH: usize = 40;
 pub(super) const MAX_CODE_BYTES: usize = 4096;
 /// It trades a prompt refusal against reading the clock.
 pub(crate) const CODES_A_CHECK: usize = 1024;
-const DIGITS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -28,110 +32,74 @@ pub(crate) enum Kind {
     Words,
 }
 
+/// What earlier clues ask of a guess. Fingerprints hold these numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Free = 0,
+    Hard = 1,
+    Ultra = 2,
+}
+
 /// A code-breaking game.
 #[derive(Clone, Debug)]
 pub struct Game {
     pub(crate) kind: Kind,
     pub(crate) length: usize,
-    /// In rising order.
+    /// For words, in rising order.
     pub(crate) alphabet: Vec<String>,
+    /// Whether some peg is more than one sign, so that commas join a code.
+    pub(crate) has_names: bool,
     /// The symbols of all guesses, end to end.
     pub(super) symbols: Vec<Symbol>,
     /// In rising order. Every secret is a guess.
     pub(crate) secrets: Vec<Code>,
-    pub(crate) is_hard: bool,
+    /// If only some of the secrets are listed as answers, those. The others are rarer words.
+    pub(crate) common: Option<Vec<Code>>,
+    pub(super) weights: Option<Weights>,
+    pub(crate) mode: Mode,
+    /// The zero, where no code starts with it.
+    pub(super) never_first: Option<Symbol>,
+    pub(super) folds_accents: bool,
+    /// The words that are listed with accents that their symbols lack.
+    pub(super) spellings: BTreeMap<Code, String>,
+    pub(super) notes: Vec<String>,
 }
 
 impl Game {
-    /// Bulls and Cows: a code is `pegs` different symbols, from `0` on. After `9` comes `A`.
-    ///
-    /// # Errors
-    ///
-    /// If there are no pegs, or more than colours. Beyond 36 colours or 2,000,000 codes, the kind is
-    /// [`Limit`](deosil_base::ErrorKind::Limit).
-    pub fn bulls(pegs: usize, colours: usize) -> Result<Self> {
-        Self::bulls_within(pegs, colours, &Allowance::default())
-    }
-
-    /// As [`Game::bulls`], within limits.
-    ///
-    /// # Errors
-    ///
-    /// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
-    pub fn bulls_within(pegs: usize, colours: usize, allowance: &Allowance) -> Result<Self> {
-        Self::with_pegs(Kind::Bulls, pegs, colours, DIGITS, allowance)
-    }
-
-    /// Mastermind: a code is any `pegs` symbols, from `1` on. After `9` comes `A`.
-    ///
-    /// # Errors
-    ///
-    /// If there are no pegs or no colours. Beyond 40 pegs, 35 colours or 2,000,000 codes, the kind is
-    /// [`Limit`](deosil_base::ErrorKind::Limit).
-    pub fn mastermind(pegs: usize, colours: usize) -> Result<Self> {
-        Self::mastermind_within(pegs, colours, &Allowance::default())
-    }
-
-    /// As [`Game::mastermind`], within limits.
-    ///
-    /// # Errors
-    ///
-    /// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
-    pub fn mastermind_within(pegs: usize, colours: usize, allowance: &Allowance) -> Result<Self> {
-        Self::with_pegs(Kind::Mastermind, pegs, colours, &DIGITS[1..], allowance)
-    }
-
-    fn with_pegs(
-        kind: Kind,
-        pegs: usize,
-        colours: usize,
-        digits: &str,
-        allowance: &Allowance,
-    ) -> Result<Self> {
-        if pegs == 0 || colours == 0 || kind == Kind::Bulls && pegs > colours {
-            return Err(Error::new(format!("{colours} colours make no code of {pegs} pegs")));
-        }
-        let choices = |peg: usize| if kind == Kind::Bulls { colours - peg } else { colours };
-        let count = (0..pegs.min(MAX_LENGTH)).fold(1, |count: usize, peg| count.saturating_mul(choices(peg)));
-        if pegs > MAX_LENGTH || colours > digits.len() || count > MAX_CODES {
-            let most_colours = digits.len();
-            let most_codes = grouped(MAX_CODES);
-            return Err(Error::limit(format!(
-                "{pegs} pegs in {colours} colours are beyond the limit of {MAX_LENGTH} pegs, {most_colours} colours and {most_codes} codes"
-            )));
-        }
-        let bytes = count * (pegs * size_of::<Symbol>() + size_of::<Code>());
-        allowance.afford(&format!("a game of {} codes", grouped(count)), bytes)?;
-        fn extend(
-            kind: Kind,
-            pegs: usize,
-            colours: Symbol,
-            start: &mut Vec<Symbol>,
-            symbols: &mut Vec<Symbol>,
-        ) {
-            if start.len() == pegs {
-                symbols.extend_from_slice(start);
-                return;
-            }
-            for colour in 0..colours {
-                if kind == Kind::Mastermind || !start.contains(&colour) {
-                    start.push(colour);
-                    extend(kind, pegs, colours, start, symbols);
-                    start.pop();
-                }
-            }
-        }
-        let mut symbols = Vec::with_capacity(count * pegs);
-        extend(kind, pegs, colours as Symbol, &mut Vec::new(), &mut symbols);
-        let alphabet = digits.chars().take(colours).map(String::from).collect();
-        Ok(Self {
+    /// A game that has no codes yet.
+    pub(super) fn empty(kind: Kind, length: usize, alphabet: Vec<String>) -> Self {
+        Self {
             kind,
-            length: pegs,
+            length,
+            has_names: kind != Kind::Words && alphabet.iter().any(|symbol| split(symbol).count() > 1),
             alphabet,
-            symbols,
-            secrets: (0..count as Code).collect(),
-            is_hard: false,
-        })
+            symbols: Vec::new(),
+            secrets: Vec::new(),
+            common: None,
+            weights: None,
+            mode: Mode::Free,
+            never_first: None,
+            folds_accents: false,
+            spellings: BTreeMap::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Hard mode, for a game of words: greens stay in place, and revealed letters are used as often as revealed.
+    #[must_use]
+    pub fn in_hard_mode(self) -> Self {
+        if self.kind == Kind::Words { Self { mode: Mode::Hard, ..self } } else { self }
+    }
+
+    /// Ultra-hard mode, for any game: every guess must fit all earlier clues.
+    #[must_use]
+    pub fn in_ultra_mode(self) -> Self {
+        Self { mode: Mode::Ultra, ..self }
+    }
+
+    /// What was assumed or left out while its lists were read, for the user to hear.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The number of possible secrets.
@@ -146,12 +114,15 @@ impl Game {
 
     /// About the memory that the game takes, with the copy of its codes that a search lays out for vectors.
     pub fn bytes(&self) -> usize {
-        2 * (size_of_val(&self.symbols[..]) + self.guesses() * size_of::<Code>())
+        let weights = self.weights.as_ref().map_or(0, |weights| size_of_val(&weights.units[..]));
+        let spellings = 2 * self.spellings.len() * self.bytes_a_text();
+        2 * (size_of_val(&self.symbols[..]) + self.guesses() * size_of::<Code>()) + weights + spellings
     }
 
     /// About the memory that a code takes as text, in a list such as [`Deduction::candidates`](crate::Deduction::candidates).
     pub fn bytes_a_text(&self) -> usize {
-        let longest_letter = self.alphabet.iter().map(String::len).max().unwrap_or(0);
+        let longest_letter =
+            self.alphabet.iter().map(String::len).max().unwrap_or(0) + usize::from(self.has_names);
         // The allocator adds a word, rounds up, and gives no less than four words.
         size_of::<String>() + (self.length * longest_letter + 8).next_multiple_of(16).max(32)
     }
@@ -159,24 +130,47 @@ impl Game {
     /// A name for the rules, the secrets and the guesses. Checkpoints hold it, so it never changes.
     pub fn fingerprint(&self) -> String {
         let mut print = Fingerprint::of("game");
-        print.numbers([self.kind as usize, self.length, self.is_hard.into()]).bytes(self.alphabet.join(" "));
+        print.numbers([self.kind as usize, self.length, self.mode as usize]).bytes(self.alphabet.join(" "));
         print.numbers(self.symbols.iter().map(|&symbol| symbol.into()));
-        print.numbers(self.secrets.iter().map(|&secret| secret as usize)).finish()
+        print.numbers(self.secrets.iter().map(|&secret| secret as usize));
+        if let Some(Weights { units, decimals }) = &self.weights {
+            print.numbers([*decimals as usize]);
+            print.bytes(units.iter().flat_map(|unit| unit.to_le_bytes()).collect::<Vec<u8>>());
+        }
+        print.finish()
     }
 
-    /// A secret drawn at random.
+    /// A listed answer drawn at random, each as often as it weighs.
     pub fn random_secret(&self, seed: u64) -> String {
-        self.text(self.secrets[fastrand::Rng::with_seed(seed).usize(..self.secrets.len())])
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let answers = self.answers();
+        if !self.is_weighted() || self.common.is_some() {
+            return self.text(answers[rng.usize(..answers.len())]);
+        }
+        let drawn = rng.u64(..self.total_weight());
+        let mut so_far = 0;
+        let secret = answers.iter().find(|&&secret| {
+            so_far += self.weight(secret);
+            so_far > drawn
+        });
+        self.text(*secret.unwrap_or(&answers[0]))
     }
 
     pub(crate) fn symbols(&self, code: Code) -> &[Symbol] {
         &self.symbols[code as usize * self.length..][..self.length]
     }
 
-    pub(crate) fn text(&self, code: Code) -> String {
-        let mut text = String::with_capacity(self.length);
-        text.extend(self.symbols(code).iter().map(|&symbol| self.alphabet[usize::from(symbol)].as_str()));
-        words::written(text)
+    pub(crate) fn is_secret(&self, code: Code) -> bool {
+        self.secrets.binary_search(&code).is_ok()
+    }
+
+    /// The secrets that are listed as answers, in rising order.
+    pub(crate) fn answers(&self) -> &[Code] {
+        self.common.as_ref().unwrap_or(&self.secrets)
+    }
+
+    pub(crate) fn is_answer(&self, code: Code) -> bool {
+        self.answers().binary_search(&code).is_ok()
     }
 
     pub(crate) fn find(&self, symbols: &[Symbol]) -> Option<Code> {
@@ -191,50 +185,6 @@ impl Game {
             }
         }
         ((low as usize) < self.guesses() && self.symbols(low) == symbols).then_some(low)
-    }
-
-    /// The symbols of `text`, and its usual spelling. A word need not be listed, and its letters need not be in
-    /// the alphabet: those that are not all become one symbol that no secret has.
-    pub(crate) fn spell(&self, text: &str) -> Result<(Vec<Symbol>, String)> {
-        if text.len() > MAX_CODE_BYTES {
-            return Err(Error::new(format!("{} is far longer than a code", quoted(text))));
-        }
-        let letters: Vec<String> = if self.kind == Kind::Words {
-            words::letters(text)
-        } else {
-            text.chars().map(|c| c.to_ascii_uppercase().into()).collect()
-        };
-        let symbols: Vec<Symbol> = letters
-            .iter()
-            .map(|letter| self.alphabet.binary_search(letter).unwrap_or(self.alphabet.len()) as Symbol)
-            .collect();
-        let length = self.length;
-        let first = &self.alphabet[0];
-        let last = &self.alphabet[self.alphabet.len() - 1];
-        let is_stray = |letter: &String| {
-            !letter.starts_with(char::is_alphabetic) && self.alphabet.binary_search(letter).is_err()
-        };
-        let fault = match self.kind {
-            Kind::Words if symbols.len() != length => format!("has {} letters, not {length}", symbols.len()),
-            Kind::Words if letters.iter().any(is_stray) => "holds something that is no letter".to_owned(),
-            Kind::Words => return Ok((symbols, words::written(letters.concat()))),
-            _ if symbols.len() != length || symbols.contains(&(self.alphabet.len() as Symbol)) => {
-                format!("is not a code of {length} symbols from {first} to {last}")
-            }
-            _ => match (1..length)
-                .find(|&at| self.kind == Kind::Bulls && symbols[..at].contains(&symbols[at]))
-            {
-                Some(at) => format!("repeats the symbol {}", letters[at]),
-                None => return Ok((symbols, letters.concat())),
-            },
-        };
-        Err(Error::new(format!("{} {fault}", quoted(text))))
-    }
-
-    /// The allowed guess that `text` spells.
-    pub(crate) fn code(&self, text: &str) -> Result<Code> {
-        self.find(&self.spell(text)?.0)
-            .ok_or_else(|| Error::new(format!("{} is not among the allowed guesses", quoted(text))))
     }
 
     /// For each symbol of `guess`: 0 if it is in the right place, 1 if it matches a symbol of `secret` that

@@ -1,14 +1,16 @@
-//! What hard mode obliges later guesses to use.
+//! What the hard modes oblige later guesses to be.
 
-use super::{Clue, Game, Reply, Symbol};
+use super::{Clue, Game, Mode, Reply, Symbol};
 
-/// Outside hard mode it stays empty. Both lists are in rising order, so equal obligations are equal.
+/// Outside the hard modes it stays empty. All lists are in rising order, so equal obligations are equal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Revealed {
     /// Places and their letters.
     pub(crate) greens: Vec<(u16, Symbol)>,
     /// Letters, and how often each must be used.
     pub(crate) letters: Vec<(Symbol, u16)>,
+    /// In ultra-hard mode, in place of those: each guess so far, and its reply.
+    pub(crate) clues: Vec<(Vec<Symbol>, Reply)>,
 }
 
 impl Revealed {
@@ -17,10 +19,16 @@ impl Revealed {
     }
 
     pub(crate) fn after(&self, game: &Game, guess: &[Symbol], reply: Reply) -> Self {
-        if !game.is_hard {
-            return Self::default();
-        }
         let mut next = self.clone();
+        match game.mode {
+            Mode::Free => return next,
+            Mode::Hard => {}
+            Mode::Ultra => {
+                next.clues.push((guess.to_vec(), reply));
+                next.clues.sort_unstable();
+                return next;
+            }
+        }
         let marks = game.marks_of(reply);
         for (at, &letter) in guess.iter().enumerate().filter(|&(at, _)| marks[at] < 2) {
             if marks[at] == 0 {
@@ -37,16 +45,22 @@ impl Revealed {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.letters.is_empty()
+        self.letters.is_empty() && self.clues.is_empty()
     }
 
-    pub(crate) fn allows(&self, guess: &[Symbol]) -> bool {
+    pub(crate) fn allows(&self, game: &Game, guess: &[Symbol]) -> bool {
         self.greens.iter().all(|&(at, letter)| guess[usize::from(at)] == letter)
             && self.letters.iter().all(|&(letter, count)| uses(guess, letter) >= count)
+            && self.clues.iter().all(|(earlier, reply)| game.reply(earlier, guess) == *reply)
     }
 
     /// In words, an obligation that `guess` does not meet.
     pub(crate) fn unmet(&self, game: &Game, guess: &[Symbol]) -> Option<String> {
+        if let Some((earlier, reply)) =
+            self.clues.iter().find(|(earlier, reply)| game.reply(earlier, guess) != *reply)
+        {
+            return Some(format!("must fit the clue {}={}", game.text_of(earlier), game.reply_text(*reply)));
+        }
         let name = |letter: Symbol| game.alphabet.get(usize::from(letter)).map_or("?", String::as_str);
         if let Some(&(at, letter)) =
             self.greens.iter().find(|&&(at, letter)| guess[usize::from(at)] != letter)

@@ -1,113 +1,104 @@
 //! Games of words, from lists in any alphabet.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use deosil_base::wording::{grouped, quoted};
+use deosil_base::wording::{counted, grouped, quoted};
 use deosil_base::{Allowance, Error, Result, Source};
-use unicode_normalization::UnicodeNormalization;
-use unicode_segmentation::UnicodeSegmentation;
 
-use super::game::{CODES_A_CHECK, MAX_CODE_BYTES, MAX_CODES, MAX_LENGTH};
-use super::{Code, Game, Kind, Symbol};
+use super::game::{CODES_A_CHECK, MAX_LENGTH};
+use super::letters::{folded, split, standard, written};
+use super::list::{self, List, Shape, beyond_limit, unescaped};
+use super::weights::Weights;
+use super::{Code, Game, Kind, Symbol, Total};
 
 /// The kernels keep the last few symbols for themselves.
 const MAX_LETTERS: usize = 60_000;
-/// In one list.
-const MAX_WORDS: usize = MAX_CODES / 4;
-/// While a game is made of it, a word takes so much, and so much more for each byte of its text.
-const BYTES_A_WORD: usize = 96;
-const BYTES_A_BYTE: usize = 5;
 
-/// A word in lower case, with each accent joined to its letter in one standard way.
-fn standard(word: &str) -> String {
-    if word.is_ascii() {
-        return word.to_ascii_lowercase();
-    }
-    // The dot of a Turkish capital is no accent, and a Greek sigma is one letter wherever it stands.
-    word.nfc()
-        .map(|c| match c {
-            'İ' => 'i',
-            'ς' => 'σ',
-            _ => c,
-        })
-        .flat_map(char::to_lowercase)
-        .nfc()
-        .collect()
+/// A standard word of a list.
+pub(super) struct Entry {
+    pub(super) word: String,
+    pub(super) is_secret: bool,
+    pub(super) weight: Total,
 }
 
-/// A standard word as it is written: a Greek sigma has another shape at the end.
-pub(super) fn written(word: String) -> String {
-    word.strip_suffix('σ').map(|start| format!("{start}ς")).unwrap_or(word)
+fn standard_word(written: &str) -> String {
+    standard(unescaped(written).as_deref().unwrap_or(written))
 }
 
-/// The letters of a standard word. ASCII is split by bytes, which is quicker than looking for graphemes.
-fn split(word: &str) -> impl Iterator<Item = &str> {
-    let (plain, other) = if word.is_ascii() { (word, "") } else { ("", word) };
-    (0..plain.len()).map(|at| &plain[at..=at]).chain(other.graphemes(true))
-}
-
-/// What a reader would count as the letters of `word`.
-pub(super) fn letters(word: &str) -> Vec<String> {
-    split(&standard(word)).map(str::to_owned).collect()
-}
-
-/// The words of a list. `length` is that of the first word read, and `bytes` counts the memory of all.
-fn read(
+/// Adds the words of a list to `entries`, which all have the length of the first.
+fn add_entries(
+    entries: &mut Vec<Entry>,
     source: &Source,
-    length: &mut Option<usize>,
-    bytes: &mut usize,
+    list: &List<'_>,
+    are_secrets: bool,
     allowance: &Allowance,
-) -> Result<Vec<String>> {
-    let work = format!("reading {}", source.name());
-    let lines = source.text().lines().filter(|line| !line.trim_start().starts_with('#'));
-    let mut words: Vec<String> = Vec::new();
+) -> Result<()> {
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-    for written in lines
-        .flat_map(|line| line.split(|c: char| c.is_whitespace() || ",;\"[]".contains(c)))
-        .filter(|word| !word.is_empty())
-    {
-        let beyond =
-            |limit: String| Error::limit(format!("{} is beyond the limit of {limit}", quoted(written)));
-        if written.len() > MAX_CODE_BYTES {
-            return Err(source.locate(written, beyond(format!("{MAX_LENGTH} letters"))));
+    let are_words = standard_word(list.codes[0]).chars().all(char::is_alphabetic);
+    let mut length = entries.first().map(|first| split(&first.word).count());
+    for (at, &written) in list.codes.iter().enumerate() {
+        if at.is_multiple_of(CODES_A_CHECK) {
+            allowance.check_time(&format!("reading {}", source.name()))?;
         }
-        *bytes += BYTES_A_WORD + BYTES_A_BYTE * written.len();
-        allowance.afford(&work, *bytes)?;
-        if words.len().is_multiple_of(CODES_A_CHECK) {
-            allowance.check_time(&work)?;
-        }
-        let word = standard(written);
+        let word = standard_word(written);
         let own = split(&word).count();
         let first = *length.get_or_insert(own);
-        let invalid = |fault: &str| Error::new(format!("{} {fault}", quoted(written)));
-        let error = if word.starts_with('#') {
-            invalid("starts a comment, which needs a line of its own")
+        let fault = if word.starts_with('#') {
+            "starts a comment, which needs a line of its own".to_owned()
         } else if word.contains(char::is_control) {
-            invalid("holds a control character")
-        } else if is_number(&word)
-            && words.first().is_some_and(|first| first.chars().all(char::is_alphabetic))
-        {
-            invalid("is a number in a list of words")
+            "holds a control character".to_owned()
+        } else if are_words && is_number(&word) {
+            "is a number in a list of words, and the first word has no weight".to_owned()
         } else if own != first {
-            invalid(&format!("has {own} letters, but the first word has {first}"))
+            format!("has {own} letters, but the first word has {first}")
         } else if own > MAX_LENGTH {
-            beyond(format!("{MAX_LENGTH} letters"))
-        } else if words.len() == MAX_WORDS {
-            beyond(format!("{} words", grouped(MAX_WORDS)))
+            return Err(beyond_limit(source, written, &format!("{MAX_LENGTH} letters")));
         } else {
-            words.push(word);
+            let weight = list.weights.as_ref().map_or(1, |weights| weights.units[at]);
+            entries.push(Entry { word, is_secret: are_secrets, weight });
             continue;
         };
-        return Err(source.locate(written, error));
+        return Err(source.error(written, format!("{} {fault}", quoted(written))));
     }
-    if words.is_empty() {
-        return Err(source.error_at_end("there is no word in the list"));
+    Ok(())
+}
+
+/// The letters of all words, in rising order.
+fn alphabet_of(entries: &[Entry], in_time: impl Fn(usize) -> Result<()>) -> Result<Vec<String>> {
+    let mut is_used = [false; 128];
+    let mut others = BTreeSet::new();
+    for (at, entry) in entries.iter().enumerate() {
+        in_time(at)?;
+        for letter in split(&entry.word) {
+            match letter.as_bytes() {
+                &[byte] => is_used[usize::from(byte)] = true,
+                _ => {
+                    others.insert(letter);
+                }
+            }
+        }
+        if others.len() > MAX_LETTERS {
+            break;
+        }
     }
-    Ok(words)
+    let mut alphabet: Vec<String> = (0..128)
+        .filter(|&byte| is_used[usize::from(byte)])
+        .map(|byte: u8| char::from(byte).into())
+        .chain(others.into_iter().map(str::to_owned))
+        .collect();
+    alphabet.sort_unstable();
+    if alphabet.len() > MAX_LETTERS {
+        let most = grouped(MAX_LETTERS);
+        return Err(Error::limit(format!("the lists go beyond the limit of {most} different letters")));
+    }
+    Ok(alphabet)
 }
 
 impl Game {
     /// Wordle's rules, for words of any one length. Every answer is also an allowed guess.
+    ///
+    /// A list may have a heading, or be written as in JSON or Python. Each answer may be followed by its weight.
+    /// [`Game::notes`] says what was made of them.
     ///
     /// # Errors
     ///
@@ -123,15 +114,41 @@ impl Game {
     ///
     /// The same, and [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
     pub fn words_within(answers: &Source, guesses: Option<&Source>, allowance: &Allowance) -> Result<Self> {
-        let mut length = None;
+        let shape = Shape { words: 1, length_of: &|word| Some(split(&standard_word(word)).count()) };
         let mut bytes = answers.text().len() + guesses.map_or(0, |guesses| guesses.text().len());
-        let answers = read(answers, &mut length, &mut bytes, allowance)?;
-        let guesses = match guesses {
-            Some(guesses) => read(guesses, &mut length, &mut bytes, allowance)?,
-            None => Vec::new(),
-        };
-        let mut is_used = [false; 128];
-        let mut others = BTreeSet::new();
+        let mut entries = Vec::new();
+        let list = list::read(answers, &shape, &mut bytes, allowance)?;
+        add_entries(&mut entries, answers, &list, true, allowance)?;
+        let listed_answers = entries.len();
+        let decimals = list.weights.map(|weights| weights.decimals);
+        let mut notes = list.notes;
+        if let Some(guesses) = guesses {
+            let mut list = list::read(guesses, &shape, &mut bytes, allowance)?;
+            add_entries(&mut entries, guesses, &list, false, allowance)?;
+            notes.append(&mut list.notes);
+            if list.weights.is_some() {
+                notes.push(format!("{}: only answers have weights, so these are not used", guesses.name()));
+            }
+        }
+        let game = Self::of_words(&entries, split(&entries[0].word).count(), decimals, allowance)?;
+        notes.extend(game.note_on_repeats(answers, listed_answers));
+        Ok(Self { notes, ..game })
+    }
+
+    /// What to say if the weighted list of secrets had more `rows` than the game has secrets.
+    pub(super) fn note_on_repeats(&self, list: &Source, rows: usize) -> Option<String> {
+        let repeats = counted(rows - self.secrets(), "repeated row");
+        (self.is_weighted() && rows > self.secrets())
+            .then(|| format!("{}: the weights of {repeats} were added to those of the first", list.name()))
+    }
+
+    /// The game has weights if it is told their `decimals`. Those of a repeated secret add up.
+    pub(super) fn of_words(
+        entries: &[Entry],
+        length: usize,
+        decimals: Option<u32>,
+        allowance: &Allowance,
+    ) -> Result<Self> {
         let in_time = |at: usize| {
             if at.is_multiple_of(CODES_A_CHECK) {
                 allowance.check_time("setting up the game")
@@ -139,32 +156,7 @@ impl Game {
                 Ok(())
             }
         };
-        for (at, word) in answers.iter().chain(&guesses).enumerate() {
-            in_time(at)?;
-            for letter in split(word) {
-                match letter.as_bytes() {
-                    &[byte] => is_used[usize::from(byte)] = true,
-                    _ => {
-                        others.insert(letter);
-                    }
-                }
-            }
-            if others.len() > MAX_LETTERS {
-                break;
-            }
-        }
-        let mut alphabet: Vec<String> = (0..128)
-            .filter(|&byte| is_used[usize::from(byte)])
-            .map(|byte: u8| char::from(byte).into())
-            .chain(others.into_iter().map(str::to_owned))
-            .collect();
-        alphabet.sort_unstable();
-        if alphabet.len() > MAX_LETTERS {
-            return Err(Error::limit(format!(
-                "the lists go beyond the limit of {} different letters",
-                grouped(MAX_LETTERS)
-            )));
-        }
+        let alphabet = alphabet_of(entries, in_time)?;
         let search = |letter: &str| alphabet.partition_point(|known| known.as_str() < letter) as Symbol;
         let of_byte: Vec<Symbol> =
             (0..128).map(|byte: u8| search(char::from(byte).encode_utf8(&mut [0; 4]))).collect();
@@ -172,37 +164,68 @@ impl Game {
             if let &[byte] = letter.as_bytes() { of_byte[usize::from(byte)] } else { search(letter) }
         };
         let mut all: Vec<Symbol> = Vec::new();
-        for (at, word) in answers.iter().chain(&guesses).enumerate() {
+        for (at, entry) in entries.iter().enumerate() {
             in_time(at)?;
-            all.extend(split(word).map(symbol));
+            all.extend(split(&entry.word).map(symbol));
         }
-        let length = length.unwrap_or(1);
-        // An answer sorts before the same word among the guesses, so it is the copy that stays.
-        let mut words: Vec<(&[Symbol], bool)> =
-            all.chunks_exact(length).enumerate().map(|(at, word)| (word, at >= answers.len())).collect();
-        words.sort();
-        words.dedup_by_key(|(word, _)| *word);
-        let secrets = (0..words.len() as Code).filter(|&code| !words[code as usize].1).collect();
-        Ok(Self {
-            kind: Kind::Words,
-            length,
-            alphabet,
-            symbols: words.iter().flat_map(|(word, _)| *word).copied().collect(),
-            secrets,
-            is_hard: false,
-        })
+        let mut words: Vec<(&[Symbol], &Entry)> = all.chunks_exact(length).zip(entries).collect();
+        words.sort_by_key(|&(symbols, _)| symbols);
+        let mut game = Self::empty(Kind::Words, length, alphabet);
+        let mut units = Vec::new();
+        for (code, copies) in (0..).zip(words.chunk_by(|a, b| a.0 == b.0)) {
+            game.symbols.extend_from_slice(copies[0].0);
+            let secrets = copies.iter().filter(|(_, entry)| entry.is_secret);
+            game.secrets.extend(secrets.clone().next().map(|_| code));
+            units.push(secrets.map(|(_, entry)| entry.weight).sum());
+        }
+        game.weights = decimals.map(|decimals| Weights { units, decimals });
+        Ok(game)
     }
 
-    /// Wordle's rules, with five-letter English words from SCOWL.
-    pub fn english_words() -> Self {
-        let answers = Source::new("SCOWL", include_str!("../../data/answers.txt"));
-        let guesses = Source::new("SCOWL", include_str!("../../data/other-guesses.txt"));
-        Self::words(&answers, Some(&guesses)).expect("the embedded lists are valid")
-    }
-
-    /// Hard mode, for a game of words: greens stay in place, and revealed letters are used as often as revealed.
-    #[must_use]
-    pub fn in_hard_mode(self) -> Self {
-        Self { is_hard: self.kind == Kind::Words, ..self }
+    /// A game of words in which a letter with an accent matches the plain letter. Words are still shown as listed.
+    ///
+    /// Words that differ only in their accents become one.
+    ///
+    /// # Errors
+    ///
+    /// [`Limit`](deosil_base::ErrorKind::Limit) beyond the `allowance`.
+    pub fn with_folded_accents(self, allowance: &Allowance) -> Result<Self> {
+        let plain: Vec<String> = self.alphabet.iter().map(|letter| folded(letter)).collect();
+        if self.kind != Kind::Words || plain == self.alphabet {
+            return Ok(Self { folds_accents: true, ..self });
+        }
+        let plain_word = |code: Code| -> String {
+            self.symbols(code).iter().map(|&symbol| plain[usize::from(symbol)].as_str()).collect()
+        };
+        let entry = |code: Code| Entry {
+            word: plain_word(code),
+            is_secret: self.is_secret(code),
+            weight: self.weight(code),
+        };
+        let entries: Vec<Entry> = (0..self.guesses() as Code).map(entry).collect();
+        let mut game = Self::of_words(&entries, self.length, self.weight_decimals(), allowance)?;
+        game.folds_accents = true;
+        // Of words that become one, the likeliest answer gives the spelling.
+        let mut codes = self.secrets.clone();
+        self.likeliest_first(&mut codes);
+        codes.extend((0..self.guesses() as Code).filter(|&code| !self.is_secret(code)));
+        let mut spellings = BTreeMap::new();
+        let mut merged = None;
+        for code in codes {
+            let own = self.text(code);
+            let shown: &String = spellings.entry(game.code(&own)?).or_insert(own.clone());
+            if *shown != own && self.is_secret(code) {
+                merged.get_or_insert((shown.clone(), own));
+            }
+        }
+        spellings.retain(|&code, spelling| *spelling != written(game.text(code)));
+        let mut notes = self.notes;
+        if let Some((shown, other)) = merged {
+            let count = counted(self.secrets.len() - game.secrets(), "answer");
+            notes.push(format!(
+                "without accents, {count} became the same as another, as {other} is now {shown}"
+            ));
+        }
+        Ok(Self { spellings, notes, mode: self.mode, ..game })
     }
 }

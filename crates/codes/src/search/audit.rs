@@ -8,11 +8,10 @@ use deosil_base::{Budget, Error, Result, Source};
 use super::node::Known;
 use super::openers::OpenerBound;
 use super::root::run;
-use super::symmetry::Symmetry;
 use super::task::Task;
 use crate::check::check;
 use crate::kernel::INFEASIBLE;
-use crate::model::{Code, Game};
+use crate::model::{Code, Game, Symmetry};
 use crate::tree::Tree;
 
 /// How long a resumed search is repeated from the start. A longer time tests more, and delays every resumed run.
@@ -57,8 +56,8 @@ pub(super) fn is_strategy(game: &Game, task: &Task<'_>, tree: &Tree) -> bool {
 pub(super) fn is_memo_entry(game: &Game, key: &[u32], known: Known) -> bool {
     let Some(size) = key.iter().position(|word| word >> 31 == 1) else { return false };
     let is_guess = |code: Code| (code as usize) < game.guesses();
-    // All secrets but one take at least two guesses.
-    2 * size <= known.least as usize + 1
+    // All secrets but one take at least two guesses, though they may weigh nothing.
+    (game.is_weighted() || (2 * size as u64).saturating_sub(1) <= known.least)
         && known.least <= INFEASIBLE
         && known.guess.map_or(!known.is_exact, is_guess)
         && key[..size].iter().all(|&secret| is_guess(secret))

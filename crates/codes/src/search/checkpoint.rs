@@ -1,5 +1,6 @@
 //! A search in a checkpoint. The notes are the cap on a game's length, or `null`. The body is lists of words: the
 //! openers' bounds, each game of the finished tree, an empty list, and each entry of the memo's largest sets.
+//! A bound is one word, or with weights two, the lower first.
 //!
 //! Every bound of an opener or in the memo is true by itself, so they are saved while the search runs on. A search
 //! that starts from them finds what was finished in the memo, and is soon back where it was.
@@ -11,9 +12,12 @@ use deosil_base::{Budget, Checkpoint, Result};
 
 use super::audit::{are_openers, is_memo_entry, is_strategy, wrong_content};
 use super::memo::Memo;
+use super::node::Known;
 use super::openers::{OpenerBound, OpenerBounds};
+use super::solve::widened;
 use super::task::Task;
-use crate::model::Game;
+use crate::kernel::BARRED;
+use crate::model::{Game, Mode, Total};
 use crate::rule::Rule;
 use crate::tree::Tree;
 
@@ -22,8 +26,11 @@ use crate::tree::Tree;
 const MOST_MEMO_BYTES: usize = 256 << 20;
 /// Reading the memo looks at the clock after so many entries.
 const ENTRIES_BETWEEN_CHECKS: usize = 1 << 16;
-/// A list has at most three words for each guess, and so many more for the obligations of hard mode.
+/// A list has at most four words for each guess, and so many more for the obligations of hard mode.
 const SPARE_WORDS: usize = 1 << 10;
+/// The bit in the last word of a memo's bound that says that it is the total.
+const EXACT: u32 = 1 << 31;
+const NO_GUESS: u32 = u32::MAX;
 
 /// What an earlier run saved.
 #[derive(Default)]
@@ -58,10 +65,13 @@ impl Saved {
             return Err(wrong_content("its cap on the guesses is not that of this search"));
         }
 
-        let (triples, rest) = words.as_chunks();
-        let bound =
-            |&[opener, least, is_exact]: &[u32; 3]| OpenerBound { opener, least, is_exact: is_exact == 1 };
-        let openers: Vec<OpenerBound> = triples.iter().map(bound).collect();
+        let rows = words.chunks_exact(bound_words(game) + 2);
+        let rest = rows.remainder();
+        let bound = |row: &[u32]| {
+            let (bound, is_exact) = row[1..].split_at(bound_words(game));
+            OpenerBound { opener: row[0], least: read_bound(bound), is_exact: is_exact == [1] }
+        };
+        let openers: Vec<OpenerBound> = rows.map(bound).collect();
         // There are none if it was stopped before it listed them.
         if !rest.is_empty() || !(openers.is_empty() || are_openers(game, task, &openers)) {
             return Err(wrong_content("its openers are not those of this search"));
@@ -69,10 +79,10 @@ impl Saved {
 
         let tree = read_tree(&mut body, game)?;
         if let Some(tree) = &tree {
-            let least = openers.iter().map(|bound| u64::from(bound.least)).min();
+            let least = openers.iter().map(|bound| bound.least).min();
             let is_as_proved = match rule {
                 Rule::Worst => Some(tree.worst()) == max_guesses,
-                _ => least.map_or(game.secrets() <= 2, |least| least == tree.total()),
+                _ => least.map_or(game.secrets() <= 2, |least| least == tree.weighted_total(game)),
             };
             let is_within_cap = max_guesses.is_none_or(|cap| tree.worst() <= cap);
             if !is_as_proved || !is_within_cap || !is_strategy(game, task, tree) {
@@ -91,8 +101,8 @@ impl Saved {
         let Some(mut body) = self.memo.take() else { return Ok(true) };
         let mut count: usize = 0;
         while !body.fill_buf().is_ok_and(<[u8]>::is_empty) {
-            let entry = read_list(&mut body, game)?;
-            match Memo::parse(&entry) {
+            let mut entry = read_list(&mut body, game)?;
+            match read_entry(&mut entry, game) {
                 Some((key, known)) if is_memo_entry(game, key, known) => memo.put(key, known),
                 _ => return Err(wrong_content("it has a set or a guess that is not of this game")),
             }
@@ -103,6 +113,44 @@ impl Saved {
         }
         Ok(true)
     }
+}
+
+fn bound_words(game: &Game) -> usize {
+    if game.is_weighted() { 2 } else { 1 }
+}
+
+fn read_bound(words: &[u32]) -> Total {
+    match *words {
+        [low, high] => Total::from(low) | Total::from(high) << 32,
+        [bound] if bound <= BARRED => widened(bound),
+        // No search writes this, and the audit refuses it.
+        _ => Total::MAX,
+    }
+}
+
+fn written_bound(bound: Total, game: &Game) -> Vec<u32> {
+    if game.is_weighted() {
+        vec![bound as u32, (bound >> 32) as u32]
+    } else {
+        vec![bound.min(BARRED.into()) as u32]
+    }
+}
+
+/// An entry is its bound, its guess and its key.
+fn read_entry<'a>(entry: &'a mut [u32], game: &Game) -> Option<(&'a [u32], Known)> {
+    let (bound, [guess, key @ ..]) = entry.split_at_mut_checked(bound_words(game))? else { return None };
+    let last = bound.last_mut()?;
+    let is_exact = *last & EXACT != 0;
+    *last &= !EXACT;
+    Some((key, Known { least: read_bound(bound), is_exact, guess: (*guess != NO_GUESS).then_some(*guess) }))
+}
+
+fn written_entry(key: &[u32], known: Known, game: &Game) -> Vec<u32> {
+    let mut entry = written_bound(known.least, game);
+    entry[bound_words(game) - 1] |= if known.is_exact { EXACT } else { 0 };
+    entry.push(known.guess.unwrap_or(NO_GUESS));
+    entry.extend_from_slice(key);
+    entry
 }
 
 fn read_tree(input: &mut impl Read, game: &Game) -> Result<Option<Tree>> {
@@ -127,7 +175,8 @@ fn read_list(input: &mut impl Read, game: &Game) -> Result<Vec<u32>> {
         Ok(u32::from_le_bytes(bytes))
     };
     let length = word()?;
-    if length as usize > 3 * game.guesses() + SPARE_WORDS {
+    let for_clues = if game.mode == Mode::Ultra { (game.length + 2) * game.secrets() } else { 0 };
+    if length as usize > 4 * game.guesses() + for_clues + SPARE_WORDS {
         return Err(wrong_content("it has a list that is too long for this game"));
     }
     (0..length).map(|_| word()).collect()
@@ -141,6 +190,7 @@ fn write_list(out: &mut dyn Write, words: &[u32]) -> io::Result<()> {
 
 pub(super) struct CheckpointWriter<'a> {
     pub(super) checkpoint: &'a dyn Checkpoint,
+    pub(super) game: &'a Game,
     pub(super) max_guesses: Option<usize>,
     pub(super) openers: &'a OpenerBounds,
 }
@@ -162,7 +212,9 @@ impl CheckpointWriter<'_> {
     }
 
     pub(super) fn save(&self, memo: Option<&Memo>, tree: Option<&Tree>) {
-        let words = |bound: &OpenerBound| [bound.opener, bound.least, bound.is_exact.into()];
+        let words = |bound: &OpenerBound| {
+            [vec![bound.opener], written_bound(bound.least, self.game), vec![bound.is_exact.into()]].concat()
+        };
         let openers: Vec<u32> = self.openers.lock().iter().flat_map(words).collect();
         let notes = self.max_guesses.map_or("null".to_owned(), |most| most.to_string());
         self.checkpoint.save(&notes, &mut |out| {
@@ -174,7 +226,9 @@ impl CheckpointWriter<'_> {
             }
             write_list(out, &[])?;
             if let Some(memo) = memo {
-                memo.each_largest(MOST_MEMO_BYTES, |entry| write_list(out, entry))?;
+                memo.each_largest(MOST_MEMO_BYTES, |key, known| {
+                    write_list(out, &written_entry(key, known, self.game))
+                })?;
             }
             Ok(())
         });

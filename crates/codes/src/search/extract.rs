@@ -6,12 +6,13 @@ use deosil_base::Stop;
 use parking_lot::Mutex;
 
 use super::Search;
-use super::node::Node;
+use super::node::{Known, Node};
 use super::openers::OpenerBounds;
+use super::plan::Point;
 use super::task::{Outcome, Task};
 use crate::greedy;
 use crate::kernel::INFEASIBLE;
-use crate::model::Code;
+use crate::model::{Code, Total};
 use crate::rule::Rule;
 use crate::tree::Tree;
 
@@ -28,25 +29,45 @@ const PARALLEL_ABOVE: usize = 100;
 struct NoGuess;
 
 impl Search<'_> {
-    /// Reads out the best tree, or after a stop a fair one.
+    /// Reads out the best tree, or after a stop the best so far.
     pub(super) fn conclude(
         mut self,
         root: Node<'_>,
         task: &Task<'_>,
         openers: &OpenerBounds,
-        ending: Result<u32, Stop>,
+        plan: &Point,
+        ending: Result<Total, Stop>,
     ) -> Outcome {
         let least = ending.unwrap_or_else(|_| self.proved_least(root, openers));
         let stop = ending.err();
+        let has_better =
+            ending.is_ok_and(|least| least < plan.total()) || openers.leader(plan.total()).is_some();
+        let planned = plan.tree();
+        if planned.is_some() && !has_better {
+            return Outcome { tree: planned, least, stop };
+        }
         if stop.is_some() {
             self.budget = self.budget.within(GRACE);
         }
-        let opener = openers.most_promising().or(task.openers.first().copied());
+        let opener =
+            openers.leading_opener().or(plan.guess()).or(openers.first()).or(task.openers.first().copied());
         let games = Mutex::new(Vec::new());
         let is_whole = self.read(root, opener, stop.is_some(), &[], &games).is_ok();
         let tree = Tree::new(games.into_inner());
         let is_short_enough = task.max_guesses.is_none_or(|most| tree.worst() <= most);
-        Outcome { tree: (is_whole && is_short_enough).then_some(tree), least, stop }
+        let tree = (is_whole && is_short_enough).then_some(tree);
+        // After a stop, the memo may have forgotten a part of the better tree.
+        let trees = tree.into_iter().chain(planned.filter(|_| stop.is_some()));
+        Outcome { tree: trees.min_by_key(|tree| tree.weighted_total(self.game)), least, stop }
+    }
+
+    /// The games of a node that is `known` exactly.
+    pub(super) fn best_games(&self, node: Node<'_>, known: Known) -> Result<Option<Vec<Vec<Code>>>, Stop> {
+        let games = Mutex::new(Vec::new());
+        match self.read(node, known.guess, false, &[], &games) {
+            Ok(()) => Ok(Some(games.into_inner())),
+            Err(NoGuess) => self.budget.check().map(|()| None),
+        }
     }
 
     /// Calls `visit` with the node that each reply to `guess` leads to. The table has every guess in order.
@@ -59,13 +80,12 @@ impl Search<'_> {
         let mut sorted = Vec::new();
         let mut classes = Vec::new();
         node.table.split(node.rows, guess, &mut sorted, &mut classes);
-        let symbols = self.game.symbols(guess);
-        let symmetry = node.symmetry.after(symbols);
+        let symmetry = node.symmetry.after(self.game.symbols(guess));
         let capacity = node.capacity.after_a_guess();
         let visit_class = |class: usize| {
             let (start, size) = classes[class];
             let rows = &sorted[usize::from(start)..][..usize::from(size)];
-            let revealed = node.revealed.after(self.game, symbols, node.table.reply(rows[0], guess));
+            let revealed = self.revealed_after(node, guess, rows[0]);
             visit(Node { rows, capacity, revealed: &revealed, symmetry: &symmetry, ..node })
         };
         if node.rows.len() > PARALLEL_ABOVE {
@@ -84,13 +104,16 @@ impl Search<'_> {
         path: &[Code],
         games: &Mutex<Vec<Vec<Code>>>,
     ) -> Result<(), NoGuess> {
+        if node.capacity.left == 0 {
+            return self.penalty.map(|_| ()).ok_or(NoGuess);
+        }
         let guess = match forced {
             Some(guess) => guess,
             None if is_stopped => self.hurried_guess(node),
             None => self.best_guess(node).ok_or(NoGuess)?,
         };
         // Only a wrong checkpoint leads round in a circle.
-        if path.contains(&guess) || node.capacity.left == 0 {
+        if path.contains(&guess) {
             return Err(NoGuess);
         }
         let path = [path, &[guess]].concat();
@@ -116,7 +139,8 @@ impl Search<'_> {
             return guess;
         }
         let candidates: Vec<Code> = node.secrets().collect();
-        let (guess, _) = greedy::choose(self.game, &candidates, node.revealed, Rule::Parts, 1, &self.budget);
-        guess
+        let position =
+            greedy::Position { candidates: &candidates, revealed: node.revealed, symmetry: node.symmetry };
+        greedy::choose(self.game, &position, Rule::Parts, 1, &self.budget).0
     }
 }

@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use deosil_base::Stop;
+use parking_lot::Mutex;
 
 use super::Search;
 use super::node::{Known, Node};
 use crate::kernel::{INFEASIBLE, Row};
-use crate::model::Revealed;
+use crate::model::{Mode, Revealed, Total};
 
 /// From so many candidates on, the classes of a node's first guess go to idle threads. Below, handing them out costs
 /// more than it saves.
@@ -18,7 +18,7 @@ const PARALLEL_FROM: usize = 100;
 /// A class of three or more.
 struct Class {
     rows: Range<usize>,
-    least: u32,
+    least: Total,
     is_exact: bool,
     /// Whether a scan of all guesses would add nothing.
     is_scanned: bool,
@@ -43,14 +43,14 @@ pub(super) struct Scratch {
 
 /// The bound on a guess, as its classes' bounds rise.
 struct Sum {
-    total: u64,
-    beat: u32,
+    total: Total,
+    beat: Total,
 }
 
 impl Sum {
     /// By how much the total must still rise for the guess to be beaten.
-    fn gap(&self) -> u32 {
-        u64::from(self.beat).saturating_sub(self.total) as u32
+    fn gap(&self) -> Total {
+        self.beat.saturating_sub(self.total)
     }
 
     /// Asks `learn` about each class that is not exact, until the guess is beaten. `learn` is given the gap.
@@ -58,22 +58,22 @@ impl Sum {
     fn raise(
         &mut self,
         classes: &mut [Class],
-        mut learn: impl FnMut(&mut Class, u32) -> Result<Known, Stop>,
+        mut learn: impl FnMut(&mut Class, Total) -> Result<Known, Stop>,
     ) -> Result<(), Stop> {
         for class in classes.iter_mut().filter(|class| !class.is_exact) {
             if self.gap() == 0 {
                 break;
             }
             let known = learn(class, self.gap())?;
-            self.total += u64::from(known.least.saturating_sub(class.least));
+            self.add(known.least.saturating_sub(class.least));
             class.least = class.least.max(known.least);
             class.is_exact = known.is_exact;
         }
         Ok(())
     }
 
-    fn bound(&self) -> u32 {
-        self.total.min(INFEASIBLE.into()) as u32
+    fn add(&mut self, more: Total) {
+        self.total = (self.total + more).min(INFEASIBLE);
     }
 }
 
@@ -83,18 +83,23 @@ impl Search<'_> {
         &self,
         node: Node<'_>,
         column: u32,
-        beat: u32,
+        beat: Total,
         scratch: &mut Scratch,
-    ) -> Result<u32, Stop> {
+    ) -> Result<Total, Stop> {
         let Scratch { sorted, spans, classes, key } = scratch;
         let guess = self.game.symbols(node.table.guesses()[column as usize]);
         node.table.split(node.rows, column, sorted, spans);
         let after = Node { rows: sorted, capacity: node.capacity.after_a_guess(), ..node };
-        let mut sum = Sum { total: node.rows.len() as u64, beat };
+        let mut sum = Sum { total: self.weight(node), beat };
+        let is_weighted = self.is_weighted();
         classes.clear();
         for (start, size) in spans.iter().map(|&(start, size)| (usize::from(start), usize::from(size))) {
-            let least = after.capacity.least_total(size);
-            sum.total += u64::from(least);
+            let least = if is_weighted {
+                self.least_weighted_total(Node { rows: &after.rows[start..start + size], ..after })
+            } else {
+                after.capacity.least_total(size)
+            };
+            sum.add(least);
             if size > 2 {
                 classes.push(Class {
                     rows: start..start + size,
@@ -106,13 +111,12 @@ impl Search<'_> {
             }
         }
         if sum.gap() == 0 {
-            return Ok(sum.bound());
+            return Ok(sum.total);
         }
         classes.sort_unstable_by_key(|class| Reverse(class.rows.len()));
         sum.raise(classes, |class, _| {
-            if self.game.is_hard {
-                class.revealed =
-                    node.revealed.after(self.game, guess, node.table.reply(sorted[class.rows.start], column));
+            if self.game.mode != Mode::Free {
+                class.revealed = self.revealed_after(node, column, sorted[class.rows.start]);
             }
             let quick = self.quick_bound(class.node(after), key);
             class.is_scanned = quick.is_scanned;
@@ -136,7 +140,16 @@ impl Search<'_> {
                 self.solve_in_turn(after, classes, &mut sum)?;
             }
         }
-        Ok(sum.bound())
+        Ok(sum.total)
+    }
+
+    /// What the guess of `column` has revealed, if the secret is that of `row`.
+    pub(super) fn revealed_after(&self, node: Node<'_>, column: u32, row: Row) -> Revealed {
+        if self.game.mode == Mode::Free {
+            return Revealed::default();
+        }
+        let guess = self.game.symbols(node.table.guesses()[column as usize]);
+        node.revealed.after(self.game, guess, node.table.reply(row, column))
     }
 
     fn solve_in_turn(&self, after: Node<'_>, classes: &mut [Class], sum: &mut Sum) -> Result<(), Stop> {
@@ -148,7 +161,7 @@ impl Search<'_> {
         // quota of the gap, in proportion to its size.
         let mut rows_left: usize = classes.iter().map(|class| class.rows.len()).sum();
         sum.raise(classes, |class, gap| {
-            let quota = (gap as usize * class.rows.len()).div_ceil(rows_left) as u32;
+            let quota = (u128::from(gap) * class.rows.len() as u128).div_ceil(rows_left as u128) as Total;
             rows_left -= class.rows.len();
             self.solve_from(class.node(after), class.least, class.least + quota)
         })?;
@@ -157,12 +170,13 @@ impl Search<'_> {
 
     /// With no total to beat, the classes do not depend on each other.
     fn solve_together(&self, after: Node<'_>, classes: &[Class], sum: &mut Sum) -> Result<(), Stop> {
-        let total = AtomicU64::new(sum.total);
+        let total = Mutex::new(sum.total);
         self.budget.share(classes.len(), |at| {
-            if total.load(Relaxed) < INFEASIBLE.into() {
+            if *total.lock() < INFEASIBLE {
                 let class = &classes[at];
                 let known = self.solve_from(class.node(after), class.least, INFEASIBLE)?;
-                total.fetch_add(known.least.saturating_sub(class.least).into(), Relaxed);
+                let mut total = total.lock();
+                *total = (*total + known.least.saturating_sub(class.least)).min(INFEASIBLE);
             }
             Ok(())
         })?;

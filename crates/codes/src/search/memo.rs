@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::node::Known;
+use crate::model::Total;
 
 /// The memo has two to this power bins, each with a lock. With fewer, threads wait for each other. With more, a small
 /// search spends its time setting them up.
@@ -15,12 +16,12 @@ const BYTES_A_WORD: usize = 10;
 const MOST_WORDS_IN_BIN: usize = 1 << 30;
 /// A full bin keeps one word in so many. Keeping more loses less work, but the bin is full again sooner.
 const KEEPS_ONE_IN: usize = 4;
-/// An entry is its key's length, its bound, its guess, and then the key.
-const HEADER: usize = 3;
+/// An entry is its key's length, its bound in two words, its guess, and then the key.
+const HEADER: usize = 4;
 const BOUND: usize = 1;
-const GUESS: usize = 2;
+const GUESS: usize = 3;
 /// The bit of a bound that says that it is the total.
-const EXACT: u32 = 1 << 31;
+const EXACT: Total = 1 << 63;
 const NO_GUESS: u32 = u32::MAX;
 
 /// A place in a bin's index.
@@ -86,17 +87,21 @@ impl Memo {
         };
         let old = bin.known(start);
         if !old.is_exact {
-            bin.entries[start + BOUND] =
-                if known.is_exact { known.least | EXACT } else { known.least.max(old.least) };
-            bin.entries[start + GUESS] = known.guess.or(old.guess).unwrap_or(NO_GUESS);
+            let bound = if known.is_exact { known.least | EXACT } else { known.least.max(old.least) };
+            let guess = known.guess.or(old.guess).unwrap_or(NO_GUESS);
+            bin.entries[start + BOUND..start + HEADER].copy_from_slice(&[
+                bound as u32,
+                (bound >> 32) as u32,
+                guess,
+            ]);
         }
     }
 
-    /// Visits the entries of the largest sets, about `most_bytes` of them. Each is its bound, its guess and its key.
+    /// Visits the entries of the largest sets, about `most_bytes` of them. Each is a key and what is known of it.
     pub(super) fn each_largest<E>(
         &self,
         most_bytes: usize,
-        mut visit: impl FnMut(&[u32]) -> Result<(), E>,
+        mut visit: impl FnMut(&[u32], Known) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut bytes_by_length: BTreeMap<usize, usize> = BTreeMap::new();
         for bin in &self.bins {
@@ -115,20 +120,16 @@ impl Memo {
         }
         for bin in &self.bins {
             for entry in bin.lock().each_entry().filter(|entry| entry.len() > too_short) {
-                visit(&entry[BOUND..])?;
+                visit(&entry[HEADER..], known(entry))?;
             }
         }
         Ok(())
     }
-
-    /// The key and the content of an entry that [`Self::each_largest`] gave.
-    pub(super) fn parse(entry: &[u32]) -> Option<(&[u32], Known)> {
-        let [bound, guess, key @ ..] = entry else { return None };
-        Some((key, known(*bound, *guess)))
-    }
 }
 
-fn known(bound: u32, guess: u32) -> Known {
+fn known(entry: &[u32]) -> Known {
+    let bound = Total::from(entry[BOUND]) | Total::from(entry[BOUND + 1]) << 32;
+    let guess = entry[GUESS];
     Known { least: bound & !EXACT, is_exact: bound & EXACT != 0, guess: (guess != NO_GUESS).then_some(guess) }
 }
 
@@ -138,7 +139,7 @@ impl Bin {
     }
 
     fn known(&self, start: usize) -> Known {
-        known(self.entries[start + BOUND], self.entries[start + GUESS])
+        known(&self.entries[start..])
     }
 
     fn each_entry(&self) -> impl Iterator<Item = &[u32]> {
@@ -173,7 +174,7 @@ impl Bin {
             self.entries.push(0);
         }
         let start = self.entries.len();
-        self.entries.extend([key.len() as u32, 0, NO_GUESS]);
+        self.entries.extend([key.len() as u32, 0, 0, NO_GUESS]);
         self.entries.extend_from_slice(key);
         self.enter(Slot { hash, start: start as u32 });
         self.count += 1;
@@ -207,8 +208,7 @@ impl Bin {
                 break;
             }
             let new = self.add(key, slot.hash);
-            self.entries[new + BOUND] = old.entries[start + BOUND];
-            self.entries[new + GUESS] = old.entries[start + GUESS];
+            self.entries[new..new + HEADER].copy_from_slice(&old.entries[start..start + HEADER]);
         }
     }
 }

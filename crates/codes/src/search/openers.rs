@@ -1,6 +1,7 @@
 //! The root of a search, opener by opener. Their bounds are what shards divide, and what a checkpoint keeps.
 
 use std::convert::Infallible;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use deosil_base::wording::grouped;
@@ -10,9 +11,10 @@ use parking_lot::{Mutex, MutexGuard};
 use super::Search;
 use super::guess::Scratch;
 use super::node::Node;
+use super::solve::widened;
 use super::task::Task;
 use crate::kernel::INFEASIBLE;
-use crate::model::Code;
+use crate::model::{Code, Total};
 
 /// From so many openers on, threads take one each. A few are better taken in turn, since each lowers the total
 /// to beat. Many taken in turn would leave threads idle.
@@ -28,12 +30,12 @@ const MOST_RAISED: usize = 100;
 pub(super) struct OpenerBound {
     pub(super) opener: Code,
     /// Its total is at least this.
-    pub(super) least: u32,
+    pub(super) least: Total,
     pub(super) is_exact: bool,
 }
 
 impl OpenerBound {
-    fn at_least(opener: Code, least: u32) -> Self {
+    fn at_least(opener: Code, least: Total) -> Self {
         Self { opener, least, is_exact: false }
     }
 }
@@ -41,39 +43,45 @@ impl OpenerBound {
 /// The best opener so far. Of equal totals the earlier place wins, whichever thread is quicker.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Leader {
-    pub(super) total: u32,
+    pub(super) total: Total,
     place: usize,
 }
 
 /// The openers, the most promising first.
 #[derive(Default)]
-pub(super) struct OpenerBounds(Mutex<Vec<OpenerBound>>);
+pub(super) struct OpenerBounds {
+    bounds: Mutex<Vec<OpenerBound>>,
+    /// The most classes that an opener makes, once all have been looked at.
+    branching: OnceLock<u32>,
+}
 
 impl OpenerBounds {
     pub(super) fn new(bounds: Vec<OpenerBound>) -> Self {
-        Self(Mutex::new(bounds))
+        Self { bounds: Mutex::new(bounds), branching: OnceLock::new() }
     }
 
     pub(super) fn lock(&self) -> MutexGuard<'_, Vec<OpenerBound>> {
-        self.0.lock()
+        self.bounds.lock()
     }
 
     /// The opener with the least exact total below `beat`.
-    pub(super) fn leader(&self, beat: u32) -> Option<Leader> {
+    pub(super) fn leader(&self, beat: Total) -> Option<Leader> {
         let bounds = self.lock();
         let exact = bounds.iter().enumerate().filter(|(_, bound)| bound.is_exact && bound.least < beat);
         exact.map(|(place, bound)| Leader { total: bound.least, place }).min()
     }
 
     /// No opener has a lesser total.
-    pub(super) fn least(&self) -> u32 {
+    pub(super) fn least(&self) -> Total {
         self.lock().iter().map(|bound| bound.least).min().unwrap_or(INFEASIBLE)
     }
 
-    /// The leader, or without one the first.
-    pub(super) fn most_promising(&self) -> Option<Code> {
-        let place = self.leader(INFEASIBLE).map_or(0, |leader| leader.place);
-        self.lock().get(place).map(|bound| bound.opener)
+    pub(super) fn leading_opener(&self) -> Option<Code> {
+        self.leader(INFEASIBLE).map(|leader| self.lock()[leader.place].opener)
+    }
+
+    pub(super) fn first(&self) -> Option<Code> {
+        self.lock().first().map(|bound| bound.opener)
     }
 }
 
@@ -85,6 +93,7 @@ impl Search<'_> {
         root: Node<'_>,
         task: &Task<'_>,
         openers: &OpenerBounds,
+        favourite: Option<Code>,
     ) -> Result<(), Stop> {
         let is_resumed = !openers.lock().is_empty();
         if !is_resumed && !task.openers.is_empty() {
@@ -97,25 +106,37 @@ impl Search<'_> {
             }
             *openers.lock() = ranked(bounds, task.shard);
         }
-        let try_all = |mut root: Node<'_>| {
+        self.in_root_table(root, task, |mut root| {
             if task.openers.is_empty() {
                 self.budget.check()?;
-                let mut bounds = Vec::new();
-                let branching =
-                    root.table.bounds(root.rows, root.allowed().as_deref(), root.capacity, &mut bounds);
-                root.capacity.branching = root.capacity.branching.min(branching);
-                if !is_resumed {
-                    let bounded = |opener: Code| OpenerBound::at_least(opener, bounds[opener as usize]);
-                    *openers.lock() = ranked(self.distinct_guesses(root).map(bounded).collect(), task.shard);
-                }
+                let branching = openers.branching.get_or_init(|| {
+                    let (bounds, branching) = self.first_bounds(root);
+                    if !is_resumed {
+                        let bounded = |opener: Code| OpenerBound::at_least(opener, bounds[opener as usize]);
+                        *openers.lock() =
+                            ranked(self.distinct_guesses(root).map(bounded).collect(), task.shard);
+                    }
+                    branching
+                });
+                root.capacity.branching = root.capacity.branching.min(*branching);
             }
-            self.try_openers(root, task.beat, openers)
-        };
-        // One opener never looks at its classes twice, so they are better off with tables of their own.
-        if task.openers.len() != 1 && self.in_own_table(root, None, try_all)?.is_some() {
-            return Ok(());
+            self.try_openers(root, task.beat, openers, favourite)
+        })
+    }
+
+    /// A bound for every guess, and the most classes that one can make.
+    fn first_bounds(&self, root: Node<'_>) -> (Vec<Total>, u32) {
+        let allowed = root.allowed();
+        if self.is_weighted() {
+            let mut bounds = self.weighted_bounds(root, allowed.as_deref());
+            for (column, bound) in (0..).zip(&mut bounds) {
+                *bound = if root.is_split_by(column) { *bound } else { INFEASIBLE };
+            }
+            return (bounds, root.capacity.branching);
         }
-        try_all(root)
+        let mut bounds = Vec::new();
+        let branching = root.table.bounds(root.rows, allowed.as_deref(), root.capacity, &mut bounds);
+        (bounds.into_iter().map(widened).collect(), branching)
     }
 
     /// One of each set of guesses that a symmetry makes equal.
@@ -124,8 +145,16 @@ impl Search<'_> {
             .filter(move |&guess| root.symmetry.is_least(self.game.symbols(guess)))
     }
 
-    fn try_openers(&self, root: Node<'_>, beat: u32, openers: &OpenerBounds) -> Result<(), Stop> {
+    fn try_openers(
+        &self,
+        root: Node<'_>,
+        beat: Total,
+        openers: &OpenerBounds,
+        favourite: Option<Code>,
+    ) -> Result<(), Stop> {
         let at_start = openers.lock().clone();
+        let mut places: Vec<usize> = (0..at_start.len()).collect();
+        places.sort_by_key(|&place| Some(at_start[place].opener) != favourite);
         let begun = AtomicUsize::new(0);
         let best = Mutex::new(openers.leader(beat));
         let attempt = |place: usize| {
@@ -133,7 +162,7 @@ impl Search<'_> {
             let leader = *best.lock();
             let to_beat = match leader {
                 // An earlier opener wins a tie.
-                Some(leader) => leader.total + u32::from(place < leader.place),
+                Some(leader) => leader.total + Total::from(place < leader.place),
                 None => beat,
             };
             let number = begun.fetch_add(1, Relaxed) + 1;
@@ -143,7 +172,7 @@ impl Search<'_> {
             self.budget.check()?;
             self.budget.report(|| {
                 let mut line = format!("opener {} of {}", grouped(number), grouped(at_start.len()));
-                if let Some(leader) = leader {
+                if let Some(leader) = leader.filter(|_| !self.is_weighted()) {
                     let text = self.game.text(at_start[leader.place].opener);
                     line += &format!("; best so far: {text}, with {}", grouped(leader.total));
                 }
@@ -161,15 +190,15 @@ impl Search<'_> {
             Ok(())
         };
         if at_start.len() < PARALLEL_FROM {
-            return (0..at_start.len()).try_for_each(attempt);
+            return places.into_iter().try_for_each(attempt);
         }
         // The first goes alone, since it usually sets the total that the rest must beat.
-        attempt(0)?;
-        self.budget.share(at_start.len() - 1, |place| attempt(place + 1))
+        attempt(places[0])?;
+        self.budget.share(at_start.len() - 1, |at| attempt(places[at + 1]))
     }
 
     /// The least total that a stopped search has proved.
-    pub(super) fn proved_least(&self, root: Node<'_>, openers: &OpenerBounds) -> u32 {
+    pub(super) fn proved_least(&self, root: Node<'_>, openers: &OpenerBounds) -> Total {
         let mut bounds = openers.lock().clone();
         if bounds.is_empty() {
             // It was stopped before it listed the openers. Where few differ, they can still be bounded quickly.
@@ -185,15 +214,19 @@ impl Search<'_> {
             }
         }
         let least = bounds.iter().map(|bound| bound.least).min().unwrap_or(0);
-        least.max(root.capacity.least_total(root.rows.len()))
+        least.max(self.known_least(root))
+    }
+
+    fn known_least(&self, node: Node<'_>) -> Total {
+        let least = self.quick_bound(node, &mut Vec::new()).known.least;
+        if self.is_weighted() { least } else { least.max(node.capacity.least_total(node.rows.len())) }
     }
 
     /// What is known by now of the total of starting with `guess`.
-    fn bound_of(&self, node: Node<'_>, guess: Code) -> u32 {
-        let total = Mutex::new(node.rows.len() as u32);
+    fn bound_of(&self, node: Node<'_>, guess: Code) -> Total {
+        let total = Mutex::new(self.weight(node));
         let Ok(()) = self.each_class::<Infallible>(node, guess, |class| {
-            let known = self.quick_bound(class, &mut Vec::new()).known;
-            let least = known.least.max(class.capacity.least_total(class.rows.len()));
+            let least = self.known_least(class);
             let mut total = total.lock();
             *total = (*total + least).min(INFEASIBLE);
             Ok(())

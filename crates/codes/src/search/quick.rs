@@ -3,6 +3,7 @@
 use super::Search;
 use super::node::{Known, Node};
 use crate::kernel::{INFEASIBLE, MOST_IN_BYTES};
+use crate::model::Total;
 
 /// The memo keeps quick bounds from this size on. Smaller sets are quicker to work out again than to look up, and a
 /// higher value repeats scans.
@@ -21,6 +22,9 @@ pub(super) struct QuickBound {
 impl Search<'_> {
     /// What can be told of a node without looking at all guesses.
     pub(super) fn quick_bound(&self, node: Node<'_>, key: &mut Vec<u32>) -> QuickBound {
+        if self.is_weighted() {
+            return self.weighted_quick_bound(node, key);
+        }
         let settled = |known| QuickBound { known, is_scanned: true };
         let worth_a_scan = |least| QuickBound { known: Known::at_least(least), is_scanned: false };
         let size = node.rows.len();
@@ -57,7 +61,10 @@ impl Search<'_> {
     }
 
     /// Raises `least` to what the collisions of the best guess show. A rise by `enough` is as good as more.
-    pub(super) fn scan(&self, node: Node<'_>, least: u32, enough: u32, key: &mut Vec<u32>) -> Known {
+    pub(super) fn scan(&self, node: Node<'_>, least: Total, enough: Total, key: &mut Vec<u32>) -> Known {
+        if self.is_weighted() {
+            return self.weighted_scan(node, least, enough, key);
+        }
         let perfect = perfect_total(node.rows.len());
         let Ok(floor) = u8::try_from(least - perfect) else { return Known::at_least(least) };
         if node.table.is_bare() {
@@ -65,9 +72,10 @@ impl Search<'_> {
         }
         // With two guesses left, this one must tell all apart, so it can lose only the chance to win.
         let is_last_but_one = node.capacity.left == 2;
-        let ceiling = if is_last_but_one { 2 } else { (u32::from(floor) + enough).min(u8::MAX.into()) as u8 };
+        let ceiling =
+            if is_last_but_one { 2 } else { (Total::from(floor) + enough).min(u8::MAX.into()) as u8 };
         let (loss, column) = node.table.least_loss(node.rows, node.allowed().as_deref(), floor, ceiling);
-        let total = perfect + u32::from(loss);
+        let total = perfect + Total::from(loss);
         let known = match column {
             // Classes of one and two meet their bounds.
             Some(column) if largest_class(node, column) < 3.min(node.capacity.left.into()) => {
@@ -85,8 +93,8 @@ impl Search<'_> {
 }
 
 /// The total if one candidate wins at once, and all the others at the next guess.
-fn perfect_total(candidates: usize) -> u32 {
-    2 * candidates as u32 - 1
+fn perfect_total(candidates: usize) -> Total {
+    2 * candidates as Total - 1
 }
 
 /// How many of the node's rows are in the class of an earlier one.

@@ -1,15 +1,15 @@
 //! The total of one node: try its guesses, the most promising first.
 
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use deosil_base::Stop;
+use parking_lot::Mutex;
 
 use super::Search;
 use super::guess::Scratch;
 use super::node::{Known, Node};
-use super::symmetry::uses_least_absent;
-use crate::kernel::{INFEASIBLE, Row, Table};
-use crate::model::Kind;
+use crate::kernel::{BARRED, INFEASIBLE, Row, Table};
+use crate::model::{Total, absent_colours, uses_least_absent};
 
 /// From so many candidates on, a node's guesses go to idle threads. Below, handing them out costs more than it saves.
 const PARALLEL_FROM: usize = 30;
@@ -29,36 +29,44 @@ const NARROWED_ABOVE: usize = 6;
 /// A guess that is still to be tried.
 #[derive(Clone, Copy)]
 struct BoundedGuess {
-    bound: u32,
+    bound: Total,
     column: u32,
 }
 
-/// The least total so far, and the column that reached it. They are one word, so that threads can lower both at once.
-struct Incumbent(AtomicU64);
+/// The least total so far, which threads read without a lock, and the column that reached it.
+struct Incumbent {
+    total: AtomicU64,
+    column: Mutex<u32>,
+}
 
 impl Incumbent {
-    fn new(beat: u32) -> Self {
-        Self(AtomicU64::new(u64::from(beat) << 32))
+    fn new(beat: Total) -> Self {
+        Self { total: beat.into(), column: Mutex::new(0) }
     }
 
-    fn total(&self) -> u32 {
-        (self.0.load(Relaxed) >> 32) as u32
-    }
-
-    fn column(&self) -> u32 {
-        self.0.load(Relaxed) as u32
+    fn total(&self) -> Total {
+        self.total.load(Relaxed)
     }
 
     /// Says whether `total` is the least so far.
-    fn offer(&self, total: u32, column: u32) -> bool {
-        let before = self.0.fetch_min(u64::from(total) << 32 | u64::from(column), Relaxed);
-        total < (before >> 32) as u32
+    fn offer(&self, total: Total, column: u32) -> bool {
+        let mut best = self.column.lock();
+        let is_least = total < self.total.fetch_min(total, Relaxed);
+        if is_least {
+            *best = column;
+        }
+        is_least
     }
+}
+
+/// A bound of the kernels, as a total.
+pub(super) fn widened(bound: u32) -> Total {
+    if bound < BARRED { bound.into() } else { INFEASIBLE }
 }
 
 impl Search<'_> {
     /// The node's total if that is below `beat`, and otherwise a bound that is at least `beat`.
-    pub(super) fn solve(&self, node: Node<'_>, beat: u32) -> Result<Known, Stop> {
+    pub(super) fn solve(&self, node: Node<'_>, beat: Total) -> Result<Known, Stop> {
         let mut key = Vec::new();
         let known = self.quick_bound(node, &mut key).known;
         if known.is_exact || known.least >= beat {
@@ -68,7 +76,7 @@ impl Search<'_> {
     }
 
     /// As [`Self::solve`], given that the total is at least `least`.
-    pub(super) fn solve_from(&self, mut node: Node<'_>, least: u32, beat: u32) -> Result<Known, Stop> {
+    pub(super) fn solve_from(&self, mut node: Node<'_>, least: Total, beat: Total) -> Result<Known, Stop> {
         let allowed = node.allowed();
         let columns = node.table.guesses().len();
         let allowed_columns = allowed.as_ref().map(|allowed| {
@@ -83,10 +91,19 @@ impl Search<'_> {
             return Ok(known);
         }
         self.budget.check()?;
-        let mut bounds = Vec::new();
-        let branching = node.table.bounds(node.rows, allowed.as_deref(), node.capacity, &mut bounds);
-        node.capacity.branching = node.capacity.branching.min(branching);
-        let (promising, least_of_rest) = self.promising(node, &bounds, beat);
+        let (promising, least_of_rest) = if self.is_weighted() {
+            let bounds = self.weighted_bounds(node, allowed.as_deref());
+            let (mut promising, least_of_rest) = self.promising(node, &bounds, beat, INFEASIBLE);
+            promising.retain(|guess| node.is_split_by(guess.column));
+            (promising, least_of_rest)
+        } else {
+            let mut bounds = Vec::new();
+            let branching = node.table.bounds(node.rows, allowed.as_deref(), node.capacity, &mut bounds);
+            node.capacity.branching = node.capacity.branching.min(branching);
+            let (promising, least_of_rest) =
+                self.promising(node, &bounds, beat.min(BARRED.into()) as u32, BARRED);
+            (promising, widened(least_of_rest))
+        };
         let mut key = Vec::new();
         node.key(&mut key);
         let mut known = self.best_of(node, &promising, least, beat, &key)?;
@@ -121,24 +138,16 @@ impl Search<'_> {
         result.map(Some)
     }
 
-    /// The colours that no candidate has, as bits. For words it is 0.
-    fn absent_colours(&self, node: Node<'_>) -> u64 {
-        if self.game.kind == Kind::Words {
-            return 0;
-        }
-        let mut absent: u64 = (1 << self.game.alphabet.len()) - 1;
-        for secret in node.secrets() {
-            for &colour in self.game.symbols(secret) {
-                absent &= !(1 << colour);
-            }
-        }
-        absent
-    }
-
     /// Each guess that might beat `beat`, by rising bound and one of each symmetric kind. Also the least bound of those
-    /// that cannot.
-    fn promising(&self, node: Node<'_>, bounds: &[u32], beat: u32) -> (Vec<BoundedGuess>, u32) {
-        let absent = self.absent_colours(node);
+    /// that cannot, or else `barred`.
+    fn promising<B: Copy + Ord + Into<Total>>(
+        &self,
+        node: Node<'_>,
+        bounds: &[B],
+        beat: B,
+        barred: B,
+    ) -> (Vec<BoundedGuess>, B) {
+        let absent = absent_colours(self.game, node.secrets());
         let mut promising = Vec::new();
         // Few bounds are below `beat`, so they are picked out as bits, with no branch for each.
         for (chunk, bounds) in bounds.chunks(32).enumerate() {
@@ -153,14 +162,15 @@ impl Search<'_> {
                 if (absent == 0 || uses_least_absent(self.game, guess, absent))
                     && node.symmetry.is_least(guess)
                 {
-                    promising.push(BoundedGuess { bound: bounds[lane], column: column as u32 });
+                    promising.push(BoundedGuess { bound: bounds[lane].into(), column: column as u32 });
                 }
                 below &= below - 1;
             }
         }
-        promising.sort_unstable_by_key(|guess| u64::from(guess.bound) << 32 | u64::from(guess.column));
-        let of_rest = bounds.iter().map(|&bound| if bound < beat { INFEASIBLE } else { bound });
-        (promising, of_rest.min().unwrap_or(INFEASIBLE))
+        // Few bounds differ, which makes a stable sort quick.
+        promising.sort_by_key(|guess| guess.bound);
+        let of_rest = bounds.iter().map(|&bound| if bound < beat { barred } else { bound });
+        (promising, of_rest.fold(barred, B::min))
     }
 
     /// The best of `guesses`, which come by rising bound, if it is below `beat`. Otherwise the least bound that they
@@ -169,14 +179,14 @@ impl Search<'_> {
         &self,
         node: Node<'_>,
         guesses: &[BoundedGuess],
-        least: u32,
-        beat: u32,
+        least: Total,
+        beat: Total,
         key: &[u32],
     ) -> Result<Known, Stop> {
         let Some((first, rest)) = guesses.split_first() else { return Ok(Known::at_least(INFEASIBLE)) };
         let size = node.rows.len();
         let best = Incumbent::new(beat);
-        let least_raised = AtomicU32::new(INFEASIBLE);
+        let least_raised = AtomicU64::new(INFEASIBLE);
         let note = |column: u32| {
             if size >= NOTED_FROM {
                 let guess = Some(node.table.guesses()[column as usize]);
@@ -215,7 +225,7 @@ impl Search<'_> {
             })?;
         }
         Ok(if best.total() < beat {
-            Known::exactly(best.total(), node.table.guesses()[best.column() as usize])
+            Known::exactly(best.total(), node.table.guesses()[*best.column.lock() as usize])
         } else {
             Known::at_least(least_raised.into_inner())
         })

@@ -5,6 +5,7 @@ use deosil_codes::{Clue, Deduction};
 use serde::Serialize;
 use serde_with::{DisplayFromStr, serde_as};
 
+use super::game::{GameChoice, GameKind};
 use super::next_guess::{SHOWN, some_of};
 
 const SHOWN_REPAIRS: usize = 6;
@@ -25,6 +26,9 @@ pub struct Contradiction {
     pub unlisted: Vec<String>,
     #[serde(skip)]
     clues: Vec<Clue>,
+    /// Which secrets were tried, unless they were all codes.
+    #[serde(skip)]
+    secrets: Option<&'static str>,
 }
 
 /// Another reply for one clue, with which some secret fits.
@@ -42,7 +46,13 @@ pub struct Repair {
 }
 
 impl Contradiction {
-    pub(super) fn new(deduction: Deduction, clues: &[Clue]) -> Self {
+    pub(super) fn new(deduction: Deduction, clues: &[Clue], game: &GameChoice) -> Self {
+        let has_list = game.kind == GameKind::Words || game.answers.is_some();
+        let secrets = has_list.then_some(if game.is_embedded() {
+            "the words that deosil knows"
+        } else {
+            "the listed answers"
+        });
         let reason = match &deduction.conflict[..] {
             [only] => format!("no secret gives clue {only}"),
             both @ [_, _] => format!("clues {} cannot both hold", listed(both)),
@@ -56,11 +66,14 @@ impl Contradiction {
             }
         }
         let Deduction { conflict, unlisted, .. } = deduction;
-        Self { reason, conflict, suspects, repairs, unlisted, clues: clues.to_vec() }
+        Self { reason, conflict, suspects, repairs, unlisted, clues: clues.to_vec(), secrets }
     }
 
     pub(super) fn text(&self) -> String {
-        let mut text = format!("{}.\n", self.reason);
+        let mut text = match self.secrets {
+            Some(secrets) => format!("{}, if the secret is among {secrets}.\n", self.reason),
+            None => format!("{}.\n", self.reason),
+        };
         if !self.unlisted.is_empty() {
             let words = some_of(&self.unlisted, SHOWN, self.unlisted.len());
             text += &format!("No listed answer fits, but among the allowed guesses these do: {words}\n");

@@ -1,16 +1,14 @@
 //! A game as a request names it.
 
 use deosil_base::wording::{counted, grouped};
-use deosil_base::{Error, Result};
-use deosil_codes::{Game, Tree};
+use deosil_base::{Error, Result, Source};
+use deosil_codes::{Deduction, Game, PegRules, Tree};
 
 use crate::context::Context;
 use crate::input::Input;
 use crate::job::Job;
 
 const DEFAULT_PEGS: usize = 4;
-const DEFAULT_DIGITS: usize = 10;
-const DEFAULT_COLOURS: usize = 6;
 /// A game of a tree and each of its guesses, with the copy that is made to follow the clues.
 const BYTES_A_GAME: usize = 112;
 const BYTES_A_GUESS: usize = 8;
@@ -37,17 +35,37 @@ pub struct GameChoice {
     pub pegs: Option<usize>,
     /// The number of symbols. By default it is 10 for bulls, and 6 for Mastermind.
     pub colours: Option<usize>,
-    /// The possible secrets, for words. By default they are the `guesses`, or else an English list.
+    /// The pegs' own symbols, as in `RGBYOP`, or names, as in `red,green,blue`.
+    pub symbols: Option<String>,
+    /// No code starts with 0, for bulls and Mastermind.
+    pub no_leading_zero: bool,
+    /// The possible secrets, each perhaps with a weight. For words they are by default the `guesses`, or else an
+    /// English list. For pegs they are all codes.
     pub answers: Option<Input>,
     /// Further words that may be guessed.
     pub guesses: Option<Input>,
     /// Hard mode, for words: greens stay in place, and revealed letters must be used.
     pub hard: bool,
+    /// Ultra-hard mode: every guess must fit all earlier clues.
+    pub ultra: bool,
+    /// For words: a letter with an accent matches the plain letter.
+    pub fold_accents: bool,
 }
 
 impl From<GameKind> for GameChoice {
     fn from(kind: GameKind) -> Self {
-        Self { kind, pegs: None, colours: None, answers: None, guesses: None, hard: false }
+        Self {
+            kind,
+            pegs: None,
+            colours: None,
+            symbols: None,
+            no_leading_zero: false,
+            answers: None,
+            guesses: None,
+            hard: false,
+            ultra: false,
+            fold_accents: false,
+        }
     }
 }
 
@@ -63,45 +81,88 @@ impl GameChoice {
     }
 
     pub(super) fn game(&self, job: &Job<'_>) -> Result<Game> {
-        let game = self.build(job)?;
-        job.allowance().hold(&format!("a game of {}", counted(game.guesses(), "code")), game.bytes())?;
-        Ok(game)
+        self.build(Game::english_words, job)
     }
 
-    fn build(&self, job: &Job<'_>) -> Result<Game> {
-        let is_words = self.kind == GameKind::Words;
-        if is_words && self.pegs.or(self.colours).is_some() {
+    /// The same, but with no list any known word may be the secret, as in a real game.
+    pub(super) fn game_for_advice(&self, job: &Job<'_>) -> Result<Game> {
+        self.build(Game::known_english_words, job)
+    }
+
+    pub(super) fn is_embedded(&self) -> bool {
+        self.kind == GameKind::Words && self.answers.is_none() && self.guesses.is_none()
+    }
+
+    fn build(&self, embedded: fn() -> Game, job: &Job<'_>) -> Result<Game> {
+        let game = match self.kind {
+            GameKind::Bulls => self.peg_game(PegRules::bulls, job)?,
+            GameKind::Mastermind => self.peg_game(PegRules::mastermind, job)?,
+            GameKind::Words => self.word_game(embedded, job)?,
+        };
+        job.allowance().hold(&format!("a game of {}", counted(game.guesses(), "code")), game.bytes())?;
+        job.note_all(game.notes());
+        Ok(if self.ultra { game.in_ultra_mode() } else { game })
+    }
+
+    fn peg_game(&self, usual: fn(usize) -> PegRules, job: &Job<'_>) -> Result<Game> {
+        if self.hard {
+            return Err(Error::new("--hard is for words")
+                .with_help("with --ultra, every guess must fit all earlier clues"));
+        }
+        if self.guesses.is_some() || self.fold_accents {
+            return Err(Error::new("--guesses and --fold-accents are for words"));
+        }
+        let mut rules = usual(self.pegs.unwrap_or(DEFAULT_PEGS));
+        rules.colours = self.colours;
+        rules.symbols = self.symbols.clone();
+        rules.leading_zero = !self.no_leading_zero;
+        let game = Game::of_pegs(&rules, &job.allowance())?;
+        match &self.answers {
+            Some(answers) => game.with_secrets(&read_list(answers, job)?, &job.allowance()),
+            None => Ok(game),
+        }
+    }
+
+    fn word_game(&self, embedded: fn() -> Game, job: &Job<'_>) -> Result<Game> {
+        if self.pegs.or(self.colours).is_some() {
             return Err(Error::new("--pegs and --colours are for bulls and mastermind")
                 .with_help("a game of words takes its length from --answers"));
         }
-        if !is_words && (self.hard || self.answers.is_some() || self.guesses.is_some()) {
-            return Err(Error::new("--answers, --guesses and --hard are for words"));
+        if self.symbols.is_some() || self.no_leading_zero {
+            return Err(Error::new("--symbols and --no-leading-zero are for bulls and mastermind"));
         }
-        let pegs = self.pegs.unwrap_or(DEFAULT_PEGS);
-        let allowance = &job.allowance();
-        match self.kind {
-            GameKind::Bulls => Game::bulls_within(pegs, self.colours.unwrap_or(DEFAULT_DIGITS), allowance),
-            GameKind::Mastermind => {
-                Game::mastermind_within(pegs, self.colours.unwrap_or(DEFAULT_COLOURS), allowance)
-            }
-            GameKind::Words => self.word_game(job),
+        let lists = self.answers.iter().chain(&self.guesses);
+        let lists = lists.map(|list| read_list(list, job)).collect::<Result<Vec<_>>>()?;
+        let mut game = match lists.first() {
+            Some(answers) => Game::words_within(answers, lists.get(1), &job.allowance())?,
+            None => embedded(),
+        };
+        if self.fold_accents {
+            game = game.with_folded_accents(&job.allowance())?;
         }
+        Ok(if self.hard { game.in_hard_mode() } else { game })
     }
 
-    fn word_game(&self, job: &Job<'_>) -> Result<Game> {
-        let lists = self.answers.iter().chain(&self.guesses);
-        let allowance = job.allowance();
-        let read = |list| {
-            let source = job.files.read(list)?;
-            allowance.hold(&format!("reading {}", source.name()), source.text().len())?;
-            Ok(source)
+    /// What advice for `game` assumes of the secret, when `deduction` says what fits. For all codes of pegs, nothing.
+    pub(super) fn basis(&self, game: &Game, deduction: &Deduction) -> Option<String> {
+        let (listed, rarer) = (deduction.candidates.len(), deduction.unlisted.len());
+        let words = match (self.is_embedded(), self.kind) {
+            (true, _) if rarer == 0 => counted(listed, "common word"),
+            (true, _) if listed == 0 => counted(rarer, "rarer word"),
+            (true, _) => format!("{} and {}", counted(listed, "common word"), counted(rarer, "rarer one")),
+            (false, GameKind::Words) => counted(listed, "listed word"),
+            _ if self.answers.is_some() => counted(listed, "listed code"),
+            _ => return None,
         };
-        let lists = lists.map(read).collect::<Result<Vec<_>>>()?;
-        let game = match lists.first() {
-            Some(answers) => Game::words_within(answers, lists.get(1), &allowance)?,
-            None => Game::english_words(),
+        let likelihood = match game.weight_decimals() {
+            Some(_) if self.is_embedded() => ", each as likely as it is familiar",
+            Some(_) => ", each as likely as its weight says",
+            None => "",
         };
-        Ok(if self.hard { game.in_hard_mode() } else { game })
+        if listed + if self.is_embedded() { rarer } else { 0 } == 1 {
+            return Some(format!("the answer is the {words} that fits"));
+        }
+        Some(format!("the answer is one of the {words}{likelihood}"))
     }
 
     /// A few words that name `game`, which was loaded from this.
@@ -111,13 +172,25 @@ impl GameChoice {
             GameKind::Mastermind => "mastermind",
             GameKind::Words => "words",
         };
-        let mode = if self.hard { " in hard mode" } else { "" };
+        let mode = if self.ultra {
+            " in ultra-hard mode"
+        } else if self.hard {
+            " in hard mode"
+        } else {
+            ""
+        };
         format!(
             "{name}{mode} with {} secrets and {} guesses",
             grouped(game.secrets()),
             grouped(game.guesses())
         )
     }
+}
+
+fn read_list(list: &Input, job: &Job<'_>) -> Result<Source> {
+    let source = job.files.read(list)?;
+    job.allowance().hold(&format!("reading {}", source.name()), source.text().len())?;
+    Ok(source)
 }
 
 pub(super) fn read_tree(game: &Game, tree: Option<&Input>, job: &Job<'_>) -> Result<Option<Tree>> {

@@ -21,7 +21,7 @@ pub use figures::TreeFigures;
 pub use game::{GameChoice, GameKind};
 pub use next_guess::{Class, NextGuess};
 pub use play::{PlayReport, PlayRequest, Player, Side};
-pub use review::ReviewedGuess;
+pub use review::{ReviewReport, ReviewRequest, ReviewedGuess};
 pub use solve::{SolveReport, SolveRequest};
 pub use strategy::StrategyRequest;
 pub use strategy_report::StrategyReport;

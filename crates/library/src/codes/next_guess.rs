@@ -31,7 +31,11 @@ pub struct NextGuess {
     pub expected: Option<f64>,
     /// The guesses that it then takes at most.
     pub worst: Option<usize>,
-    /// What it splits the candidates into, the largest class first.
+    /// With a limit on the guesses, its chance to win in time. Lost games do not count for `expected` and `worst`.
+    pub win_chance: Option<f64>,
+    /// What all this assumes of the secret, in words. `None` if it may be any code.
+    pub basis: Option<String>,
+    /// What it splits the candidates into, the likeliest class first.
     pub classes: Vec<Class>,
     /// Whether it could be the secret.
     #[serde(skip)]
@@ -46,9 +50,12 @@ pub struct Class {
     pub reply: String,
     /// Their number.
     pub size: usize,
-    /// They themselves, in rising order.
+    /// They themselves: the likeliest first, and then in rising order.
     #[serde(skip)]
     pub candidates: Vec<String>,
+    /// With the embedded list, the rarer words that give it too. The JSON has their number.
+    #[serde(rename = "unlisted_size", serialize_with = "length", skip_serializing_if = "Vec::is_empty")]
+    pub unlisted: Vec<String>,
 }
 
 fn rule_or_tree<S: Serializer>(rule: &Option<Rule>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -56,6 +63,15 @@ fn rule_or_tree<S: Serializer>(rule: &Option<Rule>, serializer: S) -> Result<S::
         Some(rule) => serializer.collect_str(rule),
         None => serializer.serialize_str("tree"),
     }
+}
+
+fn length<S: Serializer>(words: &[String], serializer: S) -> Result<S::Ok, S::Error> {
+    words.len().serialize(serializer)
+}
+
+/// A chance below 1 is rounded down, so that it never reads as certain.
+pub(super) fn percent(chance: f64) -> String {
+    format!("{}%", (chance * 10_000.0 + 1e-9).floor().min(9999.0) / 100.0)
 }
 
 /// How long the best guess is sought before a greedy one must do. A quarter of a time limit is kept for that.
@@ -71,11 +87,12 @@ pub(super) fn some_of(words: &[String], shown: usize, count: usize) -> String {
 }
 
 impl NextGuess {
-    pub(super) fn new(advice: Advice) -> Self {
+    pub(super) fn new(advice: Advice, basis: Option<String>) -> Self {
         let class = |class: deosil_codes::Class| Class {
             reply: class.reply,
             size: class.candidates.len(),
             candidates: class.candidates,
+            unlisted: class.unlisted,
         };
         Self {
             next: advice.guess,
@@ -83,6 +100,10 @@ impl NextGuess {
             sampled: advice.is_sampled,
             expected: advice.expected,
             worst: advice.worst,
+            win_chance: advice.win_chance,
+            basis: basis.map(|basis| {
+                if advice.rule.is_some() { basis } else { "the answer is one of the tree's".to_owned() }
+            }),
             classes: advice.classes.into_iter().map(class).collect(),
             is_candidate: advice.is_candidate,
         }
@@ -93,17 +114,34 @@ impl NextGuess {
     }
 
     pub(super) fn recommendation(&self) -> String {
-        let basis = match self.rule {
+        let method = match self.rule {
             Some(Rule::Total) => "proved best".to_owned(),
+            Some(Rule::Lookahead) => {
+                "the best of the guesses that were played out, and not proved best".to_owned()
+            }
             Some(rule) if self.sampled => format!("by the {rule} rule among a sample of the guesses"),
             Some(rule) => format!("by the {rule} rule; there was no time or room to prove the best"),
             None => "as the tree says".to_owned(),
         };
-        let mut text = format!("Guess {}, {basis}.\n", self.next);
-        if let (Some(expected), Some(worst)) = (self.expected, self.worst) {
-            text += &format!(
-                "Counting this one, the guesses to go are {expected:.3} on average, and at most {worst}.\n"
-            );
+        let mut text = match &self.basis {
+            Some(basis) if self.is_proved() => format!("Guess {}, {method} if {basis}.\n", self.next),
+            Some(basis) => format!("Guess {}, {method}.\nThis assumes that {basis}.\n", self.next),
+            None => format!("Guess {}, {method}.\n", self.next),
+        };
+        let risk = self.win_chance.filter(|&chance| chance < 1.0);
+        match (risk, self.expected.zip(self.worst)) {
+            (Some(chance), Some((expected, _))) => {
+                let chance = percent(chance);
+                text += &format!(
+                    "It wins in time in {chance} of games, which take {expected:.3} more guesses on average, counting this one.\n"
+                );
+            }
+            (None, Some((expected, worst))) => {
+                text += &format!(
+                    "Counting this one, the guesses to go are {expected:.3} on average, and at most {worst}.\n"
+                );
+            }
+            (_, None) => {}
         }
         if !self.is_candidate {
             text +=
@@ -118,12 +156,20 @@ impl NextGuess {
         let width = self.classes.iter().map(|class| class.reply.len()).max().unwrap_or(0).max("reply".len());
         let mut text = format!("\n{:<width$}    left\n", "reply");
         for class in self.classes.iter().take(most_classes) {
-            let candidates = some_of(&class.candidates, most_candidates, class.size);
-            text += &format!("{:<width$}  {:>6}  {candidates}\n", class.reply, grouped(class.size));
+            let size = class.size + class.unlisted.len();
+            let words =
+                class.candidates.iter().cloned().chain(class.unlisted.iter().map(|word| format!("({word})")));
+            let words: Vec<String> = words.take(most_candidates).collect();
+            text += &format!(
+                "{:<width$}  {:>6}  {}\n",
+                class.reply,
+                grouped(size),
+                some_of(&words, most_candidates, size)
+            );
         }
-        if let Some(next) = self.classes.get(most_classes) {
-            text +=
-                &format!("and {} more, each of at most {}\n", self.classes.len() - most_classes, next.size);
+        let others = self.classes.iter().skip(most_classes);
+        if let Some(largest) = others.clone().map(|class| class.size + class.unlisted.len()).max() {
+            text += &format!("and {} more, each of at most {largest}\n", others.count());
         }
         text
     }

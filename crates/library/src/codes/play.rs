@@ -2,7 +2,7 @@
 
 use deosil_base::wording::{counted, grouped};
 use deosil_base::{Result, Status};
-use deosil_codes::{Clue, Game, Tree, advise, deduce};
+use deosil_codes::{Clue, Deduction, Game, Tree, advise, deduce};
 use serde::Serialize;
 
 use super::contradiction::Contradiction;
@@ -87,7 +87,7 @@ impl PlayRequest {
     /// the player.
     pub fn run(&self, context: &Context, player: &mut dyn Player) -> Result<PlayReport> {
         let job = Job::new(context);
-        let game = self.game.game(&job)?;
+        let game = self.game.game_for_advice(&job)?;
         if let Some(secret) = &self.secret {
             // This refuses a code that cannot be the secret.
             game.play(&[], secret, secret)?;
@@ -103,16 +103,16 @@ impl PlayRequest {
         let tree = read_tree(&game, self.tree.as_ref(), &job)?;
         // A hint and a review each keep two lists.
         hold_candidates(&game, game.secrets(), 2, &job)?;
-        let mut play = Play { game, tree, clues: Vec::new(), job, player };
+        let mut play = Play { choice: &self.game, game, tree, clues: Vec::new(), job, player };
         let mut reviewed = Vec::new();
         match (self.side, &secret) {
             (Side::Breaker, Some(secret)) => {
-                let secrets = grouped(play.game.secrets());
+                let secrets = grouped(deduce(&play.game, &[])?.candidates.len());
                 play.say(&format!(
                     "Find my secret, one of {secrets}. A reply is {replies}.\nType a guess, or /hint, /undo or /quit.\n"
                 ))?;
                 play.against_breaker(secret)?;
-                reviewed = review(&play.game, &play.clues, &mut play.job)?;
+                reviewed = review(&play.game, &play.clues, None, &mut play.job)?;
             }
             (Side::Maker, Some(secret)) => play.against_maker(Some(secret))?,
             (_, None) => {
@@ -138,6 +138,7 @@ impl Report for PlayReport {
 
 /// A game in progress.
 struct Play<'a> {
+    choice: &'a GameChoice,
     game: Game,
     tree: Option<Tree>,
     clues: Vec<Clue>,
@@ -179,7 +180,7 @@ impl Play<'_> {
             self.say("\n")?;
             return Ok(Typed::Quit);
         };
-        let is_code = self.game.play(&[], &line, &self.game.random_secret(0)).is_ok();
+        let is_code = self.game.is_guess(&line);
         Ok(match line.trim_start_matches('/').to_lowercase().as_str() {
             _ if is_code => Typed::Other(line),
             "undo" => Typed::Undo,
@@ -194,7 +195,8 @@ impl Play<'_> {
         self.job.restart_clock();
         let budget = self.job.budget();
         let advice = advise(&self.game, &self.clues, self.tree.as_ref(), patience(&self.job), &budget)?;
-        Ok(advice.map(NextGuess::new))
+        let basis = self.choice.basis(&self.game, &deduce(&self.game, &self.clues)?);
+        Ok(advice.map(|advice| NextGuess::new(advice, basis)))
     }
 
     fn undo(&mut self) -> Result<()> {
@@ -220,7 +222,10 @@ impl Play<'_> {
     }
 
     fn hint(&mut self) -> Result<()> {
-        let left = deduce(&self.game, &self.clues)?.candidates;
+        let Deduction { candidates: mut left, unlisted, .. } = deduce(&self.game, &self.clues)?;
+        if self.choice.is_embedded() {
+            left.extend(unlisted.iter().map(|word| format!("({word})")));
+        }
         let advice = self.next_guess()?.map(|guess| guess.recommendation()).unwrap_or_default();
         self.say(&format!("Left: {}\n{advice}", some_of(&left, CANDIDATES_IN_A_HINT, left.len())))
     }
@@ -253,7 +258,8 @@ impl Play<'_> {
                 guesses.push(self.next_guess()?.map(|guess| guess.next));
             }
             let Some(guess) = guesses[made].clone() else {
-                let contradiction = Contradiction::new(deduce(&self.game, &self.clues)?, &self.clues);
+                let contradiction =
+                    Contradiction::new(deduce(&self.game, &self.clues)?, &self.clues, self.choice);
                 self.say(&format!("Nothing fits: {}", contradiction.text()))?;
                 self.undo()?;
                 continue;

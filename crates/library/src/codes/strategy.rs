@@ -26,7 +26,8 @@ pub struct StrategyRequest {
     pub first: Vec<String>,
     /// Lets no game take more guesses.
     pub max_guesses: Option<usize>,
-    /// Looks only for a total, or under [`Rule::Worst`] a longest game, of at most this.
+    /// Looks only for a total, or under [`Rule::Worst`] a longest game, of at most this. With weights it is the
+    /// weighted total.
     pub upper_bound: Option<u64>,
     /// Tries only this part of the openers. [`merge`](crate::merge) combines the parts.
     pub shard: Option<Shard>,
@@ -82,7 +83,14 @@ impl StrategyRequest {
         let tree_file = job.files.optional_output(self.output.as_deref())?;
         let chart_file = job.files.optional_svg(self.chart.as_deref())?;
 
-        let options = self.options();
+        let weight_decimals = game.weight_decimals().filter(|_| self.by != Rule::Worst);
+        let options = self.options(&game, weight_decimals.unwrap_or(0));
+        if self.game.is_embedded() {
+            job.note(&format!(
+                "this strategy is for the {} of the embedded list, all equally likely",
+                counted(game.secrets(), "common word")
+            ));
+        }
         let strategy = deosil_codes::strategy(&game, &options, &resumption.budget(0, &mut job))
             .map_err(|error| resumption.explain(error))?;
         let tree = strategy.tree.as_ref().map(|tree| tree.write(&game));
@@ -102,14 +110,16 @@ impl StrategyRequest {
             figures,
             rule: self.by,
             openers: options.openers,
-            lower_bound: strategy.lower_bound,
+            lower_bound: None,
+            weighted_lower_bound: None,
+            weight_decimals,
             reason: strategy.reason,
             stop: strategy.stop,
             gaps: Gaps::default(),
             shard,
             tree: Opaque(tree),
         };
-        Ok((report, written))
+        Ok((report.with_bound(strategy.lower_bound), written))
     }
 
     /// A shard, or a search that a limit stopped, still has a tree for every secret. That replaces any file but a better tree.
@@ -127,24 +137,27 @@ impl StrategyRequest {
         let Some((file, new)) = tree_file.zip(strategy.tree.as_ref()) else {
             return matches!(strategy.stop, None | Some(Stop::Bound));
         };
-        let rank = |tree: &Tree| (if self.by == Rule::Worst { tree.worst() } else { 0 }, tree.total());
+        let rank =
+            |tree: &Tree| (if self.by == Rule::Worst { tree.worst() } else { 0 }, tree.weighted_total(game));
         let old = file.earlier_file().and_then(|path| job.files.read_file(path).ok());
         let old = old.and_then(|source| deosil_codes::check(game, &source).ok());
         old.is_none_or(|old| rank(new) <= rank(&old))
     }
 
-    fn options(&self) -> StrategyOptions {
+    fn options(&self, game: &Game, weight_decimals: u32) -> StrategyOptions {
         let mut options = StrategyOptions::default();
         options.rule = self.by;
-        options.openers = self.first.iter().map(|opener| opener.trim().to_owned()).collect();
+        options.openers = game.guesses_in(&self.first);
         options.max_guesses = self.max_guesses;
-        options.upper_bound = self.upper_bound;
+        options.upper_bound =
+            self.upper_bound.map(|bound| bound.saturating_mul(10u64.saturating_pow(weight_decimals)));
         options.shard = self.shard;
         options
     }
 
     fn problem(&self, game: &Game) -> Problem {
-        let mut openers: Vec<String> = self.first.iter().map(|opener| opener.trim().to_lowercase()).collect();
+        let mut openers: Vec<String> =
+            game.guesses_in(&self.first).iter().map(|opener| opener.to_lowercase()).collect();
         openers.sort_unstable();
         openers.dedup();
         let mut title = format!("{} by {}", self.game.title(game), self.by);

@@ -1,12 +1,12 @@
 //! The answer of `codes strategy`, and its wording. `merge` reads it back.
 
-use deosil_base::wording::{grouped, printable};
+use deosil_base::wording::{decimal, printable};
 use deosil_base::{Status, Stop};
 use deosil_codes::Rule;
 use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 
-use super::figures::TreeFigures;
+use super::figures::{TreeFigures, from_units, whole_if_it_can};
 use crate::report::{Opaque, Outcome, Report};
 use crate::shard::{Gaps, ShardTag};
 
@@ -27,8 +27,13 @@ pub struct StrategyReport {
     /// The openers that were asked for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub openers: Vec<String>,
-    /// No strategy has a total, or under [`Rule::Worst`] a longest game, below this.
+    /// No strategy has a total, or under [`Rule::Worst`] a longest game, below this. With weights it is the weighted total.
     pub lower_bound: Option<u64>,
+    /// With weights, that bound with its decimals.
+    #[serde(default, serialize_with = "whole_if_it_can")]
+    pub weighted_lower_bound: Option<f64>,
+    /// If it aims for a weighted total: the decimal places of the weights. A shard's bound counts in the last of them.
+    pub weight_decimals: Option<u32>,
     /// Why there is no strategy, or no proof, in words.
     pub reason: Option<String>,
     /// The limit that ended the search before a proof.
@@ -52,13 +57,40 @@ impl StrategyReport {
     }
 
     fn aim(&self) -> &str {
-        if self.rule == Rule::Worst { "worst case" } else { "total" }
+        if self.rule == Rule::Worst {
+            "worst case"
+        } else if self.weight_decimals.is_some() {
+            "weighted total"
+        } else {
+            "total"
+        }
     }
 
-    /// What the rule makes small.
+    /// With this lower bound, in the units of [`Self::value`].
+    pub(crate) fn with_bound(self, units: Option<u64>) -> Self {
+        let unit = 10u64.saturating_pow(self.weight_decimals.unwrap_or(0));
+        Self {
+            lower_bound: units.map(|units| units / unit),
+            weighted_lower_bound: units
+                .zip(self.weight_decimals)
+                .map(|(units, decimals)| from_units(units, decimals)),
+            ..self
+        }
+    }
+
+    fn to_units(&self, weighted: f64) -> u64 {
+        (weighted / from_units(1, self.weight_decimals.unwrap_or(0))).round() as u64
+    }
+
+    fn in_words(&self, units: u64) -> String {
+        decimal(units, self.weight_decimals.unwrap_or(0))
+    }
+
+    /// What the rule makes small. A weighted total counts in its last decimal place.
     pub(crate) fn value(&self) -> Option<u64> {
         let figures = self.figures.as_ref()?;
-        Some(if self.rule == Rule::Worst { figures.worst } else { figures.total })
+        let total = figures.weighted_total.map_or(figures.total, |total| self.to_units(total));
+        Some(if self.rule == Rule::Worst { figures.worst } else { total })
     }
 
     pub(crate) fn is_whole(&self) -> bool {
@@ -69,7 +101,7 @@ impl StrategyReport {
     pub(crate) fn none_below(&self, bound: Option<u64>) -> String {
         let which = if self.openers.is_empty() { "" } else { " with the given openers" };
         match bound {
-            Some(bound) => format!("no strategy{which} has a {} below {}", self.aim(), grouped(bound)),
+            Some(bound) => format!("no strategy{which} has a {} below {}", self.aim(), self.in_words(bound)),
             None => format!("no strategy{which} finds every secret within --max-guesses"),
         }
     }
@@ -82,8 +114,8 @@ impl Report for StrategyReport {
 
     fn styled_text(&self) -> String {
         let aim = self.aim();
-        let bound = match self.lower_bound {
-            Some(bound) => format!(" The least {aim} is at least {}.", grouped(bound)),
+        let bound = match self.weighted_lower_bound.map(|bound| self.to_units(bound)).or(self.lower_bound) {
+            Some(bound) => format!(" The least {aim} is at least {}.", self.in_words(bound)),
             None => String::new(),
         };
         let verdict = match (self.status, self.reason.as_deref().map(printable)) {
@@ -94,7 +126,8 @@ impl Report for StrategyReport {
             (Status::Exact, _) => format!("The least {aim}, proved for the given openers."),
             _ => format!("Found by the {} rule, and not proved best.", self.rule),
         };
-        let remark = self.shard.as_ref().map(ShardTag::remark).unwrap_or_default();
+        let remark =
+            self.shard.as_ref().map(|tag| tag.remark(self.weight_decimals.unwrap_or(0))).unwrap_or_default();
         let figures = self.figures.as_ref().map(TreeFigures::text).unwrap_or_default();
         format!("{verdict}\n{remark}{figures}")
     }

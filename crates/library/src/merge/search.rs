@@ -66,7 +66,8 @@ pub(super) fn merge(answers: &[ShardAnswer]) -> Result<Merged> {
             let Verdict { status, reason, stop, gaps, bound } = verdict;
             let lower_bound = (1..NO_ANSWER).contains(&bound).then_some(bound);
             let tree = Opaque(best.tag.output.clone());
-            let report = StrategyReport { status, reason, stop, gaps, lower_bound, tree, ..report };
+            let report =
+                StrategyReport { status, reason, stop, gaps, tree, ..report }.with_bound(lower_bound);
             (report.into(), best.tag.output.clone())
         }
     };

@@ -1,5 +1,6 @@
 //! The `shard` field of a report: whose part it is, and what it proves.
 
+use deosil_base::wording::decimal;
 use deosil_base::{Shard, Share};
 use serde::{Deserialize, Serialize};
 
@@ -71,11 +72,11 @@ impl ShardTag {
         if self.finished { Outcome::Success } else { Outcome::Unknown }
     }
 
-    /// For people, after the answer of a shard that divides one search.
-    pub(crate) fn remark(&self) -> String {
+    /// For people, after the answer of a shard that divides one search. The bound has so many decimal places.
+    pub(crate) fn remark(&self, decimals: u32) -> String {
         let state = if self.finished { "is finished" } else { "is not finished" };
         let bound = match self.lower_bound {
-            Some(bound) => format!("holds nothing below {bound}"),
+            Some(bound) => format!("holds nothing below {}", decimal(bound, decimals)),
             None => "holds no answer".to_owned(),
         };
         format!(

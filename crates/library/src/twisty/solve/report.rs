@@ -228,7 +228,7 @@ impl Report for SolveReport {
         if let Some(tag) = &self.shard
             && tag.division.is_some()
         {
-            text += &tag.remark();
+            text += &tag.remark(0);
         }
         text
     }

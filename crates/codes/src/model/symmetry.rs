@@ -2,7 +2,7 @@
 //!
 //! They carry the candidates onto themselves, so of the guesses that they connect only the least is tried.
 
-use crate::model::{Game, Kind, Symbol};
+use super::{Clue, Code, Game, Kind, Mode, Symbol};
 
 /// Only so many pegs are reordered. The list of renamings grows as its factorial, and with fewer, more guesses are tried.
 const MOST_PEGS: usize = 6;
@@ -23,17 +23,21 @@ impl Renaming {
     }
 }
 
-/// It is empty once only the identity is left, and for words.
+/// It is empty once only the identity is left, and for words and chosen secrets.
 #[derive(Clone, Default)]
-pub(super) struct Symmetry {
+pub(crate) struct Symmetry {
     renamings: Vec<Renaming>,
     /// The colours not guessed yet, as bits.
     free: u64,
 }
 
 impl Symmetry {
-    pub(super) fn at_start(game: &Game) -> Self {
-        if game.kind == Kind::Words {
+    pub(crate) fn by(game: &Game, clues: &[Clue]) -> Self {
+        clues.iter().fold(Self::at_start(game), |symmetry, clue| symmetry.after(&clue.symbols))
+    }
+
+    pub(crate) fn at_start(game: &Game) -> Self {
+        if game.kind == Kind::Words || game.secrets() < game.guesses() || game.is_weighted() {
             return Self::default();
         }
         let mut orders = vec![[0, 1, 2, 3, 4, 5]];
@@ -48,16 +52,19 @@ impl Symmetry {
             }
             orders = longer;
         }
+        let mut colours = [FREE; MOST_COLOURS];
+        // Without a leading zero, the first peg and the zero are like no other.
+        if let Some(zero) = game.never_first {
+            orders.retain(|pegs| pegs[0] == 0);
+            colours[usize::from(zero)] = zero as u8;
+        }
         Self {
-            renamings: orders
-                .into_iter()
-                .map(|pegs| Renaming { pegs, colours: [FREE; MOST_COLOURS] })
-                .collect(),
-            free: (1 << game.alphabet.len()) - 1,
+            renamings: orders.into_iter().map(|pegs| Renaming { pegs, colours }).collect(),
+            free: alike_colours(game),
         }
     }
 
-    pub(super) fn after(&self, guess: &[Symbol]) -> Self {
+    pub(crate) fn after(&self, guess: &[Symbol]) -> Self {
         let narrowed = |renaming: &Renaming| {
             let mut renaming = renaming.clone();
             let mut free = self.free;
@@ -81,8 +88,13 @@ impl Symmetry {
         if renamings.len() == 1 && free.count_ones() < 2 { Self::default() } else { Self { renamings, free } }
     }
 
+    /// About how many guesses are equal to each.
+    pub(crate) fn order(&self) -> u64 {
+        self.renamings.len().max(1) as u64
+    }
+
     /// Whether no renaming makes a lesser code of `guess`.
-    pub(super) fn is_least(&self, guess: &[Symbol]) -> bool {
+    pub(crate) fn is_least(&self, guess: &[Symbol]) -> bool {
         self.renamings.iter().all(|renaming| {
             let mut colours = renaming.colours;
             let mut free = self.free;
@@ -101,8 +113,22 @@ impl Symmetry {
     }
 }
 
+/// The colours that the rules treat alike, as bits.
+fn alike_colours(game: &Game) -> u64 {
+    ((1 << game.alphabet.len()) - 1) & !game.never_first.map_or(0, |zero| 1 << zero)
+}
+
+/// Those of them that no candidate has. It is 0 for words, and where earlier clues could tell them apart.
+pub(crate) fn absent_colours(game: &Game, candidates: impl Iterator<Item = Code>) -> u64 {
+    if game.kind == Kind::Words || game.mode != Mode::Free {
+        return 0;
+    }
+    let colours = candidates.flat_map(|secret| game.symbols(secret));
+    colours.fold(alike_colours(game), |absent, &colour| absent & !(1 << colour))
+}
+
 /// Colours that no candidate has are all alike. Whether `guess` takes the least of those that it can.
-pub(super) fn uses_least_absent(game: &Game, guess: &[Symbol], absent: u64) -> bool {
+pub(crate) fn uses_least_absent(game: &Game, guess: &[Symbol], absent: u64) -> bool {
     let mut usable = absent;
     for &colour in guess.iter().filter(|&&colour| absent >> colour & 1 == 1) {
         if u32::from(colour) != usable.trailing_zeros() {

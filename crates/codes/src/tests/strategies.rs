@@ -1,70 +1,31 @@
 //! The search against an exhaustive one, and shards and resumed runs against one plain run.
 
-use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
 use deosil_base::testing::stopped_after;
 use deosil_base::{Budget, Shard, Status};
 
+use super::{Exhaustive, budget};
 use crate::advice::advise;
 use crate::deduce::candidates;
 use crate::model::{Clue, Code, Game, Revealed};
 use crate::rule::Rule;
 use crate::search::{Task, run};
 use crate::strategy::{Strategy, StrategyOptions, strategy};
-use crate::testing::{Snapshots, random_words, rng};
-
-/// Tries every guess that tells anything, at every point, with no bounds and no symmetry.
-struct Exhaustive<'a> {
-    game: &'a Game,
-    known: HashMap<String, Option<u64>>,
-}
-
-impl Exhaustive<'_> {
-    fn total(&mut self, secrets: &[Code], revealed: &Revealed, left: usize) -> Option<u64> {
-        let (game, left) = (self.game, if left < secrets.len() { left } else { 99 });
-        if secrets.len() == 1 || left == 0 {
-            return (left > 0).then_some(1);
-        }
-        let key = format!("{secrets:?}{revealed:?}{left}");
-        if let Some(&total) = self.known.get(&key) {
-            return total;
-        }
-        let reply = |guess: Code, secret: Code| game.reply(game.symbols(guess), game.symbols(secret));
-        let splits =
-            |guess: Code| secrets.iter().any(|&secret| reply(guess, secret) != reply(guess, secrets[0]));
-        let allowed = (0..game.guesses() as Code)
-            .filter(|&guess| revealed.allows(game.symbols(guess)) && splits(guess));
-        let total = allowed.filter_map(|guess| self.total_with(guess, secrets, revealed, left)).min();
-        self.known.insert(key, total);
-        total
-    }
-
-    fn total_with(&mut self, guess: Code, secrets: &[Code], revealed: &Revealed, left: usize) -> Option<u64> {
-        let (game, mut classes) = (self.game, BTreeMap::<u64, Vec<Code>>::new());
-        for &secret in secrets.iter().filter(|&&secret| secret != guess) {
-            classes.entry(game.reply(game.symbols(guess), game.symbols(secret))).or_default().push(secret);
-        }
-        let totals = classes.iter().map(|(&reply, class)| {
-            self.total(class, &revealed.after(game, game.symbols(guess), reply), left - 1)
-        });
-        Some(secrets.len() as u64 + totals.sum::<Option<u64>>()?)
-    }
-}
-
-fn budget(rng: &mut fastrand::Rng) -> Budget {
-    Budget::default().with_threads(rng.usize(1..=2)).with_memory([60_000, 64 << 20][rng.usize(..2)])
-}
+use crate::testing::{Snapshots, random_pegs, random_words, rng};
 
 #[test]
-fn strategies_for_word_lists_equal_an_exhaustive_search() {
+fn strategies_equal_an_exhaustive_search() {
     let mut rng = rng();
-    for _ in 0..120 {
+    for _ in 0..300 {
         let (answers, guesses) = (rng.usize(1..45), rng.usize(1..25));
-        let game = random_words(&mut rng, answers, guesses);
-        let (mut exhaustive, start) =
-            (Exhaustive { game: &game, known: HashMap::new() }, Revealed::default());
+        let game = if rng.usize(..5) == 0 {
+            random_pegs(&mut rng)
+        } else {
+            random_words(&mut rng, answers, guesses)
+        };
+        let (mut exhaustive, start) = (Exhaustive::new(&game, false), Revealed::default());
         let max_guesses = rng.bool().then(|| rng.usize(1..6));
         let count = rng.usize(..3);
         let openers = rng.choose_multiple(0..game.guesses() as Code, count);
@@ -83,7 +44,7 @@ fn strategies_for_word_lists_equal_an_exhaustive_search() {
         };
         let (least, expected) =
             (strategy(&game, &options, &budget(&mut rng)).unwrap(), best(max_guesses.unwrap_or(99)));
-        assert_eq!(least.tree.map(|tree| tree.total()), expected, "{game:?} {options:?}");
+        assert_eq!(least.tree.map(|tree| tree.weighted_total(&game)), expected, "{game:?} {options:?}");
         assert_eq!(least.status, if expected.is_some() { Status::Exact } else { Status::Impossible });
         let worst =
             strategy(&game, &StrategyOptions { rule: Rule::Worst, ..options }, &budget(&mut rng)).unwrap();
@@ -106,20 +67,21 @@ fn symmetry_loses_nothing_in_the_middle_of_a_game() {
         Game::bulls(2, 7),
         Game::mastermind(3, 3),
     ];
-    for game in &games.map(Result::unwrap) {
-        let mut exhaustive = Exhaustive { game, known: HashMap::new() };
+    let variations: Vec<Game> = (0..20).map(|_| random_pegs(&mut rng)).collect();
+    for game in games.map(Result::unwrap).iter().chain(&variations) {
+        let mut exhaustive = Exhaustive::new(game, false);
         for _ in 0..12 {
             let secret = game.random_secret(rng.u64(..));
             let clues: Vec<Clue> = (0..rng.usize(..3))
-                .map(|_| game.play(&[], &game.random_secret(rng.u64(..)), &secret).unwrap())
+                .map(|_| game.play(&[], &game.text(rng.u32(..game.guesses() as Code)), &secret).unwrap())
                 .collect();
             let (candidates, max_guesses) =
                 (candidates(game, &clues).unwrap(), rng.bool().then(|| rng.usize(2..5)));
             let task = Task { max_guesses, ..Task::new(&clues, &candidates, &[]) };
-            let total = run(game, &task, &budget(&mut rng)).tree.map(|tree| tree.total());
+            let total = run(game, &task, &budget(&mut rng)).tree.map(|tree| tree.weighted_total(game));
             assert_eq!(
                 total,
-                exhaustive.total(&candidates, &Revealed::default(), max_guesses.unwrap_or(99)),
+                exhaustive.total(&candidates, &Revealed::by(game, &clues), max_guesses.unwrap_or(99)),
                 "{clues:?}"
             );
         }
@@ -155,17 +117,17 @@ fn for_random_questions(mut check: impl FnMut(&Game, &StrategyOptions, &Strategy
     }
 }
 
-fn value(strategy: &Strategy, options: &StrategyOptions) -> Option<u64> {
+fn value(game: &Game, strategy: &Strategy, options: &StrategyOptions) -> Option<u64> {
     strategy
         .tree
         .as_ref()
-        .map(|tree| if options.rule == Rule::Worst { tree.worst() as u64 } else { tree.total() })
+        .map(|tree| if options.rule == Rule::Worst { tree.worst() as u64 } else { tree.weighted_total(game) })
 }
 
 #[test]
 fn shards_together_equal_one_run() {
     for_random_questions(|game, options, whole, rng| {
-        let (count, expected) = (rng.usize(1..6), value(whole, options));
+        let (count, expected) = (rng.usize(1..6), value(game, whole, options));
         let shard = |index| {
             let upper_bound = expected.filter(|_| rng.bool()).map(|least| least + rng.u64(..2));
             let options =
@@ -174,7 +136,7 @@ fn shards_together_equal_one_run() {
         };
         let parts: Vec<Strategy> = (1..=count).map(shard).collect();
         let shares = || parts.iter().map(|part| part.share.as_ref().unwrap());
-        assert_eq!(parts.iter().filter_map(|part| value(part, options)).min(), expected);
+        assert_eq!(parts.iter().filter_map(|part| value(game, part, options)).min(), expected);
         assert_eq!(shares().filter_map(|share| share.lower_bound).min(), expected);
         assert!(shares().all(|share| share.is_finished));
         assert!(parts.iter().all(|part| matches!(part.status, Status::Found | Status::Unknown)));
@@ -185,7 +147,7 @@ fn shards_together_equal_one_run() {
 fn an_upper_bound_just_too_low_is_proved_so() {
     let mut tried = 0;
     for_random_questions(|game, options, whole, _| {
-        let Some(least) = value(whole, options) else { return };
+        let Some(least) = value(game, whole, options).filter(|&least| least > 0) else { return };
         tried += 1;
         let within = |bound| {
             strategy(
@@ -195,7 +157,10 @@ fn an_upper_bound_just_too_low_is_proved_so() {
             )
             .unwrap()
         };
-        assert_eq!((within(least).status, value(&within(least), options)), (Status::Exact, Some(least)));
+        assert_eq!(
+            (within(least).status, value(game, &within(least), options)),
+            (Status::Exact, Some(least))
+        );
         assert_eq!(
             (within(least - 1).status, within(least - 1).lower_bound),
             (Status::Impossible, Some(least))
@@ -211,7 +176,10 @@ fn a_search_resumes_from_any_of_its_checkpoints() {
         let mut run = |checkpoint: &Arc<Snapshots>| {
             let answer =
                 strategy(game, options, &Budget::default().with_checkpoint(checkpoint.clone())).unwrap();
-            assert_eq!((answer.status, value(&answer, options)), (whole.status, value(whole, options)));
+            assert_eq!(
+                (answer.status, value(game, &answer, options)),
+                (whole.status, value(game, whole, options))
+            );
             with_memo += usize::from(checkpoint.bytes() > 2000);
             answer.tree
         };
@@ -233,7 +201,7 @@ fn a_search_resumes_from_any_of_its_checkpoints() {
 fn what_a_stopped_run_claims_is_what_a_whole_one_finds() {
     let (mut stopped, mut proved) = (0, 0);
     for_random_questions(|game, options, whole, rng| {
-        let least = value(whole, options);
+        let least = value(game, whole, options);
         let secret = game.random_secret(rng.u64(..));
         let clues = [game.play(&[], &game.random_secret(rng.u64(..)), &secret).unwrap()];
         let advice = |budget: &Budget| advise(game, &clues, None, Duration::MAX, budget).unwrap().unwrap();
@@ -251,7 +219,7 @@ fn what_a_stopped_run_claims_is_what_a_whole_one_finds() {
                 proved += 1;
                 let status = if expected.is_some() { Status::Exact } else { Status::Impossible };
                 assert_eq!(
-                    (own.status, value(&own, &options)),
+                    (own.status, value(game, &own, &options)),
                     (status, expected),
                     "{game:?} {options:?} {polls}"
                 );
