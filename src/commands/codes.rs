@@ -188,7 +188,7 @@ pub(crate) struct Review {
     game: GameArgs,
     /// The guesses, in order and without their replies
     #[arg(value_name = "GUESS", required = true)]
-    guesses: Vec<String>,
+    played: Vec<String>,
     /// The secret [default: the last guess]
     #[arg(long, value_name = "CODE")]
     secret: Option<String>,
@@ -199,7 +199,7 @@ pub(crate) struct Review {
 
 impl Review {
     fn request(self) -> ReviewRequest {
-        let mut request = ReviewRequest::new(self.game, self.guesses);
+        let mut request = ReviewRequest::new(self.game, self.played);
         request.secret = self.secret;
         request.max_guesses = self.max_guesses.map(usize::from);
         request

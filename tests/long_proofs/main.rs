@@ -227,8 +227,12 @@ fn checkpoints_of_version_1_resume_where_they_stopped() {
 #[test]
 fn a_divided_search_is_exact_only_with_every_shard_finished() {
     let desk = Desk::new();
+    let weights: String =
+        (0..60).map(|at| format!("{}{}{},0.{:02}\n", at % 5, at / 5 % 4, at / 20, at * at % 97)).collect();
+    fs::write(desk.path("weights"), weights).unwrap();
     for (line, field) in [
         (CUBE, "length"),
+        ("codes strategy mastermind --pegs 3 --symbols 01234 --answers weights", "weighted_lower_bound"),
         ("codes strategy mastermind", "total"),
         ("codes strategy bulls --pegs 3 --by worst", "worst"),
     ] {

@@ -71,8 +71,10 @@ impl Question<'_> {
         };
         let mut hint = early.unwrap_or_else(greedy);
         let mut tree_stop = None;
-        // A search that has had its time and has no tree shows that this would take long too.
-        if self.work() <= MOST_PLAYED_OUT && (stop != Stop::Time || patience.is_zero()) {
+        // A search that has had its time and has no tree shows that this would take long too. With weights, the
+        // rule passes over likely answers near the end, so its average would say little of the guess.
+        let has_had_time = stop == Stop::Time && !patience.is_zero();
+        if self.work() <= MOST_PLAYED_OUT && !has_had_time && !self.game.is_weighted() {
             let tree;
             (tree, tree_stop) = greedy::tree(self.game, &position, hint.guess, GREEDY, budget);
             hint.tree = tree.filter(|_| tree_stop.is_none()).map(|tree| self.in_time(tree));

@@ -1,12 +1,15 @@
 //! The hot paths. Vector lanes run across guesses, 64 at a time.
 
+mod capacity;
+mod lanes;
 mod planes;
 mod scan;
 mod table;
 mod weighted;
 
+pub(crate) use capacity::{BARRED, Capacity, INFEASIBLE};
 pub(crate) use planes::{Planes, Tally};
-pub(crate) use scan::{BARRED, Capacity, INFEASIBLE, MOST_IN_BYTES};
+pub(crate) use scan::MOST_IN_BYTES;
 pub(crate) use table::{Row, Table};
 
 /// The guesses in one block of lanes.

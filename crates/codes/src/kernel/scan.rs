@@ -5,69 +5,30 @@
 //! class. Classes too large to be told apart by one more guess lose further.
 
 use deosil_base::{Budget, Stop};
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x64};
 use parking_lot::Mutex;
 
-use super::table::Block;
+use super::capacity::{BARRED, Capacity};
+use super::lanes::{
+    MOST_COUNTED_REPLIES, by_collisions, by_counting, class_sizes, collisions_in_bits,
+    collisions_in_more_bits, collisions_in_pairs,
+};
 use super::{LANES, Planes, Row, Table, Tally};
-use crate::model::{Code, Total};
+use crate::model::Code;
 
-/// A total that stands for "no strategy". The sum of two still fits, and every real total is less.
-pub(crate) const INFEASIBLE: Total = 1 << 62;
-/// The same among totals without weights, which fit 32 bits.
-pub(crate) const BARRED: u32 = 1 << 30;
 /// The cells in a thread's task. Larger tasks notice a stop later, and smaller ones cost more to hand out.
 const CELLS_A_TASK: usize = 1 << 22;
 /// Up to so many rows, what is counted in lanes fits a byte.
 pub(crate) const MOST_IN_BYTES: usize = 250;
-/// Up to so many replies, the size of every class can be counted in lanes. That takes a comparison for each reply.
-const MOST_COUNTED_REPLIES: usize = 32;
 /// Above so many rows, classes are counted where they can be. For fewer, comparing every pair of rows is quicker, but
 /// it grows as their square and gives a weaker bound.
 const COUNTED_ABOVE: usize = 12;
 /// Up to so many replies, each has a bit in two bytes.
 const MOST_REPLIES_IN_BITS: u64 = 16;
-
-/// What any strategy below some node is limited by.
-#[derive(Clone, Copy)]
-pub(crate) struct Capacity {
-    /// The most classes that a guess makes, without the win.
-    pub(crate) branching: u32,
-    /// The guesses that may still be made. `u8::MAX` is any number.
-    pub(crate) left: u8,
-}
-
-impl Capacity {
-    pub(crate) fn after_a_guess(self) -> Self {
-        Self { left: if self.left == u8::MAX { u8::MAX } else { self.left.saturating_sub(1) }, ..self }
-    }
-
-    /// The least total for so many candidates: that of a full tree.
-    #[inline]
-    pub(crate) fn least_total(self, candidates: usize) -> Total {
-        let mut rest = candidates as u32;
-        let mut at_depth = 1u32;
-        let mut total = 0;
-        let mut depth = 0;
-        while rest > 0 {
-            if depth == u32::from(self.left) && self.left < u8::MAX {
-                return INFEASIBLE;
-            }
-            total += Total::from(rest);
-            rest = rest.saturating_sub(at_depth);
-            at_depth = at_depth.saturating_mul(self.branching.max(2));
-            depth += 1;
-        }
-        total
-    }
-
-    /// The most candidates that so many guesses can tell apart.
-    fn most_candidates(self, guesses: u8) -> u32 {
-        (0..guesses.min(32))
-            .fold(0, |most: u32, _| most.saturating_mul(self.branching.max(2)).saturating_add(1))
-    }
-}
+/// Up to so many, each has one in four bytes. That pays above so many rows: for fewer, comparing pairs gives up sooner.
+const MOST_REPLIES_IN_MORE_BITS: u64 = 30;
+const IN_MORE_BITS_ABOVE: usize = 11;
 
 impl Table<'_> {
     /// For each column, a lower bound on the total of starting with it. One that is barred, does not split the
@@ -166,6 +127,8 @@ impl Table<'_> {
                 let cells = &self.cells[block..];
                 let (collisions, cannot_win) = if self.game.replies() <= MOST_REPLIES_IN_BITS {
                     collisions_in_bits(simd, cells, &starts)
+                } else if self.game.replies() <= MOST_REPLIES_IN_MORE_BITS && rows.len() > IN_MORE_BITS_ABOVE {
+                    collisions_in_more_bits(simd, cells, &starts)
                 } else {
                     collisions_in_pairs(simd, cells, &starts, least)
                 };
@@ -223,172 +186,4 @@ impl Table<'_> {
     pub(super) fn starts(&self, rows: &[Row]) -> Vec<usize> {
         rows.iter().map(|&row| usize::from(row) * self.stride()).collect()
     }
-}
-
-#[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, block: &Block) -> u8x64<S> {
-    u8x64::from_slice(simd, &block.0)
-}
-
-/// For each lane: its collisions, and 1 if it cannot win. It compares every pair of rows, four rows at a time,
-/// and gives up once every lane has `enough`.
-#[inline(always)]
-fn collisions_in_pairs<S: Simd>(
-    simd: S,
-    cells: &[Block],
-    starts: &[usize],
-    enough: u8,
-) -> (u8x64<S>, u8x64<S>) {
-    let zero = u8x64::splat(simd, 0);
-    let one = u8x64::splat(simd, 1);
-    let mut collisions = zero;
-    let mut cannot_win = one;
-    let (fours, rest) = starts.as_chunks::<4>();
-    for (group, four) in fours.iter().enumerate() {
-        let [a, b, c, d] = [
-            load(simd, &cells[four[0]]),
-            load(simd, &cells[four[1]]),
-            load(simd, &cells[four[2]]),
-            load(simd, &cells[four[3]]),
-        ];
-        // A lane of one of these reaches 0 if that row equals an earlier one.
-        let mut unlike =
-            [one, one.min(a ^ b), one.min(a ^ c).min(b ^ c), one.min(a ^ d).min(b ^ d).min(c ^ d)];
-        for &start in &starts[..4 * group] {
-            let earlier = load(simd, &cells[start]);
-            unlike = [
-                unlike[0].min(a ^ earlier),
-                unlike[1].min(b ^ earlier),
-                unlike[2].min(c ^ earlier),
-                unlike[3].min(d ^ earlier),
-            ];
-        }
-        collisions = collisions + 4 - (unlike[0] + unlike[1] + unlike[2] + unlike[3]);
-        cannot_win = cannot_win.min(a.min(b)).min(c.min(d));
-        if collisions.simd_ge(enough).all_true() {
-            return (collisions, zero);
-        }
-    }
-    for at in starts.len() - rest.len()..starts.len() {
-        let row = load(simd, &cells[starts[at]]);
-        let mut unlike = one;
-        for &start in &starts[..at] {
-            unlike = unlike.min(row ^ load(simd, &cells[start]));
-        }
-        collisions = collisions + one - unlike;
-        cannot_win = cannot_win.min(row);
-    }
-    (collisions, cannot_win)
-}
-
-/// The same for up to 16 replies, each of which sets a bit in one of two bytes.
-#[inline(always)]
-fn collisions_in_bits<S: Simd>(simd: S, cells: &[Block], starts: &[usize]) -> (u8x64<S>, u8x64<S>) {
-    const fn bits(first: usize) -> [u8; LANES] {
-        let mut bits = [0; LANES];
-        let mut lane = 0;
-        while lane < LANES {
-            bits[lane] = if lane % 16 / 8 == first / 8 { 1 << (lane % 8) } else { 0 };
-            lane += 1;
-        }
-        bits
-    }
-    let low_bits = u8x64::from_slice(simd, &const { bits(0) });
-    let high_bits = u8x64::from_slice(simd, &const { bits(8) });
-    let mut low = u8x64::splat(simd, 0);
-    let mut high = u8x64::splat(simd, 0);
-    for &start in starts {
-        let row = load(simd, &cells[start]);
-        low |= low_bits.swizzle_dyn_within_blocks(row);
-        high |= high_bits.swizzle_dyn_within_blocks(row);
-    }
-    (u8x64::splat(simd, starts.len() as u8) - low.count_ones() - high.count_ones(), !low & 1)
-}
-
-/// Fills `bounds` from collisions alone, and returns the most classes but the win in any lane.
-#[inline(always)]
-fn by_collisions<S: Simd>(
-    simd: S,
-    cells: &[Block],
-    starts: &[usize],
-    after: Capacity,
-    bounds: &mut [u32; LANES],
-) -> u32 {
-    let (collisions, cannot_win) = collisions_in_pairs(simd, cells, starts, u8::MAX);
-    let rows = starts.len() as u32;
-    // With one guess left after this, no class may hold two. With all rows in one class, nothing is gained.
-    let too_many = if after.left > 1 { rows - 1 } else { after.left.into() };
-    let lanes: [[u8; LANES]; 2] = [collisions.into(), cannot_win.into()];
-    for (lane, bound) in bounds.iter_mut().enumerate() {
-        let collisions = u32::from(lanes[0][lane]);
-        let cannot_win = u32::from(lanes[1][lane]);
-        *bound = if collisions < too_many { 2 * rows - 1 + collisions + cannot_win } else { BARRED };
-    }
-    rows - u32::from((collisions + 1 - cannot_win).reduce_min())
-}
-
-/// For each reply and lane, the size of that class.
-#[inline(always)]
-fn class_sizes<S: Simd>(
-    simd: S,
-    cells: &[Block],
-    starts: &[usize],
-    replies: u8,
-) -> [[u16; LANES]; MOST_COUNTED_REPLIES] {
-    let mut sizes = [[0u16; LANES]; MOST_COUNTED_REPLIES];
-    for (eight, sizes) in
-        sizes.as_chunks_mut::<8>().0.iter_mut().enumerate().take(usize::from(replies).div_ceil(8))
-    {
-        for starts in starts.chunks(255) {
-            let mut counts = [u8x64::splat(simd, 0); 8];
-            for &start in starts {
-                let row = load(simd, &cells[start]) - 8 * eight as u8;
-                for (reply, count) in counts.iter_mut().enumerate() {
-                    *count = row.simd_eq(reply as u8).select(*count + 1, *count);
-                }
-            }
-            for (sizes, counts) in sizes.iter_mut().zip(counts) {
-                for (size, count) in sizes.iter_mut().zip(<[u8; LANES]>::from(counts)) {
-                    *size += u16::from(count);
-                }
-            }
-        }
-    }
-    sizes
-}
-
-/// As [`by_collisions`], from the size of every class, for a game with few replies.
-#[inline(always)]
-fn by_counting<S: Simd>(
-    simd: S,
-    cells: &[Block],
-    starts: &[usize],
-    replies: u8,
-    after: Capacity,
-    bounds: &mut [u32; LANES],
-) -> u32 {
-    let sizes = class_sizes(simd, cells, starts, replies);
-    // A class takes one guess for each member, one more for each beyond the first, and so on.
-    let fits =
-        [1, 2, 3, 4, after.left].map(|guesses| after.most_candidates(guesses).min(u16::MAX.into()) as u16);
-    let mut beyond = [[0u16; LANES]; 4];
-    let mut largest = [0u16; LANES];
-    let mut classes = [0u16; LANES];
-    for sizes in &sizes[1..usize::from(replies)] {
-        for lane in 0..LANES {
-            for depth in 0..4 {
-                beyond[depth][lane] += sizes[lane].saturating_sub(fits[depth]);
-            }
-            largest[lane] = largest[lane].max(sizes[lane]);
-            classes[lane] += sizes[lane].min(1);
-        }
-    }
-    let rows = starts.len() as u32;
-    let too_large = rows.min(u32::from(fits[4]) + 1);
-    for (lane, bound) in bounds.iter_mut().enumerate() {
-        let total = 2 * rows - u32::from(sizes[0][lane])
-            + beyond.iter().map(|beyond| u32::from(beyond[lane])).sum::<u32>();
-        *bound = if u32::from(largest[lane]) < too_large { total } else { BARRED };
-    }
-    classes.into_iter().max().unwrap_or(0).into()
 }

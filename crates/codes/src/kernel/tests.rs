@@ -16,7 +16,13 @@ fn levels() -> Vec<Level> {
 
 fn games() -> Vec<Game> {
     let mut rng = rng();
-    let pegs = [Game::bulls(4, 7), Game::mastermind(4, 5), Game::mastermind(6, 3), Game::mastermind(8, 2)];
+    let pegs = [
+        Game::bulls(4, 7),
+        Game::mastermind(4, 5),
+        Game::mastermind(5, 4),
+        Game::mastermind(6, 3),
+        Game::mastermind(8, 2),
+    ];
     pegs.into_iter().map(Result::unwrap).chain((0..20).map(|_| random_words(&mut rng, 200, 100))).collect()
 }
 

@@ -4,7 +4,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
 
-use super::scan::load;
+use super::lanes::load;
 use super::table::Block;
 use super::{LANES, Planes, Row, Table, Tally};
 use crate::model::{Code, Total};

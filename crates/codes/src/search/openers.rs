@@ -128,11 +128,7 @@ impl Search<'_> {
     fn first_bounds(&self, root: Node<'_>) -> (Vec<Total>, u32) {
         let allowed = root.allowed();
         if self.is_weighted() {
-            let mut bounds = self.weighted_bounds(root, allowed.as_deref());
-            for (column, bound) in (0..).zip(&mut bounds) {
-                *bound = if root.is_split_by(column) { *bound } else { INFEASIBLE };
-            }
-            return (bounds, root.capacity.branching);
+            return (self.weighted_bounds(root, allowed.as_deref()), root.capacity.branching);
         }
         let mut bounds = Vec::new();
         let branching = root.table.bounds(root.rows, allowed.as_deref(), root.capacity, &mut bounds);

@@ -26,6 +26,9 @@ const NOTED_FROM: usize = 30;
 /// smaller node, filling it costs more than the shorter scans save.
 const NARROWED_ABOVE: usize = 6;
 
+/// The guesses between two looks at the budget. It trades a prompt stop against reading the clock.
+const GUESSES_A_CHECK: usize = 32;
+
 /// A guess that is still to be tried.
 #[derive(Clone, Copy)]
 struct BoundedGuess {
@@ -91,11 +94,14 @@ impl Search<'_> {
             return Ok(known);
         }
         self.budget.check()?;
+        if beat == INFEASIBLE
+            && let Some(known) = self.settled_by_weighted_scan(node, least)
+        {
+            return Ok(known);
+        }
         let (promising, least_of_rest) = if self.is_weighted() {
             let bounds = self.weighted_bounds(node, allowed.as_deref());
-            let (mut promising, least_of_rest) = self.promising(node, &bounds, beat, INFEASIBLE);
-            promising.retain(|guess| node.is_split_by(guess.column));
-            (promising, least_of_rest)
+            self.promising(node, &bounds, beat, INFEASIBLE)
         } else {
             let mut bounds = Vec::new();
             let branching = node.table.bounds(node.rows, allowed.as_deref(), node.capacity, &mut bounds);
@@ -196,10 +202,13 @@ impl Search<'_> {
         let attempt = |guesses: &[BoundedGuess]| {
             let mut scratch = Scratch::default();
             let mut own_least = INFEASIBLE;
-            for &BoundedGuess { bound, column } in guesses {
+            for (at, &BoundedGuess { bound, column }) in guesses.iter().enumerate() {
                 let to_beat = best.total();
                 if bound.max(least) >= to_beat || (self.takes_any && to_beat < beat) {
                     break;
+                }
+                if (at + 1) % GUESSES_A_CHECK == 0 {
+                    self.budget.check()?;
                 }
                 let total = self.try_guess(node, column, to_beat, &mut scratch)?;
                 own_least = own_least.min(total);
@@ -221,6 +230,7 @@ impl Search<'_> {
         } else {
             let chunk = (TASK_SIZE / size).max(1);
             self.budget.share(rest.len().div_ceil(chunk), |task| {
+                self.budget.check()?;
                 attempt(&rest[task * chunk..rest.len().min((task + 1) * chunk)])
             })?;
         }

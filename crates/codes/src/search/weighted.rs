@@ -14,6 +14,9 @@ use crate::model::Total;
 /// The memo keeps quick bounds from this size on. Smaller sets are quicker to work out again than to look up.
 const KEPT_FROM: usize = 6;
 
+/// Larger sets are seldom split into ones and twos, which is what a scan can settle.
+const SCANNED_UP_TO: usize = 20;
+
 /// A node's rows with their weights, the heaviest first.
 struct Ranked {
     rows: Vec<Row>,
@@ -178,14 +181,29 @@ impl Search<'_> {
         best
     }
 
-    /// For each column, a lower bound on the total of starting with it. One that is barred
-    /// is [`INFEASIBLE`]. One that does not split the rows may not be.
+    /// With no total to beat, every guess would be sorted. A scan settles most small sets without that.
+    pub(super) fn settled_by_weighted_scan(&self, node: Node<'_>, least: Total) -> Option<Known> {
+        let is_worth_it = self.is_weighted() && !node.table.is_bare() && node.rows.len() <= SCANNED_UP_TO;
+        let known = is_worth_it.then(|| self.weighted_scan(node, least, INFEASIBLE, &mut Vec::new()));
+        known.filter(|known| known.is_exact)
+    }
+
+    /// For each column, a lower bound on the total of starting with it. One that is barred or does not split the rows
+    /// is [`INFEASIBLE`].
     pub(super) fn weighted_bounds(&self, node: Node<'_>, allowed: Option<&[u64]>) -> Vec<Total> {
         let ranked = self.ranked(node);
         let (weights, price) = (self.collision_weights(node, &ranked), self.price(node));
         let mut bounds = node.table.collided_weights(&ranked.rows, &weights, allowed);
-        for bound in &mut bounds {
-            *bound = bound.saturating_mul(price).saturating_add(2 * ranked.sum).min(INFEASIBLE);
+        // Where nothing is split, the most weight collides. The reverse holds only if all of it counts.
+        let most = bounds.iter().copied().filter(|&collided| collided < Total::MAX).max().unwrap_or(0);
+        let is_all_counted = !weights.contains(&0) && most == weights[1..].iter().sum::<Total>();
+        for (column, bound) in (0..).zip(&mut bounds) {
+            let is_useless = *bound == most && (is_all_counted || !node.is_split_by(column));
+            *bound = if is_useless {
+                INFEASIBLE
+            } else {
+                bound.saturating_mul(price).saturating_add(2 * ranked.sum).min(INFEASIBLE)
+            };
         }
         for (&row, &weight) in ranked.rows.iter().zip(&ranked.weights) {
             let bound = &mut bounds[node.table.own_column[usize::from(row)] as usize];

@@ -144,12 +144,18 @@ impl GameChoice {
     }
 
     /// What advice for `game` assumes of the secret, when `deduction` says what fits. For all codes of pegs, nothing.
-    pub(super) fn basis(&self, game: &Game, deduction: &Deduction) -> Option<String> {
+    /// `these` is the word that points to them.
+    pub(super) fn basis(&self, game: &Game, deduction: &Deduction, these: &str) -> Option<String> {
         let (listed, rarer) = (deduction.candidates.len(), deduction.unlisted.len());
         let words = match (self.is_embedded(), self.kind) {
             (true, _) if rarer == 0 => counted(listed, "common word"),
             (true, _) if listed == 0 => counted(rarer, "rarer word"),
-            (true, _) => format!("{} and {}", counted(listed, "common word"), counted(rarer, "rarer one")),
+            (true, _) => format!(
+                "{} ({} common, {} rarer)",
+                counted(listed + rarer, "word"),
+                grouped(listed),
+                grouped(rarer)
+            ),
             (false, GameKind::Words) => counted(listed, "listed word"),
             _ if self.answers.is_some() => counted(listed, "listed code"),
             _ => return None,
@@ -162,7 +168,7 @@ impl GameChoice {
         if listed + if self.is_embedded() { rarer } else { 0 } == 1 {
             return Some(format!("the answer is the {words} that fits"));
         }
-        Some(format!("the answer is one of the {words}{likelihood}"))
+        Some(format!("the answer is one of {these} {words}{likelihood}"))
     }
 
     /// A few words that name `game`, which was loaded from this.

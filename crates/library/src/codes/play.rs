@@ -195,7 +195,7 @@ impl Play<'_> {
         self.job.restart_clock();
         let budget = self.job.budget();
         let advice = advise(&self.game, &self.clues, self.tree.as_ref(), patience(&self.job), &budget)?;
-        let basis = self.choice.basis(&self.game, &deduce(&self.game, &self.clues)?);
+        let basis = self.choice.basis(&self.game, &deduce(&self.game, &self.clues)?, "these");
         Ok(advice.map(|advice| NextGuess::new(advice, basis)))
     }
 

@@ -16,7 +16,7 @@ use crate::report::{Outcome, Report};
 /// A poor guess leaves larger classes than the best, so its proof gets so many times as long.
 const PATIENCE_FOR_OWN_GUESS: u32 = 3;
 /// The first guess is the slowest to play out, and a review is not in the hurry of a game.
-const PATIENCE_FOR_OPENER: u32 = 2;
+const PATIENCE_FOR_OPENER: u32 = 3;
 
 /// Reviews a game that was played elsewhere.
 #[derive(Clone, Debug)]
@@ -114,7 +114,7 @@ impl ReviewRequest {
         Ok(ReviewReport {
             status: if review.iter().all(|row| row.proved) { Status::Exact } else { Status::Found },
             secret: secret.guess().to_owned(),
-            basis: self.game.basis(&game, &deduce(&game, &[])?),
+            basis: self.game.basis(&game, &deduce(&game, &[])?, "the"),
             review,
         })
     }

@@ -94,7 +94,7 @@ impl SolveRequest {
         let mut deduction = deduce_within(&game, &clues, &job.allowance())?;
         let listing = clock.elapsed();
         let count = deduction.candidates.len();
-        let basis = self.game.basis(&game, &deduction);
+        let basis = self.game.basis(&game, &deduction, "these");
         if !self.all {
             deduction.candidates.truncate(SHOWN);
             deduction.candidates.shrink_to_fit();
