@@ -1,7 +1,7 @@
 //! The states of a descent at one depth, and the probes that start from a whole state.
 
 use super::descent::Descent;
-use super::entries::{level, prefetch_level};
+use super::entries::{BURST, level, prefetch_levels};
 use super::index::{Ranks, Spot};
 use super::view::View;
 use crate::projection::{MAX_MOVES, MoveSet};
@@ -10,8 +10,6 @@ use crate::projection::{MAX_MOVES, MoveSet};
 pub(super) const BATCH: usize = 256;
 /// A batch that is not yet full may get all children of a full screen.
 const CAPACITY: usize = 2 * BATCH + MAX_MOVES;
-/// An entry is asked for so many states after its row was. With fewer, the row has not yet arrived.
-const LAG: usize = 8;
 /// The ends of a solution. The views of the state belong to the first, and those of its inverse to the last.
 pub(super) const FIRST: usize = 0;
 pub(super) const LAST: usize = 1;
@@ -114,17 +112,16 @@ fn locate<'a>(
     let lookups = &mut lookups[..passed.len()];
     let (index, blocks) = (&descent.database.index, &descent.database.blocks[..]);
     let width = descent.bytes.picker.width();
-    let ask = |lookup: &mut Lookup| {
-        lookup.spot = index.spot(lookup.ranks);
-        lookup.place = index.place(lookup.spot);
-        prefetch_level(blocks, lookup.place);
-    };
-    for (nth, &at) in passed.iter().enumerate() {
-        lookups[nth].ranks = index.ranks(view.keys(&states[usize::from(at) * width..][..width]));
-        if let Some(earlier) = nth.checked_sub(LAG) {
-            ask(&mut lookups[earlier]);
+    for (passed, lookups) in passed.chunks(BURST).zip(lookups.chunks_mut(BURST)) {
+        for (&at, lookup) in passed.iter().zip(&mut *lookups) {
+            lookup.ranks = index.ranks(view.keys(&states[usize::from(at) * width..][..width]));
         }
+        // The rows are looked up in a short loop too, since their table is larger than the nearer caches.
+        for lookup in &mut *lookups {
+            lookup.spot = index.spot(lookup.ranks);
+            lookup.place = index.place(lookup.spot);
+        }
+        prefetch_levels(blocks, lookups.iter().map(|lookup| lookup.place));
     }
-    lookups[passed.len().saturating_sub(LAG)..].iter_mut().for_each(ask);
     lookups
 }

@@ -10,6 +10,8 @@ use super::index::Index;
 use crate::tables::{Huge, prefetch};
 
 pub(super) const LEVELS: usize = 4;
+/// So many entries are asked for at once. With fewer, fewer misses overlap, and with more, less of the other work does.
+pub(super) const BURST: usize = 64;
 
 /// The low and the high bits of the levels of 64 entries.
 pub(super) type Block = [u64; 2];
@@ -54,9 +56,13 @@ impl Database {
     }
 }
 
+/// Starts loading some entries, in a loop that does nothing else. A prefetch that misses the TLB holds up all that comes
+/// after it, so such misses overlap only if they are a few instructions apart.
 #[inline]
-pub(super) fn prefetch_level(blocks: &[Block], place: usize) {
-    prefetch(blocks, place / BLOCK_ENTRIES);
+pub(super) fn prefetch_levels(blocks: &[Block], places: impl Iterator<Item = usize>) {
+    for place in places {
+        prefetch(blocks, place / BLOCK_ENTRIES);
+    }
 }
 
 #[inline]

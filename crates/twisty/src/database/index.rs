@@ -138,13 +138,10 @@ impl Index {
             + numbers(&self.entries)
     }
 
-    /// It starts loading what [`Index::spot`] will read.
     #[inline]
     pub(super) fn ranks(&self, keys: [Key; 3]) -> Ranks {
         let [row, run, entry] = &self.rankings;
-        let row = row.rank(keys[ROW]);
-        prefetch(&self.rows, row);
-        [row as u32, run.rank(keys[RUN]) as u32, entry.rank(keys[ENTRY]) as u32]
+        [row.rank(keys[ROW]) as u32, run.rank(keys[RUN]) as u32, entry.rank(keys[ENTRY]) as u32]
     }
 
     #[inline]

@@ -5,7 +5,7 @@
 
 use super::batch::{BATCH, Batch, FIRST, Node};
 use super::descent::Descent;
-use super::entries::{level, prefetch_level};
+use super::entries::{BURST, level, prefetch_levels};
 use super::index::Spot;
 use super::pieces::Pieces;
 use crate::projection::{MAX_MOVES, MoveSet, members};
@@ -60,12 +60,14 @@ impl Screen {
             let (view, views) = (&descent.views[number], descent.views.len());
             let children = &mut self.children[..];
             let places = &mut self.places[..children.len()];
-            for (child, place) in children.iter().zip(&mut *places) {
-                let parent = parents.spots[usize::from(child.parent) * views + number];
-                let spot = view.after(index, parent, child.turn.into());
-                spots[usize::from(child.number)] = spot;
-                *place = index.place(spot);
-                prefetch_level(blocks, *place);
+            for (children, places) in children.chunks(BURST).zip(places.chunks_mut(BURST)) {
+                for (child, place) in children.iter().zip(&mut *places) {
+                    let parent = parents.spots[usize::from(child.parent) * views + number];
+                    let spot = view.after(index, parent, child.turn.into());
+                    spots[usize::from(child.number)] = spot;
+                    *place = index.place(spot);
+                }
+                prefetch_levels(blocks, places.iter().copied());
             }
             let left_open = view.left_open(&descent.database, left);
             let mut kept = 0;

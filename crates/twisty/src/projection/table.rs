@@ -52,8 +52,9 @@ impl Table {
             let chunk = &all[first..all.len().min(first + 64)];
             for (place, item) in places.iter_mut().zip(chunk) {
                 *place = self.index.place(read(item).0);
-                prefetch(distances, *place);
             }
+            // Misses of the TLB overlap only if they are a few instructions apart.
+            places[..chunk.len()].iter().for_each(|&place| prefetch(distances, place));
             let mut are_near = 0;
             for (at, (&place, item)) in places.iter().zip(chunk).enumerate() {
                 are_near |= u64::from(distances[place].min(self.horizon) <= read(item).1) << at;
