@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use clap::Args;
+use clap::{Args, Parser};
 use deosil::cache::Folder;
-use deosil::{Context, Host, Shard};
+use deosil::{Context, Error, Host, Shard};
 
 const MAX_THREADS: usize = Context::MAX_THREADS;
 const DEFAULT_CACHE_SIZE: &str = "16GiB";
@@ -63,6 +63,38 @@ impl Flags {
     }
 }
 
+/// The flags of every command, for a front end that has no other use for a command line.
+#[derive(Parser)]
+pub struct Limits {
+    #[command(flatten)]
+    flags: Flags,
+}
+
+impl Limits {
+    /// Reads words such as `--time=10s`.
+    pub fn parse(words: Vec<String>) -> deosil::Result<Self> {
+        Self::try_parse_from(["deosil".to_owned()].into_iter().chain(words)).map_err(bad_flag)
+    }
+
+    /// The context that the command would have.
+    pub fn context(&self, host: Arc<dyn Host>) -> Context {
+        self.flags.context(host)
+    }
+
+    /// The command's cache.
+    pub fn cache(&self) -> deosil::Result<Folder> {
+        Folder::standard(self.flags.cache_size)
+    }
+}
+
+/// What clap says of the fault, without its heading and its advice on usage.
+pub(crate) fn bad_flag(error: clap::Error) -> Error {
+    let text = error.to_string();
+    Error::new(
+        text.strip_prefix("error: ").and_then(|text| text.split("\n\n").next()).unwrap_or(&text).trim(),
+    )
+}
+
 #[derive(Args)]
 pub(crate) struct Resumable {
     /// Save progress to this file, and resume from it if it exists
@@ -97,7 +129,7 @@ fn cache_size(text: &str) -> Result<u64, String> {
 }
 
 pub(crate) fn shard(text: &str) -> Result<Shard, String> {
-    text.parse().map_err(|error: deosil::Error| error.to_string())
+    text.parse().map_err(|error: Error| error.to_string())
 }
 
 fn time(text: &str) -> Result<Duration, String> {

@@ -1,4 +1,7 @@
 //! The `deosil` command. It parses flags into a request, runs that in the library, and shows the report.
+//!
+//! It is a library only so that the Python package can carry it, and is no part of the API: `deosil-library` is.
+#![doc(hidden)]
 
 mod cli;
 mod commands;
@@ -8,27 +11,31 @@ mod terminal;
 mod web;
 mod worker;
 
+use std::ffi::OsString;
 use std::io::Write;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
 
 use crate::cli::Cli;
+pub use crate::flags::Limits;
 use crate::session::Session;
 use crate::terminal::TerminalHost;
 
-fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|word| word == web::WORKER_COMMAND) {
+/// Runs the command with these arguments, its own name first, and gives its exit code. `program` and its arguments start
+/// it again, where that is not this executable.
+pub fn run(arguments: Vec<OsString>, program: Option<Vec<OsString>>) -> u8 {
+    if arguments.get(1).is_some_and(|word| word == web::WORKER_COMMAND) {
         return worker::run();
     }
     // A limit on file sizes should fail one write, and not end the program.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-    let Cli { command, flags } = Cli::parse();
+    let Cli { command, flags } = Cli::parse_from(arguments);
     let host = Arc::new(TerminalHost::new(&flags));
     host.interrupt.catch_signals();
     let mut session = Session::new(flags, host.clone(), host.interrupt.clone(), host.spinner.clone());
+    session.program = program;
     let result = command.run(&mut session);
     session.finish(result, |error| {
         let _ = writeln!(anstream::stderr(), "{}", deosil::styled_error(error, "error"));

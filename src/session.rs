@@ -1,6 +1,6 @@
 //! One run of the program: what a command works with, and the exit code that it comes to.
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 use std::sync::Arc;
 
 use deosil::{Context, Error, ErrorKind, Host, Outcome, Result};
@@ -20,6 +20,8 @@ pub(crate) struct Session {
     pub(crate) context: Context,
     pub(crate) printer: Printer,
     pub(crate) interrupt: Arc<Interrupt>,
+    /// What starts this command again, where that is not this executable.
+    pub(crate) program: Option<Vec<OsString>>,
 }
 
 impl Session {
@@ -30,10 +32,10 @@ impl Session {
         spinner: Arc<Spinner>,
     ) -> Self {
         let context = flags.context(host.clone());
-        Self { printer: Printer::new(flags.json, spinner), flags, host, context, interrupt }
+        Self { printer: Printer::new(flags.json, spinner), flags, host, context, interrupt, program: None }
     }
 
-    pub(crate) fn finish(self, result: Result<()>, show_error: impl FnOnce(&Error)) -> ExitCode {
+    pub(crate) fn finish(self, result: Result<()>, show_error: impl FnOnce(&Error)) -> u8 {
         let printed = self.printer.finish();
         if self.interrupt.is_raised() {
             // Other errors may come of the stop itself.
@@ -42,9 +44,9 @@ impl Session {
             {
                 show_error(&error);
             }
-            return INTERRUPTED.into();
+            return INTERRUPTED;
         }
-        ExitCode::from(match result.and(printed) {
+        match result.and(printed) {
             Ok(Outcome::Success) => 0,
             Ok(Outcome::Failure) => FAILED,
             Ok(Outcome::Unknown) => UNKNOWN,
@@ -52,6 +54,6 @@ impl Session {
                 show_error(&error);
                 BAD_INPUT
             }
-        })
+        }
     }
 }

@@ -2,7 +2,6 @@
 //! usual, and progress, notes, errors and written files go to standard error as lines of JSON.
 
 use std::io::{self, Read, Write};
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,7 +13,7 @@ use deosil::{Error, Host, Result};
 use parking_lot::Mutex;
 
 use crate::cli::Cli;
-use crate::flags::Flags;
+use crate::flags::{Flags, bad_flag};
 use crate::session::{BAD_INPUT, Session};
 use crate::terminal::{INTERRUPTED, Interrupt, Spinner};
 use crate::web::protocol::{Content, Limits, Order, Remark, json_line};
@@ -61,12 +60,12 @@ fn tell_error(error: &Error) {
     tell(&Remark::Error(error.into()));
 }
 
-pub(crate) fn run() -> ExitCode {
+pub(crate) fn run() -> u8 {
     let (Cli { command, flags }, files) = match read_order() {
         Ok(order) => order,
         Err(error) => {
             tell_error(&error);
-            return BAD_INPUT.into();
+            return BAD_INPUT;
         }
     };
     let interrupt = Arc::new(Interrupt::default());
@@ -103,15 +102,9 @@ fn read_order() -> Result<(Cli, MemoryFiles)> {
         files = files.with(name, bytes);
     }
     let words = ["deosil".to_owned()].into_iter().chain(command).chain(request.arguments);
-    let mut cli =
-        Cli::try_parse_from(words).map_err(|error| Error::new(first_paragraph(&error.to_string())))?;
+    let mut cli = Cli::try_parse_from(words).map_err(bad_flag)?;
     confine(&mut cli.flags, limits);
     Ok((cli, files))
-}
-
-/// What clap says of the fault, without its heading and its advice on usage.
-fn first_paragraph(text: &str) -> &str {
-    text.strip_prefix("error: ").and_then(|text| text.split("\n\n").next()).unwrap_or(text).trim()
 }
 
 fn confine(flags: &mut Flags, limits: Limits) {

@@ -1,7 +1,7 @@
 //! A worker, as the server sees it: a child process that gets an order, and is stopped and killed if it takes too long.
 
+use std::ffi::OsString;
 use std::io;
-use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -20,12 +20,13 @@ const OVERTIME: Duration = Duration::from_millis(500);
 const GRACE: Duration = Duration::from_secs(3);
 
 pub(super) async fn run_worker(
-    program: &Path,
+    program: &[OsString],
     order: &Order,
     events: &mpsc::Sender<Event>,
     stop: &Notify,
 ) -> io::Result<Ending> {
-    let mut child = Command::new(program)
+    let mut child = Command::new(&program[0])
+        .args(&program[1..])
         .arg(WORKER_COMMAND)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::convert::Infallible;
-use std::path::PathBuf;
+use std::ffi::OsString;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -41,7 +41,7 @@ const WAITING_EVENTS: usize = 16;
 const STREAM: &str = "application/x-ndjson";
 
 pub(super) struct Jobs {
-    program: PathBuf,
+    program: Vec<OsString>,
     limits: Limits,
     places: Arc<Semaphore>,
     started: AtomicU64,
@@ -49,7 +49,7 @@ pub(super) struct Jobs {
 }
 
 impl Jobs {
-    pub(super) fn new(program: PathBuf, limits: Limits) -> Self {
+    pub(super) fn new(program: Vec<OsString>, limits: Limits) -> Self {
         Self {
             program,
             limits,

@@ -51,7 +51,12 @@ impl Web {
             memory: session.context.memory() / job::MAX_RUNNING,
             threads: session.context.threads(),
         };
-        let program = std::env::current_exe().map_err(|error| cannot("find this program", &error))?;
+        let program = match session.program.take() {
+            Some(program) => program,
+            None => {
+                vec![std::env::current_exe().map_err(|error| cannot("find this program", &error))?.into()]
+            }
+        };
         let listener = self.listen().await?;
         let port = listener.local_addr().map_err(|error| cannot("start the server", &error))?.port();
         let address = Address { url: format!("http://127.0.0.1:{port}/") };

@@ -26,6 +26,6 @@ pub use info::{InfoReport, InfoRequest, NamedGoal, Orbit};
 pub use list::{Builtin, list};
 pub use picture::Figure;
 pub use positions::Positions;
-pub use solve::{Details, Heading, JsonWriter, Phase, SolveEvent, SolveReport, SolveRequest};
+pub use solve::{Details, Heading, JsonWriter, Phase, SolveEvent, SolveReport, SolveRequest, Solver};
 pub use state::LabelledState;
 pub use states::{ApplyReport, ApplyRequest, ScrambleReport, ScrambleRequest};

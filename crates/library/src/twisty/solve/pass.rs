@@ -16,7 +16,7 @@ use crate::job::{Job, Output, Resumption};
 use crate::shard::{Problem, ShardTag};
 use crate::twisty::positions::Loaded;
 
-type Show<'a> = dyn FnMut(SolveEvent<'_>) -> ControlFlow<()> + Send + 'a;
+pub(super) type Show<'a> = dyn FnMut(SolveEvent<'_>) -> ControlFlow<()> + Send + 'a;
 
 pub(super) struct Pass<'a> {
     pub(super) loaded: &'a Loaded,
@@ -84,7 +84,13 @@ impl Pass<'_> {
         self.options.shard.is_none().then_some(*shard)
     }
 
-    pub(super) fn run(&self, tally: &mut Tally<'_>, job: &mut Job<'_>, show: &mut Show<'_>) -> Result<()> {
+    pub(super) fn run(
+        &self,
+        mut kept: Option<&mut Solver<'static>>,
+        tally: &mut Tally<'_>,
+        job: &mut Job<'_>,
+        show: &mut Show<'_>,
+    ) -> Result<()> {
         let batch_shard = self.batch_shard();
         let mut count = 0;
         for batch in &self.loaded.batches {
@@ -94,7 +100,11 @@ impl Pass<'_> {
                 Some(shard) if job.context.cache.is_none() => batch.positions.len() / shard.count(),
                 _ => batch.positions.len(),
             };
-            let mut solver = Solver::new(&batch.puzzle, options);
+            let mut own = None;
+            let solver = match &mut kept {
+                Some(kept) => &mut **kept,
+                None => own.insert(Solver::owning(batch.puzzle.clone(), options)),
+            };
             if !self.loaded.is_santa && show(SolveEvent::Heading(Heading::new(batch))).is_break() {
                 return Ok(());
             }
@@ -120,7 +130,7 @@ impl Pass<'_> {
                 }
                 let task =
                     Task { puzzle: &batch.puzzle, position, number, answer: ahead.pop_front().flatten() };
-                if self.solve(&mut solver, task, tally, job, show)?.is_break() {
+                if self.solve(solver, task, tally, job, show)?.is_break() {
                     return Ok(());
                 }
             }

@@ -10,7 +10,7 @@ use deosil_base::{Error, ErrorKind, Result, Shard, Source};
 use deosil_twisty::{Metric, Puzzle, SolveOptions, Solver};
 
 use super::event::SolveEvent;
-use super::pass::{Pass, Tally};
+use super::pass::{Pass, Show, Tally};
 use super::report::SolveReport;
 use crate::context::Context;
 use crate::job::{Job, Resumption, Saving};
@@ -61,6 +61,24 @@ fn note_on_rotations(puzzle: &Puzzle) -> Option<String> {
     })
 }
 
+/// The reports that `run` shows, each with its list of solutions.
+pub(super) fn collected(run: impl FnOnce(&mut Show<'_>) -> Result<()>) -> Result<Vec<SolveReport>> {
+    let mut reports = Vec::new();
+    let mut solutions = Vec::new();
+    run(&mut |event| {
+        match event {
+            SolveEvent::Heading(_) => {}
+            SolveEvent::Solution(moves, _) => solutions.push(moves.to_vec()),
+            SolveEvent::Report(report) => {
+                let solutions = report.count.map(|_| std::mem::take(&mut solutions));
+                reports.push(SolveReport { solutions, ..report.clone() });
+            }
+        }
+        ControlFlow::Continue(())
+    })?;
+    Ok(reports)
+}
+
 impl SolveRequest {
     /// Looks for one solution of each position, by turns.
     pub fn new(definition: impl Into<Definition>, positions: Positions) -> Self {
@@ -88,20 +106,7 @@ impl SolveRequest {
     /// Those of [`Definition::load`], and the same for the positions. `Invalid` if `known` is no solution, or the
     /// checkpoint is damaged or of another problem. `Io` if a file cannot be written, or the checkpoint is in use.
     pub fn run(&self, context: &Context) -> Result<Vec<SolveReport>> {
-        let mut reports = Vec::new();
-        let mut solutions = Vec::new();
-        self.run_each(context, |event| {
-            match event {
-                SolveEvent::Heading(_) => {}
-                SolveEvent::Solution(moves, _) => solutions.push(moves.to_vec()),
-                SolveEvent::Report(report) => {
-                    let solutions = report.count.map(|_| std::mem::take(&mut solutions));
-                    reports.push(SolveReport { solutions, ..report.clone() });
-                }
-            }
-            ControlFlow::Continue(())
-        })?;
-        Ok(reports)
+        collected(|show| self.run_on(None, context, show))
     }
 
     /// As [`SolveRequest::run`], but shows everything as it is found and keeps nothing, since a list of solutions can be
@@ -114,6 +119,16 @@ impl SolveRequest {
         &self,
         context: &Context,
         mut show: impl FnMut(SolveEvent<'_>) -> ControlFlow<()> + Send,
+    ) -> Result<()> {
+        self.run_on(None, context, &mut show)
+    }
+
+    /// A `kept` solver has the request's puzzle and options. Without one, the tables end with the request.
+    pub(super) fn run_on(
+        &self,
+        kept: Option<&mut Solver<'static>>,
+        context: &Context,
+        show: &mut Show<'_>,
     ) -> Result<()> {
         let mut job = Job::new(context);
         let has_default_time = job.time.is_none() && !self.optimal;
@@ -138,7 +153,7 @@ impl SolveRequest {
             are_named: self.positions.are_named(),
         };
         let mut tally = Tally::new(output, loaded.is_santa, &job)?;
-        let ending = pass.run(&mut tally, &mut job, &mut show);
+        let ending = pass.run(kept, &mut tally, &mut job, show);
         let batch_shard = pass.batch_shard();
         if ending.is_ok() {
             resumption.close(tally.is_whole);
@@ -193,7 +208,7 @@ impl SolveRequest {
         Ok(resumption)
     }
 
-    fn options(&self, loaded: &mut Loaded, job: &Job<'_>) -> SolveOptions {
+    pub(super) fn usual_options(&self, job: &Job<'_>) -> SolveOptions {
         let mut options = SolveOptions::default();
         options.metric = self.metric;
         options.slack = self.up_to.or(self.slack);
@@ -201,6 +216,11 @@ impl SolveRequest {
         options.enough = self.enough;
         options.is_anytime = !self.optimal;
         options.is_repeatable = job.is_seeded();
+        options
+    }
+
+    fn options(&self, loaded: &mut Loaded, job: &Job<'_>) -> SolveOptions {
+        let mut options = self.usual_options(job);
         // Shards divide the search of a lone position, unless it is a list.
         if let Some((puzzle, position)) = loaded.only()
             && Solver::new(puzzle, options).options_for(position).slack.is_none()
