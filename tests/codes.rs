@@ -43,7 +43,7 @@ fn a_review_says_what_each_guess_left_and_what_was_best() {
     assert!(rows[0]["expected"].as_f64() > rows[0]["best_expected"].as_f64());
     for (guesses, part) in [
         ("rg rg rb --secret rg", "after the win"),
-        ("rr=1,0 rg", "is a clue"),
+        ("rr=0,0 rg", "gives red,red=1,0"),
         ("rr bb rg --ultra", "must fit the clue red,red=1,0"),
     ] {
         let (code, error) = ask(&format!("review {game} {guesses}"));

@@ -186,7 +186,7 @@ impl Play {
 pub(crate) struct Review {
     #[command(flatten)]
     game: GameArgs,
-    /// The guesses, in order and without their replies
+    /// The guesses, in order. Their replies are not needed
     #[arg(value_name = "GUESS", required = true)]
     played: Vec<String>,
     /// The secret [default: the last guess]

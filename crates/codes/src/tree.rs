@@ -36,6 +36,12 @@ impl Tree {
         self.games.iter().map(Vec::len).max().unwrap_or(0)
     }
 
+    /// A secret whose game is the longest.
+    pub fn hardest_secret(&self, game: &Game) -> String {
+        let longest = self.games.iter().max_by_key(|guesses| guesses.len());
+        longest.and_then(|guesses| guesses.last()).map(|&secret| game.text(secret)).unwrap_or_default()
+    }
+
     /// How many games take 1, 2, 3 and so on guesses.
     pub fn distribution(&self) -> Vec<u64> {
         let mut counts = vec![0; self.worst()];

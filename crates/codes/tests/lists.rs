@@ -23,7 +23,14 @@ fn a_list_gives_the_same_words_however_it_is_saved() {
         ("Word\r\n\r\ncigar\r\nrebut\r\nsissy", "`Word` was taken for a heading"),
         ("My list for the class\nword\ncigar\nrebut\nsissy", "heading"),
         ("Wordle answers\ncigar rebut sissy", "heading"),
-        (",word\n0,cigar\n1,rebut\n2,sissy", "heading"),
+        (",word\n0,cigar\n1,rebut\n7,sissy", "nothing is taken from"),
+        (",0\n0,cigar\n1,rebut\n2,sissy", "nothing is taken from"),
+        ("0\ncigar\nrebut\nsissy", "heading"),
+        ("List:\ncigar\nrebut\nsissy", "heading"),
+        ("rank;Word;level\n1;cigar;basic\n;;\n2;\"rebut\";\"a;\nb\"\n3;sissy", "`rank` and `level`"),
+        (r#"{"title": "Daily", "words": ["cigar", "rebut", "sissy"]}"#, "nothing is taken from `title`"),
+        (r#"[{"word": "cigar"}, {"word": "rebut"}, {"word": "sissy"}]"#, ""),
+        (r#"{"word": {"0": "cigar", "1": "rebut", "2": "sissy"}}"#, ""),
         ("1. cigar\n2. rebut\n3. sissy", "numbers of the rows"),
         ("['cigar', 'rebut', 'sissy']", ""),
         ("# mine\nWORDS = (\n  'cigar',\n  'rebut', \"sissy\",\n)\n", "name of the list"),
@@ -36,7 +43,10 @@ fn a_list_gives_the_same_words_however_it_is_saved() {
         assert!(game.notes().concat().contains(note), "{text}: {:?}", game.notes());
     }
     let doubtful = words("words\ncigar\nrebut").unwrap();
-    assert!(doubtful.secrets() == 3 && doubtful.notes()[0].contains("was read as a word"));
+    assert!(doubtful.secrets() == 3 && doubtful.notes()[0].contains("was read as part of the list"));
+    assert!(words("Valid Words\ncigar\nrebut").unwrap().notes()[0].contains("if it is a heading"));
+    assert!(words("cigar rebut -----").unwrap().notes()[0].contains("no letters"));
+    assert_eq!(words("about,count,words\ncigar,rebut,sissy").unwrap().secrets(), 6);
     assert_eq!(secrets(&words("123,456\n789,120").unwrap()), "120 123 456 789");
 }
 
@@ -47,6 +57,10 @@ fn weights_are_exact_however_they_are_saved() {
         ("word;count\ncigar;1\nrebut;30\nsissy;2", 0, 33),
         ("words\tcount\ncigar\t1.0\nrebut\t3e1\nsissy\t2", 0, 33),
         ("Frequencies\n,word,n\n0,cigar,1\n1,rebut,30\n2,sissy,2", 0, 33),
+        ("count;note;word\n1;;cigar\n30,5;x;rebut\n2;;sissy\n33,5;;Total", 1, 335),
+        (",0\ncigar,1\nrebut,30\nsissy,2", 0, 33),
+        ("Counter({'cigar': 1, 'rebut': 30, 'sissy': 2})", 0, 33),
+        (r#"[{"word": "cigar", "n": 1}, {"word": "rebut", "n": 30}, {"word": "sissy", "n": 2}]"#, 0, 33),
         ("cigar 0\nrebut 0.25\nsissy 0.125", 3, 375),
         ("{\"cigar\": 1, \"rebut\": 30,\n\"sissy\":\n2}", 0, 33),
         ("[('cigar', 1), ('rebut', 23135851162), ('sissy', 2)]", 0, 23_135_851_165),
@@ -72,6 +86,12 @@ fn a_list_that_could_be_misread_is_refused() {
         ("cigar\nrebut\nsis\nhumph", "list:3: `sis` has 3 letters"),
         ("cigar rebut sis humph\nawake blush", "list:1: `sis` has 3 letters"),
         ("[]", "no word"),
+        ("cigar,NaN\nrebut,5\nsissy,2", "list:1: `NaN`"),
+        ("word,weight\ncigar,n/a\nrebut,5", "list:2: `cigar` has no weight: `n/a` is no number"),
+        ("word;count\ncigar;1.250\nrebut;800", "list:2: the weight `1.250` could have thousands"),
+        ("word,count\ncigar,1,250", "list:2: `250` stands under no heading"),
+        (r#"{"valid": ["cigar", "rebut"], "extra": ["aahed"]}"#, "which of `valid` and `extra`"),
+        (r#"{"cigar": 1, "rebut": null}"#, "`rebut` has no weight"),
     ] {
         let error = words(text).unwrap_err().to_string();
         assert!(error.contains(part), "{text}: {error}");
@@ -142,6 +162,7 @@ fn chosen_secrets_and_no_leading_zero() {
     };
     assert_eq!(secrets(&chosen("code\n012\n345,120").unwrap()), "012 120 345");
     assert_eq!(secrets(&chosen("012,1\n345,120").unwrap()), "345 012");
+    assert_eq!(secrets(&chosen("code,count\n012,120\n345,450").unwrap()), "345 012");
     for (text, part) in [
         ("012\n349", "list:2: `349` is not a code"),
         ("011\n345\n120", "list:1: `011` repeats"),

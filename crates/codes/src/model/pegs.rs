@@ -7,7 +7,7 @@ use deosil_base::{Allowance, Error, Result, Source};
 
 use super::game::{MAX_CODES, MAX_LENGTH};
 use super::letters::{split, standard};
-use super::list::{self, Shape, is_column_name};
+use super::list::{self, Shape, names_codes};
 use super::weights::Weights;
 use super::{Code, Game, Kind, Symbol, Total};
 
@@ -193,7 +193,7 @@ impl Game {
             let is_part = if self.has_names {
                 self.peg(word).is_ok()
             } else {
-                split(word).count() == self.length && !is_column_name(word)
+                split(word).count() == self.length && !names_codes(word)
             };
             is_part.then_some(self.length)
         };

@@ -50,7 +50,8 @@ fn add_entries(
         } else if are_words && is_number(&word) {
             "is a number in a list of words, and the first word has no weight".to_owned()
         } else if own != first {
-            format!("has {own} letters, but the first word has {first}")
+            let word = entries.first().map_or("", |entry| &entry.word);
+            format!("has {own} letters, but the first word, {}, has {first}", quoted(word))
         } else if own > MAX_LENGTH {
             return Err(beyond_limit(source, written, &format!("{MAX_LENGTH} letters")));
         } else {
@@ -61,6 +62,20 @@ fn add_entries(
         return Err(source.error(written, format!("{} {fault}", quoted(written))));
     }
     Ok(())
+}
+
+/// In a list that is mostly of words, one with other signs than letters is likely a slip.
+fn note_on_strays(entries: &[Entry]) -> Option<String> {
+    let is_stray = |entry: &&Entry| !split(&entry.word).all(|letter| letter.starts_with(char::is_alphabetic));
+    let mut strays = entries.iter().filter(is_stray);
+    let (first, count) = (strays.next()?, 1 + strays.count());
+    (2 * count < entries.len()).then(|| {
+        format!(
+            "signs that are no letters count as letters in {}, such as {}",
+            counted(count, "word"),
+            quoted(&first.word)
+        )
+    })
 }
 
 /// The letters of all words, in rising order.
@@ -130,6 +145,7 @@ impl Game {
                 notes.push(format!("{}: only answers have weights, so these are not used", guesses.name()));
             }
         }
+        notes.extend(note_on_strays(&entries));
         let game = Self::of_words(&entries, split(&entries[0].word).count(), decimals, allowance)?;
         notes.extend(game.note_on_repeats(answers, listed_answers));
         Ok(Self { notes, ..game })

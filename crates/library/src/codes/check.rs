@@ -1,5 +1,6 @@
 //! `codes check`.
 
+use deosil_base::wording::quoted;
 use deosil_base::{Allowance, Error, ErrorKind, Result, Source, Status};
 use deosil_codes::{Game, Tree};
 use serde::Serialize;
@@ -73,7 +74,10 @@ impl CheckRequest {
         let tree = deosil_codes::check_within(game, text, allowance)?;
         match self.max_guesses {
             Some(most) if tree.worst() > most => {
-                Err(Error::new(format!("a game takes {} guesses, and only {most} are allowed", tree.worst())))
+                let (worst, secret) = (tree.worst(), quoted(&tree.hardest_secret(game)));
+                Err(Error::new(format!(
+                    "a game takes {worst} guesses, and only {most} are allowed: that for {secret}"
+                )))
             }
             _ => Ok(tree),
         }

@@ -24,7 +24,7 @@ const PATIENCE_FOR_OPENER: u32 = 3;
 pub struct ReviewRequest {
     /// The game.
     pub game: GameChoice,
-    /// The guesses, in order.
+    /// The guesses, in order. One may come with its reply, as a clue.
     pub guesses: Vec<String>,
     /// The secret. By default it is the last guess.
     pub secret: Option<String>,
@@ -71,7 +71,7 @@ pub struct ReviewedGuess {
     /// The same chance for that one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub best_win_chance: Option<f64>,
-    /// Whether both averages are proved least.
+    /// Whether the averages that it has are proved least.
     pub proved: bool,
 }
 
@@ -92,7 +92,9 @@ impl ReviewRequest {
         let mut job = Job::new(context);
         let game = self.game.game_for_advice(&job)?;
         hold_candidates(&game, game.secrets(), 2, &job)?;
-        let guesses = game.guesses_in(&self.guesses);
+        // A guess may come with its reply, as `solve` takes it.
+        let as_guess = |text: &String| text.split_once('=').map_or(&text[..], |(guess, _)| guess).to_owned();
+        let guesses = game.guesses_in(&self.guesses.iter().map(as_guess).collect::<Vec<String>>());
         let last = guesses.last().ok_or_else(|| Error::new("there is no guess to review"))?;
         let secret = self.secret.as_ref().unwrap_or(last);
         let secret = game.replay(&[], secret, secret).map_err(|error| match self.secret {
@@ -101,14 +103,21 @@ impl ReviewRequest {
         })?;
         let mut clues: Vec<Clue> = Vec::new();
         for guess in &guesses {
-            if guess.contains('=') {
-                return Err(Error::new(format!("{} is a clue, and not just a guess", quoted(guess)))
-                    .with_help("a review works the replies out from the secret"));
-            }
             if clues.last().is_some_and(Clue::is_win) {
                 return Err(Error::new(format!("{} comes after the win", quoted(guess))));
             }
             clues.push(game.replay(&clues, guess, secret.guess())?);
+        }
+        for text in self.guesses.iter().filter(|text| text.contains('=')) {
+            let given = game.clue(text)?;
+            let own = game.replay(&[], given.guess(), secret.guess())?;
+            if own != given {
+                let error =
+                    Error::new(format!("the secret {} gives {own}, and not {given}", quoted(secret.guess())));
+                return Err(
+                    error.with_help("the last guess is taken for the secret, unless --secret names it")
+                );
+            }
         }
         let review = review(&game, &clues, self.max_guesses, &mut job)?;
         Ok(ReviewReport {
@@ -178,7 +187,7 @@ pub(super) fn review(
             best: best.guess.clone(),
             best_expected: best.expected,
             best_win_chance: best.win_chance,
-            proved: own.as_ref().is_some_and(is_proved) && is_proved(best),
+            proved: own.as_ref().is_none_or(is_proved) && is_proved(best),
         });
     }
     Ok(review)
@@ -229,13 +238,19 @@ pub(super) fn review_text(review: &[ReviewedGuess]) -> String {
             (0..row.len()).map(|column| format!("{:<1$}", row[column], width(column))).collect();
         cells.join("  ").trim_end().to_owned() + "\n"
     };
+    let is_known = |row: &ReviewedGuess| row.expected.is_some() && row.best_expected.is_some();
+    let unknown = if review.iter().all(is_known) {
+        ""
+    } else {
+        "A ? was not played out: it is in no list, or needs more --time.\n"
+    };
     let others = if review.iter().any(|row| row.unlisted_left > 0) {
         "After a + come the known words that fit and are not listed answers.\n"
     } else {
         ""
     };
     format!(
-        "\n{}\nTo go are the guesses on average from that one on, with the best play after it.\n{others}",
+        "\n{}\nTo go are the guesses on average from that one on, with the best play after it.\n{others}{unknown}",
         rows.iter().map(line).collect::<String>()
     )
 }
