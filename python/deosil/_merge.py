@@ -16,12 +16,16 @@ if TYPE_CHECKING:
 
 
 def merge(
-    shards: Iterable[Result | _values.Path], *, output: _values.Path | None = None, **limits: Unpack[Limits]
+    shards: Iterable[Result | list[SolveResult] | _values.Path],
+    *,
+    output: _values.Path | None = None,
+    **limits: Unpack[Limits],
 ) -> list[SolveResult | StrategyResult]:
     """Combines the results of a call's shards, or files of their JSON, into one result for each problem."""
+    each = [own for shard in _values.items("shards", shards) for own in (shard if isinstance(shard, list) else [shard])]
     inputs = [
-        (f"shard {number}", shard.json()) if isinstance(shard, Result) else _values.file_or_text("a shard", shard)
-        for number, shard in enumerate(_values.items("shards", shards), 1)
+        (f"result {number}", shard.json()) if isinstance(shard, Result) else _values.file_or_text("a shard", shard)
+        for number, shard in enumerate(each, 1)
     ]
     results: list[SolveResult | StrategyResult] = []
     for _, report in events("merge", {"shards": inputs, "output": output, **limits}):

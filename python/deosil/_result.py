@@ -91,6 +91,10 @@ class Result:
         draw = getattr(self, "_draw", self._report.svg)
         return draw()
 
+    def __bool__(self) -> bool:
+        """False for a check that failed, and where there is no answer."""
+        return bool(getattr(self, "valid", self.status in ("exact", "found")))
+
     def __str__(self) -> str:
         return self._report.text().rstrip("\n")
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ._result import Result
 from ._run import Limits, run
-from ._values import Path, Words, items, joined, lines
+from ._values import Path, Words, by_commas, items, joined, lines
 
 if TYPE_CHECKING:
     from typing import Unpack
@@ -107,8 +107,8 @@ def solve(
         "words": lines("words", words),
         "dice": dice,
         "faces": None if faces == "any" else faces,
-        "letters": joined("letters", letters, ""),
-        "same": joined("same", same, ","),
+        "letters": joined("letters", letters, "", has_order=False),
+        "same": by_commas("same", same),
     }
     return run(SolveResult, "dice solve", {**keywords, "shared": shared, "all": all, "explain": explain, **limits})
 
@@ -127,7 +127,7 @@ def generate(
         "words": lines("words", words),
         "dice": dice,
         "faces": faces,
-        "include": joined("include", include, ","),
+        "include": by_commas("include", include),
     }
     return run(GenerateResult, "dice generate", {**keywords, "difficulty": difficulty, **limits})
 
@@ -146,9 +146,9 @@ def design(
         "words": lines("words", words),
         "dice": dice,
         "faces": faces,
-        "include": joined("include", include, ","),
+        "include": by_commas("include", include),
     }
-    return run(DesignResult, "dice design", {**keywords, "same": joined("same", same, ","), **limits})
+    return run(DesignResult, "dice design", {**keywords, "same": by_commas("same", same), **limits})
 
 
 def spell(
@@ -160,4 +160,4 @@ def spell(
 ) -> SpellResult:
     """Lists the words that these dice can spell. Each die is its faces, with `?` for a blank."""
     keywords = {"dice": [joined("a die", die, "") for die in items("dice", dice)], "words": lines("words", words)}
-    return run(SpellResult, "dice spell", {**keywords, "same": joined("same", same, ","), **limits})
+    return run(SpellResult, "dice spell", {**keywords, "same": by_commas("same", same), **limits})

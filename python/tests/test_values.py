@@ -4,9 +4,11 @@ import math
 import pickle
 
 import deosil
+import geopandas
 import gerrychain
 import networkx
 import numpy
+import pandas
 import pytest
 import shapely
 from deosil import codes, dice, regions, twisty
@@ -39,6 +41,8 @@ def test_a_count_may_have_thousands_of_digits():
 def test_a_list_has_no_heading_and_its_weights_are_exact():
     assert codes.solve("words", answers=["words", "cigar"]).count == 2
     assert codes.solve("words", answers={"leão": 1, "peão": numpy.int64(2)}).candidates == ["peão", "leão"]
+    for series in (pandas.Series({"light": 40, "might": 50}), pandas.Series(["might", "night"], index=[5, 3])):
+        assert codes.solve("words", answers=series).candidates[0] == "might"
     best = codes.strategy("bulls", pegs=3, answers={"012": 345, "345": 120, "678": 0.5})
     assert best.weighted_total == 345 + 2 * 120 + 3 * 0.5
     assert codes.check(
@@ -63,6 +67,21 @@ def test_a_mended_plan_keeps_its_labels():
         mended = regions.solve(graph, from_=plan)
         assert (mended.assignment, mended.moved, mended.names) == ({0: 7, 1: 7, 2: 10, 3: 10}, 1, [7, 10])
     assert regions.solve("4x1", from_={(x, 0): "ab"[x // 3] for x in range(4)}).assignment == [*"aabb"]
+
+
+def test_a_division_goes_by_its_index_and_not_by_its_order():
+    graph, plan = networkx.Graph([(3, 1), (1, 0), (0, 2)]), {0: 2, 1: 1, 2: 2, 3: 1}
+    partition = gerrychain.Partition(gerrychain.Graph.from_networkx(graph), plan)
+    for given in (pandas.Series(plan), pandas.Series(plan, dtype=float), partition):
+        assert regions.check(graph, given) and regions.solve(graph, from_=given).assignment == plan
+    assert regions.check(partition.graph, partition.assignment)
+    with pytest.raises(deosil.InputError, match="the partition itself"):
+        regions.check(graph, partition.assignment)
+    assert not regions.check(graph, [1, 1, pandas.NA, pandas.NA])
+    frame = geopandas.GeoDataFrame({"part": [*"aabb"]}, geometry=[shapely.box(x, 0, x + 1, 1) for x in range(4)])
+    for shuffled in (frame.iloc[[0, 2, 1, 3]], frame.assign(id=[*"wxyz"]).iloc[[0, 2, 1, 3]]):
+        assert regions.check(shuffled, frame["part"])
+        assert regions.solve(shuffled, parts=2, pins={2: 0}).assignment == [1, 0, 1, 0]
 
 
 def test_shapes_may_come_one_by_one():
@@ -114,7 +133,16 @@ def test_text_stays_text_in_a_notebook():
         (lambda: twisty.solve("rings", alg="L", progress=True), "function"),
         (lambda: twisty.Puzzle.from_permutations({"A": [0, 0]}), "`A`"),
         (lambda: twisty.Puzzle.from_permutations({"A": [1, 2]}), "count from 0"),
-        (lambda: twisty.Puzzle.from_permutations([1, 0]), "no list of whole numbers"),
+        (lambda: twisty.Puzzle.from_permutations([1, 0]), "give a list"),
+        (lambda: twisty.Puzzle.from_permutations([[1.5, 0]]), "no list of whole numbers"),
+        (lambda: twisty.Puzzle.from_permutations([{0: 1, 1: 0}]), "cannot be a dict"),
+        (lambda: twisty.solve("pancake-3", state={3, 2, 1}), "cannot be a set"),
+        (lambda: twisty.solve("rings", ["L", [], "R"]), "position 2"),
+        (lambda: codes.solve("words", answers=pandas.DataFrame({"word": ["cats"]})), "cannot be a DataFrame"),
+        (lambda: codes.solve("words", answers=["cats", None]), "no value at index 1"),
+        (lambda: codes.solve("words", answers={"cat": math.nan}), "at 'cat'"),
+        (lambda: dice.solve(["can", math.nan]), "no value at index 1"),
+        (lambda: regions.solve(networkx.path_graph(2), parts=2, weight="n"), "node 0 has no `n`"),
         (lambda: codes.solve("words", answers={"cigar": "many"}), "must be numbers"),
         (lambda: codes.solve("words", answers=[]), "no word"),
         (lambda: regions.solve("3x3", parts=-1), "parts cannot be `-1`"),

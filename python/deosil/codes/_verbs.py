@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from .. import _values
 from .._result import InputError, result_of
 from .._run import Limits, events, run
-from .._values import Input, Path, Words, as_json, file_or_text, items, joined
+from .._values import Input, Path, Words, as_json, by_commas, file_or_text, items, joined
 from ._results import CheckResult, PlayResult, ReviewResult, SolveResult, StrategyResult
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class GameOptions(Limits, total=False):
     """The pegs' own signs or names: "RGBYOP", or ["red", "green", "blue"]."""
     no_leading_zero: bool
     answers: Path | Iterable[str] | Mapping[str, float] | None
-    """The possible secrets: a list, a dict of their weights, or a file."""
+    """The possible secrets: a list, a dict or a Series of their weights, or a file."""
     guesses: Path | Iterable[str] | None
     """Further words that may be guessed."""
     hard: bool
@@ -40,15 +40,19 @@ class GameOptions(Limits, total=False):
 
 def _code(code: Any) -> str:
     """A code may be given peg by peg."""
-    return str(joined("a code", code, ",") if isinstance(code, Iterable) else code)
+    return str(joined("a code", code, ",") if isinstance(code, Iterable) else _values.label(code))
 
 
 def _list(name: str, codes: Any) -> Input | None:
     """As JSON, in which no word can be taken for a heading."""
     if codes is None or _values.is_path_or_text(codes):
         return file_or_text(name, codes)
-    if not isinstance(codes, Mapping):
-        return name, as_json([_code(code) for code in items(name, codes)])
+    is_by_word = _values.is_series(codes) and all(isinstance(word, str) for word in codes.index)
+    if not isinstance(codes, Mapping) and not is_by_word:
+        return name, as_json([_code(code) for code in items(name, codes, has_order=False)])
+    for code, weight in codes.items():
+        if _values.is_missing(code) or _values.is_missing(weight):
+            raise InputError(f"{name} lacks a word or a weight at {code!r}")
     try:
         # In this form no weight looks like a code of digits.
         rows = [f"{as_json(_code(code))}: {float(weight):.17e}" for code, weight in codes.items()]
@@ -86,7 +90,10 @@ def solve(
     the advice first wins as often as it can. `all` lists every candidate, and `tree` gives a strategy to follow.
     """
     given = clues.items() if isinstance(clues, Mapping) else clues.split() if isinstance(clues, str) else clues
-    keywords = {"clues": [_clue(clue) for clue in items("clues", given)], "tree": file_or_text("tree", tree)}
+    keywords = {
+        "clues": [_clue(clue) for clue in items("clues", given, has_order=False)],
+        "tree": file_or_text("tree", tree),
+    }
     return run(SolveResult, "codes solve", {**_game(game, options), **keywords, "max_guesses": max_guesses, "all": all})
 
 
@@ -157,7 +164,7 @@ def strategy(
     """
     keywords = {
         "by": by,
-        "first": joined("first", first, ","),
+        "first": by_commas("first", first),
         "max_guesses": max_guesses,
         "upper_bound": upper_bound,
         "shard": _values.shard(shard),

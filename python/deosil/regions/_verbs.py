@@ -13,7 +13,8 @@ from ._results import CheckResult, CountResult, SolveResult
 if TYPE_CHECKING:
     from typing import Unpack
 
-Plan: TypeAlias = Path | Mapping[Any, Any] | Iterable[Any]
+Plan: TypeAlias = Any
+"""A dict or a Series by cell, a list in the map's order, a GerryChain partition, or a file."""
 
 
 def _wanted(
@@ -24,10 +25,12 @@ def _wanted(
         keywords["sizes"] = [str(size) for size in _values.items("sizes", sizes)]
     if tolerance is not None:
         keywords["tolerance"] = tolerance if isinstance(tolerance, str) else _share(tolerance)
-    if isinstance(pins, Mapping):
-        keywords["pin"] = [f"{map.cell(cell)}={part}" for cell, part in pins.items()]
-    else:
+    if pins is None or _values.is_path_or_text(pins):
         keywords["pins"] = _values.file_or_text("pins", pins)
+    elif isinstance(pins, Mapping) or _values.is_series(pins):
+        keywords["pin"] = [f"{map.cell(cell)}={_values.label(part)}" for cell, part in pins.items()]
+    else:
+        raise InputError("pins is a dict of cells and their parts, or a file")
     return keywords
 
 
@@ -87,7 +90,7 @@ def check(
     pins: Mapping[Any, Any] | Path | None = None,
     **options: Unpack[MapOptions],
 ) -> CheckResult:
-    """Verifies anyone's division: a dict by cell, a list in the map's order, or a file."""
+    """Verifies anyone's division: a dict or a Series by cell, a list in the map's order, a partition, or a file."""
     cells = Map(map, options)
     keywords = {**_wanted(cells, parts, sizes, tolerance, pins), "assignment": cells.plan("assignment", assignment)[0]}
     return run(CheckResult, "regions check", {**cells.keywords, **keywords})

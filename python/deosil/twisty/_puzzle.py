@@ -12,7 +12,7 @@ from typing import Any
 from .. import _native, _values
 from .._result import InputError
 from .._run import Limits
-from .._values import Path, Words, file_or_text, items, joined
+from .._values import Path, Words, by_commas, file_or_text, items, joined
 
 
 class PuzzleOptions(Limits, total=False):
@@ -58,7 +58,7 @@ class Puzzle:
         permutations = [(str(move), _permutation(str(move), sources)) for move, sources in named]
         slots = len(permutations[0][1]) if permutations else 0
         labels = range(slots) if goal is None else items("goal", goal)
-        return cls((name, permutations, [str(label) for label in labels]))
+        return cls((name, permutations, [_values.label(own) for own in labels]))
 
     def __repr__(self) -> str:
         name, moves, goal = self._parts
@@ -75,7 +75,7 @@ def _letters() -> Iterator[str]:
 
 def _permutation(move: str, sources: Iterable[int]) -> list[int]:
     try:
-        slots = [operator.index(source) for source in sources]
+        slots = [operator.index(source) for source in items(f"the move `{move}`", sources)]
     except TypeError as error:
         raise InputError(f"the move `{move}` is no list of whole numbers") from error
     for slot in slots:
@@ -88,7 +88,7 @@ def definition(puzzle: Puzzle | Path, options: Mapping[str, Any]) -> dict[str, o
     keywords = _values.with_joined(options, "moves", "adjust")
     goal, rotations = options.get("goal"), options.get("any_way_up")
     keywords["goal"] = os.path.abspath(goal) if isinstance(goal, os.PathLike) else joined("goal", goal)
-    keywords["any_way_up"] = rotations if isinstance(rotations, bool) else joined("any_way_up", rotations, ",")
+    keywords["any_way_up"] = rotations if isinstance(rotations, bool) else by_commas("any_way_up", rotations)
     keywords["puzzle"] = puzzle._built if isinstance(puzzle, Puzzle) else file_or_text("puzzle", puzzle)
     return keywords
 
@@ -101,9 +101,10 @@ def positions_of(positions: Any, alg: Words | None, state: Words | None) -> dict
     if not any(isinstance(row, str) for row in rows):
         if not all(isinstance(row, Iterable) for row in rows):
             raise InputError("positions is a list of states; give one state as `state`")
-        return {**keywords, "labels": [[str(label) for label in row] for row in rows]}
+        return {**keywords, "labels": [[_values.label(own) for own in items("a state", row)] for row in rows]}
     for number, row in enumerate(rows, 1):
         # A file would skip or split such a row, and the results would not line up with the list.
-        if isinstance(row, str) and (not row.strip() or "\n" in row.strip() or row.lstrip().startswith("#")):
+        text = (joined(f"position {number}", row) or "").strip()
+        if not text or "\n" in text or text.startswith("#"):
             raise InputError(f"position {number} is not one line with a state or moves")
     return {**keywords, "positions": _values.lines("positions", rows)}

@@ -84,9 +84,9 @@ def solve(
 ) -> SolveResult | list[SolveResult]:
     """Finds a short solution, and proves it shortest if `time` allows: by default 10 s for each position.
 
-    The position is a `state`, or that which `alg` makes. `positions` is a file or a list of states or scrambles, and
-    gives a list of results. `known` is a solution to beat. `shard=(2, 8)` does a part of the work for `deosil.merge`.
-    `output` writes the solutions, or Santa's submission. It also takes the keywords of `SolveOptions`.
+    The position is a `state`, or that which `alg` makes. `positions` is a file, or a list of states or of scrambles as
+    text, and gives a list of results. `known` is a solution to beat. `shard=(2, 8)` does one part of the work, for
+    `deosil.merge`. `output` writes the solutions, or Santa's submission. It also takes the keywords of `SolveOptions`.
     """
     given, starts = definition(puzzle, options), positions_of(positions, alg, state)
     keywords = {
