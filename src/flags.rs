@@ -73,7 +73,11 @@ pub struct Limits {
 impl Limits {
     /// Reads words such as `--time=10s`.
     pub fn parse(words: Vec<String>) -> deosil::Result<Self> {
-        Self::try_parse_from(["deosil".to_owned()].into_iter().chain(words)).map_err(bad_flag)
+        let mut limits =
+            Self::try_parse_from(["deosil".to_owned()].into_iter().chain(words)).map_err(bad_flag)?;
+        // Asking the system is slow beside a small request.
+        limits.flags.threads.get_or_insert_with(|| Context::default().threads());
+        Ok(limits)
     }
 
     /// The context that the command would have.

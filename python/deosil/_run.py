@@ -27,8 +27,8 @@ class Limits(TypedDict, total=False):
     """Is called on the caller's thread with a short line whenever long work enters a new stage."""
 
 
-def _flags(keywords: dict[str, Any]) -> list[str]:
-    """Takes the limits out of `keywords`, as the command's flags."""
+def take_limits(keywords: dict[str, Any]) -> _native.Limits:
+    """Takes the limits out of `keywords`, and reads them as the command's flags."""
     flags = []
     for name in ("time", "memory", "threads", "seed", "cache_size"):
         value = keywords.pop(name, None)
@@ -38,7 +38,7 @@ def _flags(keywords: dict[str, Any]) -> list[str]:
             value = int(value)
         if value is not None:
             flags.append(f"--{name.replace('_', '-')}={value}")
-    return flags
+    return _native.Limits(flags)
 
 
 def note(text: str) -> None:
@@ -57,7 +57,8 @@ def events(
     progress = given.pop("progress", None)
     if progress is not None and not callable(progress):
         raise InputError("progress is a function that takes a line of text, such as print")
-    job = _native.start(verb, given, _flags(given), progress is not None)
+    limits = given.pop("_limits", None) or take_limits(given)
+    job = _native.start(verb, given, limits, progress is not None)
     kind = "pause"
     try:
         while True:

@@ -109,7 +109,7 @@ impl Host for QueueHost {
 /// What a request works with.
 pub(crate) struct Worker {
     pub(crate) context: Context,
-    pub(crate) limits: Limits,
+    pub(crate) limits: Arc<Limits>,
     events: SyncSender<Event>,
     lines: Mutex<Receiver<String>>,
 }
@@ -139,7 +139,7 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    pub(crate) fn start(work: Work, limits: Limits, wants_progress: bool) -> PyResult<Self> {
+    pub(crate) fn start(work: Work, limits: Arc<Limits>, wants_progress: bool) -> PyResult<Self> {
         let (events, queue) = mpsc::sync_channel(WAITING_EVENTS);
         let (typed, lines) = mpsc::channel();
         let cancel = Cancel::default();

@@ -100,11 +100,12 @@ impl<'py> Keywords<'py> {
         }
     }
 
-    pub(crate) fn refuse_others(&self) -> PyResult<()> {
+    pub(crate) fn refuse_others(&self, verb: &str) -> PyResult<()> {
         match self.0.keys().iter().next() {
-            Some(key) => {
-                Err(PyTypeError::new_err(format!("got an unexpected keyword argument {}", key.repr()?)))
-            }
+            Some(key) => Err(PyTypeError::new_err(format!(
+                "{verb} got an unexpected keyword argument {}",
+                key.repr()?
+            ))),
             None => Ok(()),
         }
     }

@@ -12,6 +12,7 @@ mod report;
 mod twisty;
 
 use std::ffi::OsString;
+use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -35,13 +36,25 @@ fn work_of(verb: &str, given: &Keywords<'_>) -> PyResult<Work> {
     }
 }
 
+/// The flags of every command, once they are read.
+#[pyclass(frozen, module = "deosil._native")]
+struct Limits(Arc<deosil_command::Limits>);
+
+#[pymethods]
+impl Limits {
+    #[new]
+    fn new(flags: Vec<String>) -> PyResult<Self> {
+        Ok(Self(Arc::new(deosil_command::Limits::parse(flags).map_err(input_error)?)))
+    }
+}
+
 /// Starts `verb`, such as `twisty solve`. It takes the entries out of `keywords`.
 #[pyfunction]
-fn start(verb: &str, keywords: Bound<'_, PyDict>, flags: Vec<String>, wants_progress: bool) -> PyResult<Job> {
+fn start(verb: &str, keywords: Bound<'_, PyDict>, limits: &Limits, wants_progress: bool) -> PyResult<Job> {
     let given = Keywords::new(keywords);
     let work = work_of(verb, &given)?;
-    given.refuse_others()?;
-    Job::start(work, deosil_command::Limits::parse(flags).map_err(input_error)?, wants_progress)
+    given.refuse_others(verb)?;
+    Job::start(work, limits.0.clone(), wants_progress)
 }
 
 /// Runs the `deosil` command, and gives its exit code. `program` starts it again.
@@ -56,6 +69,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(start, module)?)?;
     module.add_function(wrap_pyfunction!(command, module)?)?;
     module.add_class::<Job>()?;
+    module.add_class::<Limits>()?;
     module.add_class::<report::Report>()?;
     module.add_class::<twisty::Puzzle>()?;
     module.add_class::<twisty::Solver>()

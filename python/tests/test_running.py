@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import itertools
+import multiprocessing
 import os
 import signal
 import threading
@@ -58,3 +59,16 @@ def test_a_solver_serves_several_threads_and_outlives_bad_input():
         lengths = [result.length for result in pool.map(lambda state: solver.solve(state=state), states)]
     assert lengths == [result.length for result in twisty.solve("2x2x2", states, optimal=True)]
     assert [result.length for result in solver.solve(["R U", "x"])] == [2, 0]
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_solver_goes_on_in_a_forked_process():
+    solver = twisty.Solver("rings", optimal=True, threads=2)
+    states = [drawn.state for drawn in twisty.scramble("rings", count=200, seed=1)]
+    lengths = [solver.solve(state=state).length for state in states]
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: os._exit(lengths != [solver.solve(state=state).length for state in states]), daemon=True
+    )
+    child.start()
+    child.join(120)
+    assert child.exitcode == 0

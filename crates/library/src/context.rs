@@ -30,6 +30,8 @@ pub struct Context {
     pub(crate) cache: Option<Arc<dyn Cache>>,
     memory: Option<usize>,
     threads: Option<usize>,
+    /// A budget whose threads are already there. Without one, each request starts its own.
+    pool: Option<Budget>,
 }
 
 impl Default for Context {
@@ -44,7 +46,7 @@ impl Context {
 
     /// The default, but with another host.
     pub fn new(host: Arc<dyn Host>) -> Self {
-        Self { host, time: None, seed: None, cache: None, memory: None, threads: None }
+        Self { host, time: None, seed: None, cache: None, memory: None, threads: None, pool: None }
     }
 
     /// Limits the time for each problem of a request. That of the first includes reading the input.
@@ -101,6 +103,14 @@ impl Context {
         }
     }
 
+    /// Runs on the threads of `pool`, unless another number is asked for.
+    pub(crate) fn on_threads_of(mut self, pool: &Budget) -> Self {
+        if *self.threads.get_or_insert(pool.threads()) == pool.threads() {
+            self.pool = Some(pool.clone());
+        }
+        self
+    }
+
     pub(crate) fn seed_or_drawn(&self) -> u64 {
         self.seed.unwrap_or_else(|| fastrand::u64(..DRAWN_SEEDS))
     }
@@ -108,9 +118,9 @@ impl Context {
     pub(crate) fn untimed_budget(&self, seed: u64, memory: usize) -> Budget {
         let canceller = self.host.clone();
         let listener = self.host.clone();
-        let budget = Budget::default()
+        let pool = self.pool.clone().unwrap_or_else(|| Budget::default().with_threads(self.threads()));
+        let budget = pool
             .with_memory(memory)
-            .with_threads(self.threads())
             .with_seed(seed)
             .with_cancel_poll(move || canceller.is_cancelled())
             .with_progress(move |line| listener.progress(line));

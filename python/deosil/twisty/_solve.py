@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from .. import _native, _values
 from .._result import InputError, drawn_by
-from .._run import Limits, events, note, run_all
+from .._run import Limits, events, note, run_all, take_limits
 from .._values import Path, Words, joined
 from ._puzzle import Puzzle, PuzzleOptions, definition, positions_of
 from ._results import Metric, SolveResult
@@ -133,6 +133,8 @@ class Solver:
     def __init__(self, puzzle: Puzzle | Path, **options: Unpack[SolveOptions]) -> None:
         self._definition = definition(puzzle, options)
         self._limits = {name: value for name, value in options.items() if name in Limits.__optional_keys__}
+        # Reading the limits again for each call would take longer than an easy position does.
+        self._usual_limits = {"_limits": take_limits(dict(self._limits)), "progress": options.get("progress")}
         self._kept = _native.Solver()
         run_all(SolveResult, "twisty solver", {**self._definition, "solver": self._kept})
 
@@ -150,6 +152,7 @@ class Solver:
     ) -> SolveResult | list[SolveResult]:
         """As `deosil.twisty.solve`. Limits hold for this call in place of the solver's, whose memory stays as it is."""
         starts = positions_of(positions, alg, state)
-        results = run_all(SolveResult, "twisty solve again", {**self._limits, **limits, **starts, "solver": self._kept})
+        own_limits = {**self._limits, **limits} if limits else self._usual_limits
+        results = run_all(SolveResult, "twisty solve again", {**own_limits, **starts, "solver": self._kept})
         _animated(results, self._definition, starts)
         return results[0] if positions is None else results

@@ -1,6 +1,6 @@
 //! A request whose tables outlive it.
 
-use deosil_base::{Error, Result};
+use deosil_base::{Budget, Error, Result};
 
 use super::report::SolveReport;
 use super::request::{SolveRequest, collected};
@@ -16,10 +16,18 @@ pub struct Solver {
     engine: deosil_twisty::Solver<'static>,
     /// The free memory falls as its own tables grow, so the cap is taken once.
     memory: usize,
+    /// Holds its threads, which would take longer to start than an easy position does to solve.
+    pool: Budget,
+    /// The process that has those threads. A fork of it has none.
+    process: Option<u32>,
+}
+
+fn process_that_can_fork() -> Option<u32> {
+    cfg!(unix).then(std::process::id)
 }
 
 impl SolveRequest {
-    /// A solver with the puzzle and the options of this request, and the memory of `context`. The positions are not read.
+    /// A solver with the puzzle and the options of this request, and the memory and threads of `context`. The positions are not read.
     ///
     /// # Errors
     ///
@@ -36,7 +44,13 @@ impl SolveRequest {
         let puzzle = self.definition.puzzle(&job)?;
         let engine = deosil_twisty::Solver::owning(puzzle.clone(), self.usual_options(&job));
         let definition = Definition { holding: Holding::Fixed, ..Definition::from(puzzle) };
-        Ok(Solver { request: Self { definition, ..self.clone() }, engine, memory: context.memory() })
+        Ok(Solver {
+            request: Self { definition, ..self.clone() },
+            engine,
+            memory: context.memory(),
+            pool: Budget::default().with_threads(context.threads()),
+            process: process_that_can_fork(),
+        })
     }
 }
 
@@ -48,7 +62,11 @@ impl Solver {
     /// If the positions cannot be read, or are none of this puzzle.
     pub fn solve(&mut self, positions: Positions, context: &Context) -> Result<Vec<SolveReport>> {
         self.request.positions = positions;
-        let context = context.clone().with_memory(self.memory);
+        if self.process != process_that_can_fork() {
+            self.process = process_that_can_fork();
+            self.pool = Budget::default().with_threads(self.pool.threads());
+        }
+        let context = context.clone().with_memory(self.memory).on_threads_of(&self.pool);
         collected(|show| self.request.run_on(Some(&mut self.engine), &context, show))
     }
 }
