@@ -47,6 +47,9 @@ fn a_list_gives_the_same_words_however_it_is_saved() {
     assert!(words("Valid Words\ncigar\nrebut").unwrap().notes()[0].contains("if it is a heading"));
     assert!(words("cigar rebut -----").unwrap().notes()[0].contains("no letters"));
     assert_eq!(words("about,count,words\ncigar,rebut,sissy").unwrap().secrets(), 6);
+    for sums in ["(1+2)=3\n3=(2+1)", r#"["(1+2)=3", "3=(2+1)"]"#] {
+        assert_eq!(secrets(&words(sums).unwrap()), "(1+2)=3 3=(2+1)");
+    }
     assert_eq!(secrets(&words("123,456\n789,120").unwrap()), "120 123 456 789");
 }
 

@@ -19,7 +19,9 @@ pub(super) fn split(text: &str) -> Option<(&str, &str)> {
     let (name, rest) = text[offset(text, first)..].split_at(first.find(['[', '{', '('])?);
     let is_call = rest.starts_with("([") || rest.starts_with("({");
     let is_name = name.trim().is_empty() || name.trim_end().ends_with('=') || is_call;
-    (is_name && last.ends_with([']', '}', ')'])).then_some((name.trim(), rest))
+    // Without quotes, round brackets may be signs of a code, as in a list of sums.
+    let is_literal = rest.starts_with('[') || rest.contains(['"', '\'']);
+    (is_name && is_literal && last.ends_with([']', '}', ')'])).then_some((name.trim(), rest))
 }
 
 impl<'a> Reading<'a, '_> {

@@ -41,11 +41,19 @@ impl<'a> Reading<'a, '_> {
         self.rows_in_order(&words, false)
     }
 
-    /// The words of `text`, which `punctuation` parts as the usual separators do.
+    /// The words of `text`, which `punctuation` parts as the usual separators do, unless it stands in quotes.
     pub(super) fn words_of(&mut self, text: &'a str, punctuation: &str) -> Result<Vec<Word<'a>>> {
-        let is_separator = |c: char| c.is_whitespace() || SEPARATORS.contains(c) || punctuation.contains(c);
         let mut words = Vec::new();
         for (line, text) in text.lines().enumerate().filter(|(_, text)| !is_comment(text)) {
+            let mut open_quote = None;
+            let is_separator = |c: char| {
+                if "\"'".contains(c) && open_quote.is_none_or(|quote| quote == c) {
+                    open_quote = open_quote.xor(Some(c));
+                }
+                c.is_whitespace()
+                    || SEPARATORS.contains(c)
+                    || (open_quote.is_none() && punctuation.contains(c))
+            };
             for text in text.split(is_separator).map(unquoted).filter(|text| !text.is_empty()) {
                 self.take_in(text)?;
                 words.push(Word { text, line });
