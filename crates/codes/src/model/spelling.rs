@@ -16,7 +16,15 @@ impl Game {
             return words.iter().map(|word| word.trim().to_owned()).collect();
         }
         let names = words.iter().flat_map(|word| word.split(is_between_pegs)).filter(|name| !name.is_empty());
-        names.collect::<Vec<&str>>().chunks(self.length).map(|names| names.join(",")).collect()
+        let names: Vec<&str> = names.collect();
+        let (mut guesses, mut rest) = (Vec::new(), &names[..]);
+        while let Some(first) = rest.first() {
+            // A word that names no peg may be a whole guess, in initials.
+            let length = if self.peg(first).is_ok() { self.length.min(rest.len()) } else { 1 };
+            guesses.push(rest[..length].join(","));
+            rest = &rest[length..];
+        }
+        guesses
     }
 
     /// The words that a code is written in.
