@@ -3,10 +3,9 @@
 use clap::{CommandFactory, Parser, Subcommand};
 use deosil::Result;
 
-use crate::commands::{cache, codes, contest, dice, manuals, merge, regions, twisty};
+use crate::commands::{Commands, Family, cache, manuals, merge};
 use crate::flags::Flags;
 use crate::session::Session;
-use crate::web;
 
 /// An exact puzzle solver. Every answer says whether it is proved, merely found, impossible or unknown.
 #[derive(Parser)]
@@ -19,22 +18,10 @@ pub(crate) struct Cli {
 }
 
 #[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "a run has one")]
 pub(crate) enum Command {
-    /// Interlocking rings, cubes, and any permutation puzzle that a file describes
-    #[command(subcommand)]
-    Twisty(twisty::Verb),
-    /// Bulls and Cows, Mastermind and Wordle
-    #[command(subcommand)]
-    Codes(codes::Verb),
-    /// Letter dice
-    #[command(subcommand)]
-    Dice(dice::Verb),
-    /// Divide a map into connected parts
-    #[command(subcommand)]
-    Regions(regions::Verb),
-    /// Five classic judge problems, in their exact formats
-    #[command(subcommand)]
-    Contest(contest::Verb),
+    #[command(flatten)]
+    Family(Family),
     /// Combine the answers of a command's shards into one
     #[command(after_help = "Example:\n  deosil merge shard-*.json")]
     Merge(merge::Merge),
@@ -43,7 +30,8 @@ pub(crate) enum Command {
     Cache(cache::Verb),
     /// Serve a page to play on, to this computer only
     #[command(after_help = "Example:\n  deosil web --port 8080 --no-open")]
-    Web(web::Web),
+    #[cfg(not(target_family = "wasm"))]
+    Web(crate::web::Web),
     /// Print a script that completes commands in a shell
     #[command(
         after_help = "Example:\n  deosil completions bash > ~/.local/share/bash-completion/completions/deosil"
@@ -60,13 +48,10 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, session: &mut Session) -> Result<()> {
         match self {
-            Self::Twisty(verb) => verb.run(session),
-            Self::Codes(verb) => verb.run(session),
-            Self::Dice(verb) => verb.run(session),
-            Self::Regions(verb) => verb.run(session),
-            Self::Contest(verb) => verb.run(session),
+            Self::Family(family) => family.run(session),
             Self::Merge(merge) => merge.run(session),
             Self::Cache(verb) => verb.run(session),
+            #[cfg(not(target_family = "wasm"))]
             Self::Web(web) => web.run(session),
             Self::Completions { shell } => {
                 manuals::completions(shell, Cli::command(), session);

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use deosil::{Context, Error, ErrorKind, Host, Outcome, Result};
 
 use crate::flags::Flags;
-use crate::terminal::{INTERRUPTED, Interrupt, Printer, Spinner};
+use crate::terminal::{INTERRUPTED, Interrupt, Printer};
 
 const FAILED: u8 = 1;
 pub(crate) const BAD_INPUT: u8 = 2;
 const UNKNOWN: u8 = 3;
 /// Every code that the program ends with.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) const EXIT_CODES: [u8; 5] = [0, FAILED, BAD_INPUT, UNKNOWN, INTERRUPTED];
 
 pub(crate) struct Session {
@@ -29,10 +30,10 @@ impl Session {
         flags: Flags,
         host: Arc<dyn Host>,
         interrupt: Arc<Interrupt>,
-        spinner: Arc<Spinner>,
+        printer: Printer,
     ) -> Self {
         let context = flags.context(host.clone());
-        Self { printer: Printer::new(flags.json, spinner), flags, host, context, interrupt, program: None }
+        Self { printer, flags, host, context, interrupt, program: None }
     }
 
     pub(crate) fn finish(self, result: Result<()>, show_error: impl FnOnce(&Error)) -> u8 {

@@ -31,6 +31,9 @@ class CheckResult(Result):
     valid: bool
     reason: str | None = None
     line: int | None = None
+    excerpt: str | None = None
+    span: list[int] | None = None
+    """Where the fault begins and ends in `excerpt`, which is that line."""
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

@@ -35,6 +35,8 @@ class Step:
     depth: int
     text: str
     words: list[str]
+    dice: list[str] | None = None
+    """If it reaches a solution, the dice in the order that the steps number them."""
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

@@ -1,7 +1,9 @@
 //! The requests of `deosil.regions`.
 
 use deosil::Input;
-use deosil::regions::{CheckRequest, CountRequest, Decimal, MapChoice, Sizes, SolveRequest, Wanted};
+use deosil::regions::{
+    CheckRequest, CountRequest, Decimal, InfoRequest, MapChoice, Sizes, SolveRequest, Wanted,
+};
 use pyo3::prelude::*;
 
 use crate::input_error;
@@ -24,6 +26,11 @@ pub(crate) fn work(verb: &str, given: &Keywords<'_>) -> PyResult<Work> {
         }
         "count" => {
             let request = CountRequest::new(map, given.need("parts")?);
+            reporting(move |context| request.run(context))
+        }
+        "info" => {
+            let mut request = InfoRequest::new(map);
+            request.output = given.get("output")?;
             reporting(move |context| request.run(context))
         }
         "check" => {

@@ -74,6 +74,7 @@ CALLS = {
     "regions solve examples/towns.json --parts 3 --weight people --tolerance 5% --compact": lambda **limits: (
         regions.solve("examples/towns.json", parts=3, compact=True, **TOWNS, **limits)
     ),
+    "regions info examples/towns.json": lambda **limits: regions.info("examples/towns.json", **limits),
     "regions count 4x4 --parts 4": lambda **limits: regions.count("4x4", parts=4, **limits),
     "regions check examples/towns.json examples/towns.csv --weight people --tolerance 5%": lambda **limits: (
         regions.check("examples/towns.json", "examples/towns.csv", **TOWNS, **limits)

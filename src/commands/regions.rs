@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use deosil::regions::{
-    CheckRequest, CountRequest, Decimal, MapChoice, Sizes, SolveRequest, Tolerance, Wanted,
+    CheckRequest, CountRequest, Decimal, InfoRequest, MapChoice, Sizes, SolveRequest, Tolerance, Wanted,
 };
 use deosil::{Input, Result};
 
@@ -25,6 +25,9 @@ pub(crate) enum Verb {
         after_help = "Example:\n  deosil regions check examples/towns.json examples/towns.csv --weight people"
     )]
     Check(Check),
+    /// Show a map's size, and the fields that --weight and --id can name
+    #[command(after_help = "Example:\n  deosil regions info examples/coast.geojson --output coast.svg")]
+    Info(Info),
 }
 
 impl Verb {
@@ -33,6 +36,7 @@ impl Verb {
             Self::Solve(verb) => printer.kept_report(verb.request().run_keeping_report(context)?)?,
             Self::Count(verb) => printer.report(&CountRequest::new(verb.map, verb.parts).run(context)?),
             Self::Check(verb) => printer.report(&verb.request().run(context)?),
+            Self::Info(verb) => printer.report(&verb.request().run(context)?),
         }
         Ok(())
     }
@@ -157,6 +161,23 @@ impl Check {
     fn request(self) -> CheckRequest {
         let mut request = CheckRequest::new(self.map, Input::File(self.assignment));
         request.wanted = self.wanted.into();
+        request
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Info {
+    #[command(flatten)]
+    map: MapArgs,
+    /// Also draw the map in SVG
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Info {
+    fn request(self) -> InfoRequest {
+        let mut request = InfoRequest::new(self.map);
+        request.output = self.output;
         request
     }
 }

@@ -75,7 +75,11 @@ fn is_ignored(signal: libc::c_int) -> bool {
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 fn on_each_signal(handle: impl FnMut() + Send + 'static) {
     let _ = ctrlc::set_handler(handle);
 }
+
+/// A browser has no signals.
+#[cfg(not(any(unix, windows)))]
+fn on_each_signal(_: impl FnMut() + Send + 'static) {}

@@ -12,6 +12,8 @@ use super::spinner::Spinner;
 pub(crate) struct Printer {
     pub(crate) is_json: bool,
     spinner: Arc<Spinner>,
+    /// Takes the place of standard output, where there is none.
+    memory: Option<Vec<u8>>,
     events: JsonWriter,
     outcome: Outcome,
     failure: Option<io::Error>,
@@ -24,11 +26,21 @@ impl Printer {
         Self {
             is_json,
             spinner,
+            memory: None,
             events: JsonWriter::default(),
             outcome: Outcome::Success,
             failure: None,
             has_output_file: false,
         }
+    }
+
+    /// Keeps its JSON for [`Printer::take_printed`].
+    pub(crate) fn in_memory() -> Self {
+        Self { memory: Some(Vec::new()), ..Self::new(true, Arc::new(Spinner::new())) }
+    }
+
+    pub(crate) fn take_printed(&mut self) -> Vec<u8> {
+        self.memory.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     pub(crate) fn report(&mut self, report: &impl Report) {
@@ -108,7 +120,9 @@ impl Printer {
     }
 
     fn write(&mut self, mut out: impl Write, bytes: &[u8]) {
-        if !self.has_failed() && !bytes.is_empty() {
+        if let Some(memory) = &mut self.memory {
+            memory.extend_from_slice(bytes);
+        } else if !self.has_failed() && !bytes.is_empty() {
             self.spinner.clear();
             self.failure = out.write_all(bytes).and_then(|()| out.flush()).err();
         }

@@ -5,12 +5,14 @@ use std::io;
 use std::process::Stdio;
 use std::time::Duration;
 
+use serde::Serialize;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::{Notify, mpsc};
 use tokio::time::{sleep, timeout};
 
-use super::protocol::{Ending, Event, Order, Remark, WORKER_COMMAND, json_line};
+use crate::routes::protocol::{Ending, Order, Remark, json_line, reports};
+use crate::routes::worker;
 use crate::session::EXIT_CODES;
 
 const MAX_ANSWER_BYTES: u64 = 64 << 20;
@@ -18,6 +20,15 @@ const MAX_ANSWER_BYTES: u64 = 64 << 20;
 const OVERTIME: Duration = Duration::from_millis(500);
 /// How long a worker has to give its best answer, once it is told to stop.
 const GRACE: Duration = Duration::from_secs(3);
+
+/// A line of a streamed response. A plain response is just the last.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum Event {
+    Started { job: u64 },
+    Progress { progress: String },
+    Ended(Box<Ending>),
+}
 
 pub(super) async fn run_worker(
     program: &[OsString],
@@ -27,7 +38,7 @@ pub(super) async fn run_worker(
 ) -> io::Result<Ending> {
     let mut child = Command::new(&program[0])
         .args(&program[1..])
-        .arg(WORKER_COMMAND)
+        .arg(worker::COMMAND)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -53,7 +64,7 @@ pub(super) async fn run_worker(
             serde_json::to_string(&ending.notes)?
         )));
     }
-    ending.answers = serde_json::Deserializer::from_slice(&answers).into_iter().collect::<Result<_, _>>()?;
+    ending.answers = reports(&answers)?;
     Ok(ending)
 }
 

@@ -5,9 +5,10 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use deosil::Error;
 use serde::Serialize;
 
-use super::protocol::{Fault, Refusal, json_line};
+use crate::routes::protocol::{Fault, json_line};
 
 const POLICY: &str = "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -42,8 +43,14 @@ pub(super) async fn admit(State(port): State<u16>, request: Request, next: Next)
     response
 }
 
+/// The response to a request that is not run.
+#[derive(Serialize)]
+struct Refusal {
+    error: Fault,
+}
+
 pub(super) fn refusal(status: u16, message: &str) -> Response {
-    reply(status, &Refusal { error: Fault::new(message) })
+    reply(status, &Refusal { error: Fault::from(&Error::new(message)) })
 }
 
 pub(super) fn reply(status: u16, body: &impl Serialize) -> Response {

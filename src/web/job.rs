@@ -11,26 +11,19 @@ use axum::body::{Body, to_bytes};
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
-use deosil::base::wording::quoted;
+use deosil::Error;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::time::timeout;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::ReceiverStream;
 
-use super::child::run_worker;
+use super::child::{Event, run_worker};
 use super::guard::{refusal, reply};
-use super::protocol::{Ending, Event, Fault, Limits, Order, json_line};
+use crate::routes::admit;
+use crate::routes::protocol::{Ending, Fault, Limits, Order, json_line};
 use crate::session::BAD_INPUT;
 
-/// The commands that have a route. None of them reaches a file but through its host.
-const COMMANDS: [(&str, &[&str]); 5] = [
-    ("twisty", &["solve", "apply", "census", "info", "scramble", "check", "convert", "draw", "list"]),
-    ("codes", &["solve", "review", "strategy", "check"]),
-    ("dice", &["solve", "generate", "design", "spell"]),
-    ("regions", &["solve", "count", "check"]),
-    ("contest", &["solve", "check"]),
-];
 pub(super) const MAX_RUNNING: usize = 4;
 const MAX_REQUEST_BYTES: usize = 16 << 20;
 const UPLOAD_TIME: Duration = Duration::from_secs(10);
@@ -73,8 +66,8 @@ pub(super) async fn start(
     headers: HeaderMap,
     body: Body,
 ) -> Response {
-    if !COMMANDS.iter().any(|(known, verbs)| *known == family && verbs.contains(&&verb[..])) {
-        return refusal(404, &format!("there is no route for {}", quoted(&format!("{family} {verb}"))));
+    if let Err(error) = admit(&family, &verb) {
+        return refusal(404, error.message());
     }
     let content_type = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
     if !content_type.is_some_and(|value| is_media_type(value, "application/json")) {
@@ -144,7 +137,7 @@ async fn supervise(jobs: Arc<Jobs>, order: Order, events: mpsc::Sender<Event>, p
     drop(place);
     if let Some(result) = result {
         let failure = |error: std::io::Error| Ending {
-            error: Some(Fault::new(error.to_string())),
+            error: Some(Fault::from(&Error::new(error.to_string()))),
             ..Ending::default()
         };
         let _ = events.send(Event::Ended(Box::new(result.unwrap_or_else(failure)))).await;

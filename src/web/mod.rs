@@ -7,7 +7,6 @@ mod assets;
 mod child;
 mod guard;
 mod job;
-pub(crate) mod protocol;
 
 use std::io;
 use std::net::Ipv4Addr;
@@ -21,9 +20,8 @@ use deosil::{Error, ErrorKind, Outcome, Report, Result};
 use serde::Serialize;
 use tokio::net::TcpListener;
 
+use crate::routes::protocol::Limits;
 use crate::session::Session;
-use protocol::Limits;
-pub(crate) use protocol::WORKER_COMMAND;
 
 const DEFAULT_PORT: u16 = 7313;
 /// The most that a request may take, unless the server is given `--time`.
@@ -71,7 +69,7 @@ impl Web {
             .route("/api/stop/{job}", post(job::stop))
             .route("/api/{family}/{verb}", post(job::start))
             .route("/", get(assets::index))
-            .route("/{name}", get(assets::file))
+            .route("/{*name}", get(assets::file))
             .fallback(async || guard::refusal(404, "there is no such route"))
             .method_not_allowed_fallback(async || guard::refusal(405, "this route takes another method"))
             .layer(axum::middleware::from_fn_with_state(port, guard::admit))

@@ -20,6 +20,14 @@ pub struct Place {
     pub span: Range<usize>,
 }
 
+impl Place {
+    /// Where `span` begins and ends, counted in characters.
+    pub fn characters(&self) -> [usize; 2] {
+        let characters_before = |byte| self.excerpt.char_indices().take_while(|&(at, _)| at < byte).count();
+        [self.span.start, self.span.end].map(characters_before)
+    }
+}
+
 /// What sort of fault an [`Error`] is. Programs branch on this, and never on the message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

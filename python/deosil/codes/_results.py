@@ -123,3 +123,6 @@ class CheckResult(_TreeResult):
 
     valid: bool
     line: int | None = None
+    excerpt: str | None = None
+    span: list[int] | None = None
+    """Where the fault begins and ends in `excerpt`, which is that line."""

@@ -5,7 +5,7 @@ size such as "8x8", a file, or the text of one. Every function also takes the ke
 """
 
 from ._map import MapOptions
-from ._results import CheckResult, CountResult, Fault, Part, SolveResult
-from ._verbs import check, count, solve
+from ._results import CheckResult, CountResult, Fault, Field, InfoResult, Part, SolveResult
+from ._verbs import check, count, info, solve
 
-__all__ = ["CheckResult", "CountResult", "Fault", "MapOptions", "Part", "SolveResult", "check", "count", "solve"]
+__all__ = ["CheckResult", "CountResult", "Fault", "Field", "InfoResult", "MapOptions", "Part", "SolveResult", "check", "count", "info", "solve",]

@@ -64,3 +64,23 @@ class CheckResult(_Division):
 
     valid: bool
     faults: list[Fault]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Field:
+    """A field's `name`, its value in the first cell as an `example`, and whether that is a `number`."""
+
+    name: str
+    example: str
+    number: bool
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class InfoResult(Result):
+    """A map's `cells`, its `edges`, the `pieces` that no edge joins, and the `fields` of its file."""
+
+    cells: int
+    edges: int
+    pieces: int
+    polygons: bool
+    fields: list[Field]

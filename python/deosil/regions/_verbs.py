@@ -8,7 +8,7 @@ from .._result import InputError
 from .._run import run
 from .._values import Path
 from ._map import Map, MapOptions
-from ._results import CheckResult, CountResult, SolveResult
+from ._results import CheckResult, CountResult, InfoResult, SolveResult
 
 if TYPE_CHECKING:
     from typing import Unpack
@@ -94,3 +94,8 @@ def check(
     cells = Map(map, options)
     keywords = {**_wanted(cells, parts, sizes, tolerance, pins), "assignment": cells.plan("assignment", assignment)[0]}
     return run(CheckResult, "regions check", {**cells.keywords, **keywords})
+
+
+def info(map: Any, *, output: Path | None = None, **options: Unpack[MapOptions]) -> InfoResult:
+    """Describes a map. `output` draws it in an SVG file."""
+    return run(InfoResult, "regions info", {**Map(map, options).keywords, "output": output})

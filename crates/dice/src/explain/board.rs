@@ -187,7 +187,9 @@ impl<'a> Board<'a> {
         let words = words.into_iter().map(|word| self.puzzle.words[word].text.clone()).collect();
         // A sentence may start with "die" or "dice". Every other start is a capital already.
         let text = text.strip_prefix("di").map_or(text.clone(), |rest| format!("Di{rest}"));
-        self.steps.push(Step { depth: self.depth, text, words, claim, difficulty });
+        let solved = if claim == Claim::Solved { &self.dice[..] } else { &[] };
+        let dice = solved.iter().map(|&letters| self.puzzle.text(letters)).collect();
+        self.steps.push(Step { depth: self.depth, text, words, dice, claim, difficulty });
     }
 
     pub(super) fn place(

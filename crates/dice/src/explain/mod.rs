@@ -74,6 +74,8 @@ pub struct Step {
     pub text: String,
     /// The words that force it.
     pub words: Vec<String>,
+    /// In a step that reaches a solution, the letters on each die, in the order that the steps number them.
+    pub dice: Vec<String>,
     pub(crate) claim: Claim,
     difficulty: Difficulty,
 }

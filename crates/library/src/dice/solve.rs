@@ -77,6 +77,9 @@ pub struct Step {
     pub text: String,
     /// The words that force it.
     pub words: Vec<String>,
+    /// If it reaches a solution, the letters on each die, in the order that the steps number them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dice: Vec<String>,
 }
 
 impl SolveRequest {
@@ -115,8 +118,12 @@ impl SolveRequest {
         };
         if self.explain {
             let explanation = deosil_dice::explain(&puzzle, &job.budget())?;
-            let step =
-                |step: deosil_dice::Step| Step { depth: step.depth, text: step.text, words: step.words };
+            let step = |step: deosil_dice::Step| Step {
+                depth: step.depth,
+                text: step.text,
+                words: step.words,
+                dice: step.dice,
+            };
             report.explanation = Some(explanation.steps.into_iter().map(step).collect());
             report.explained = Some(explanation.is_complete);
             report.difficulty = Some(explanation.difficulty);

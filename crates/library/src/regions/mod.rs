@@ -4,6 +4,7 @@
 
 mod check;
 mod count;
+mod info;
 mod map;
 mod measures;
 mod picture;
@@ -16,6 +17,7 @@ pub use check::{CheckReport, CheckRequest, PartFault};
 pub use count::{CountReport, CountRequest};
 pub use deosil_regions as engine;
 pub use deosil_regions::{Decimal, Format, Map, Tolerance};
+pub use info::{Field, InfoReport, InfoRequest};
 pub use map::{MapChoice, MapOrigin};
 pub use measures::{Measures, Part};
 pub use solve::{SolveReport, SolveRequest};

@@ -24,6 +24,9 @@ const COORDINATES: [(&str, &str, bool); 10] = [
 const CAPTIONS: [&str; 5] = ["name", "name20", "name10", "namelsad20", "namelsad10"];
 /// An error about a missing field lists so many of those that there are.
 const FIELDS_SHOWN: usize = 12;
+/// What is kept of the first record. Finding each field takes as long as there are fields.
+const FIELDS_KEPT: usize = 1000;
+const CHARACTERS_KEPT: usize = 40;
 
 /// The fields of one cell.
 pub(super) trait Record {
@@ -134,6 +137,7 @@ pub(super) struct Attributes {
     points: Vec<Point>,
     caption: Option<String>,
     captions: Vec<String>,
+    first_record: Vec<(String, String)>,
 }
 
 impl Attributes {
@@ -153,6 +157,10 @@ impl Attributes {
             point(record, &fields).map(|_| (fields, are_degrees))
         });
         self.caption = CAPTIONS.iter().find_map(|name| record.spelling(name)).map(str::to_owned);
+        for name in record.names().take(FIELDS_KEPT) {
+            let value = record.number(name).unwrap_or_default().chars().take(CHARACTERS_KEPT).collect();
+            self.first_record.push((name.to_owned(), value));
+        }
         Ok(())
     }
 
@@ -191,6 +199,7 @@ impl Attributes {
             let flat = flattening(&self.points, self.coordinates.is_some_and(|(_, are_degrees)| are_degrees));
             map.points = self.points.into_iter().map(flat).collect();
         }
+        map.first_record = self.first_record;
         if self.caption.is_some() {
             map.captions = self.captions;
         }

@@ -31,6 +31,8 @@ pub struct Map {
     pub(crate) shapes: Option<Arc<Shapes>>,
     /// What people call each cell, if its file says. Two may be alike.
     pub(crate) captions: Vec<String>,
+    /// Each field that its file gives the first cell, with its value there.
+    pub(crate) first_record: Vec<(String, String)>,
     /// One for each of the graph's weights, if they come from a file.
     pub(crate) scales: Vec<Scale>,
     /// The edges that were added to join islands.
@@ -149,6 +151,7 @@ impl Map {
             points: Vec::new(),
             shapes: None,
             captions: Vec::new(),
+            first_record: Vec::new(),
             scales: Vec::new(),
             links: Vec::new(),
             notes: Vec::new(),
@@ -158,6 +161,16 @@ impl Map {
     /// Remarks on what its file held that is not used, or had to be guessed.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// The fields that its file gives the first cell, up to 1,000, each with the first 40 characters of its value.
+    pub fn first_record(&self) -> &[(String, String)] {
+        &self.first_record
+    }
+
+    /// The number of pairs of cells that touch.
+    pub fn edges(&self) -> usize {
+        self.graph.edge_count()
     }
 
     /// About the memory that the map takes, with the lists of its islands.

@@ -5,6 +5,7 @@ mod frontier;
 mod hash;
 mod key_set;
 mod memory;
+mod pages;
 
 use std::io::{self, Read, Write};
 

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use deosil_base::{Allowance, Error, Result, Source};
-use deosil_twisty::{Puzzle, State, Sticker};
+use deosil_twisty::{Facelet, Puzzle, State, Sticker};
 use serde::{Serialize, Serializer};
 
 use super::palette::{Colour, Palette};
@@ -43,6 +43,9 @@ pub struct Figure {
     /// For a net whose stickers are no squares: the corners of each, from its mark.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) outlines: Vec<Vec<[f64; 2]>>,
+    /// For a net: the marks in the order in which a state lists its stickers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    order: Vec<usize>,
     /// For [`Shape::Rings`].
     pub(super) rings: Vec<Circle>,
     /// For [`Shape::Slots`]: the name of each set, and the height at which it stands.
@@ -69,6 +72,9 @@ pub(super) struct Look {
     name: String,
     #[serde(serialize_with = "css_colour")]
     pub(super) colour: u32,
+    /// For a sticker, what a state calls that colour.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    colour_name: Option<&'static str>,
 }
 
 fn css_colour<S: Serializer>(rgb: &u32, serializer: S) -> Result<S::Ok, S::Error> {
@@ -156,6 +162,7 @@ impl Figure {
             size: [0.0; 2],
             marks: Vec::new(),
             outlines: Vec::new(),
+            order: Vec::new(),
             rings: Vec::new(),
             headings: Vec::new(),
             looks: Vec::new(),
@@ -168,6 +175,7 @@ impl Figure {
             let place = |index: usize| MARGIN + index as f64 + GAP_BETWEEN_FACES * (index / side) as f64;
             figure.shape = Shape::Net;
             figure.marks = net.iter().map(|facelet| [place(facelet.column), place(facelet.row)]).collect();
+            figure.order = copying_order(&net, &puzzle.unfolded(state).unwrap_or_default());
         } else if let Some(stickers) = puzzle.unfolded(state) {
             figure.lay_out_stickers(&stickers);
             return figure;
@@ -183,6 +191,7 @@ impl Figure {
 
     fn lay_out_stickers(&mut self, stickers: &[Sticker]) {
         self.shape = Shape::Net;
+        self.order = (0..stickers.len()).collect();
         let rounded = |length: f64| (1000.0 * length).round() / 1000.0;
         for Sticker { outline, .. } in stickers {
             let middle = [0, 1]
@@ -226,21 +235,31 @@ impl Figure {
     }
 }
 
+/// For each of a cube's `stickers`, the one of `facelets` that lies in the same place of the net.
+fn copying_order(facelets: &[Facelet], stickers: &[Sticker]) -> Vec<usize> {
+    let mut marks: Vec<usize> = (0..facelets.len()).collect();
+    marks.sort_by_key(|&mark| (facelets[mark].row, facelets[mark].column));
+    let mut places: Vec<_> = stickers.iter().map(|sticker| (sticker.row, sticker.column)).collect();
+    places.sort_unstable();
+    let rank = |sticker: &Sticker| places.partition_point(|&place| place < (sticker.row, sticker.column));
+    stickers.iter().map(|sticker| marks[rank(sticker)]).collect()
+}
+
 fn label_look(label: &str, palette: &Palette) -> Look {
-    Look { text: palette.text(label), name: label.to_owned(), colour: palette.rgb(label) }
+    Look { text: palette.text(label), name: label.to_owned(), colour: palette.rgb(label), colour_name: None }
 }
 
 /// A sticker has the name of its face, or else the person's own sign for a colour that is not known.
 fn sticker_look(sticker: &Sticker) -> Look {
     let name = sticker.face.to_owned();
     match sticker.colour.and_then(Colour::of_sticker) {
-        Some(colour) => Look { text: name.clone(), name, colour: colour.rgb },
-        None => Look { text: sticker.text.clone(), name, colour: 0xffffff },
+        Some(colour) => Look { text: name.clone(), name, colour: colour.rgb, colour_name: sticker.colour },
+        None => Look { text: sticker.text.clone(), name, colour: 0xffffff, colour_name: None },
     }
 }
 
 fn usual_look(face: &str) -> Look {
     let known = FACE_COLOURS.iter().find(|(known, _)| *known == face);
     let colour = known.and_then(|(_, name)| Colour::named(name)).map_or(0xffffff, |colour| colour.rgb);
-    Look { text: face.to_owned(), name: face.to_owned(), colour }
+    Look { text: face.to_owned(), name: face.to_owned(), colour, colour_name: known.map(|&(_, name)| name) }
 }

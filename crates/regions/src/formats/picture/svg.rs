@@ -10,6 +10,8 @@ use crate::model::{Grid, Map, Meter};
 
 /// Only so many parts get a label. More would hide the map.
 const MOST_LABELS: usize = 500;
+/// In pixels. It can still be read when the picture is shrunk to fit a phone.
+const LABEL_SIZE: f64 = 32.0;
 /// A piece of text stands in its path, in the body and in the file.
 const COPIES: usize = 3;
 /// A part's path, however short, and the search for its middle.
@@ -36,9 +38,12 @@ pub(crate) fn svg(
         None => graph_shapes(map, assignment, &colours, names, meter)?,
     };
     let scale = SIDE / width.max(height);
-    let size = (map.cells() as f64 / parts as f64).sqrt().min(18.0 / scale).max(0.7);
+    // A label is no wider than a square part would be.
+    let side = (width * height / parts as f64).sqrt();
+    let size = (LABEL_SIZE / scale).min(side / 2.0).max(0.7);
+    let labelled = if parts > 1 { MOST_LABELS } else { 0 };
     let mut labels = String::new();
-    for (part, [x, y]) in middles(&points, assignment, parts).into_iter().enumerate().take(MOST_LABELS) {
+    for (part, [x, y]) in middles(&points, assignment, parts).into_iter().enumerate().take(labelled) {
         let name = if map.grid.is_some() && names.given(part).is_none() && parts <= LETTERS.len() {
             letter(part).to_string()
         } else {
@@ -92,10 +97,11 @@ fn grid_shapes(
             }
         }
     }
-    let fill =
-        |(path, colour)| format!("<path fill='#{colour:06x}' shape-rendering='crispEdges' d='{path}'/>\n");
+    let fill = |(part, (path, colour))| {
+        format!("<path fill='#{colour:06x}' data-part='{part}' shape-rendering='crispEdges' d='{path}'/>\n")
+    };
     let line = (grid.width.max(grid.height) as f64 / 400.0).min(0.2);
-    let body = fills.iter().zip(colours).map(fill).collect::<String>()
+    let body = fills.iter().zip(colours).enumerate().map(fill).collect::<String>()
         + &format!(
             "<path fill='none' stroke='#222' stroke-width='{line:.3}' stroke-linecap='square' d='{borders}'/>"
         );
@@ -125,7 +131,7 @@ fn graph_shapes(
     }
     for (cell, ([x, y], &part)) in points.iter().zip(assignment).enumerate() {
         let circle = format!(
-            "<circle cx='{x:.1}' cy='{y:.1}' r='{:.1}' fill='#{:06x}' stroke='#222' stroke-width='.5'><title>{}: part {}</title></circle>\n",
+            "<circle cx='{x:.1}' cy='{y:.1}' r='{:.1}' fill='#{:06x}' data-part='{part}' stroke='#222' stroke-width='.5'><title>{}: part {}</title></circle>\n",
             radius(map),
             colours[part],
             markup(&map.name(cell)),

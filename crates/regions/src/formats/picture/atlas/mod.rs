@@ -126,7 +126,9 @@ impl<'a> Atlas<'a> {
         }
         let mut atlas = Self { map, names, font: Font::new(), size, layers, texts: Vec::new() };
         atlas.label(assignment, meter)?;
-        atlas.add_legend(assignment);
+        if parts > 1 {
+            atlas.add_legend(assignment);
+        }
         Ok(atlas)
     }
 
@@ -135,7 +137,10 @@ impl<'a> Atlas<'a> {
         let raster = Raster::new(self.size, self.layers.iter().flat_map(|layer| &layer.areas), meter)?;
         let mut taken: Vec<Rect> = Vec::new();
         let is_listed = self.layers.len() <= MOST_LEGEND_ROWS;
-        for (part, middle) in raster.middles(self.layers.len(), |cell| assignment[cell]) {
+        // An undivided map has no parts to tell apart.
+        let is_divided = self.layers.len() > 1;
+        let middles = raster.middles(self.layers.len(), |cell| assignment[cell]);
+        for (part, middle) in middles.into_iter().filter(|_| is_divided) {
             let words = shortened(&self.names.get(part));
             let fits = |frame: Rect| raster.holds(frame, |cell| assignment[cell] == part);
             let smallest = PART_SIZES.last().copied().filter(|_| is_listed);

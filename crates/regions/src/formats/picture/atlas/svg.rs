@@ -32,7 +32,7 @@ impl Atlas<'_> {
                 append(&mut file, &data(&area.path), meter)?;
             }
             file += &format!(
-                "'/>\n<g fill='#{:06x}' stroke='#{:06x}' stroke-width='{CELL_BORDER}'>\n",
+                "'/>\n<g fill='#{:06x}' data-part='{part}' stroke='#{:06x}' stroke-width='{CELL_BORDER}'>\n",
                 layer.fill, layer.line
             );
             for area in &layer.areas {
