@@ -80,7 +80,7 @@ fn compile_engines(root: &Path) -> Result<PathBuf> {
         .current_dir(root)
         .status()
         .context("cannot run cargo")?;
-    ensure!(status.success(), "the engine was not built; it needs `rustup target add {TARGET}`");
+    ensure!(status.success(), "the engines were not built; they need `rustup target add {TARGET}`");
     Ok(target_folder.join(TARGET).join(PROFILE))
 }
 

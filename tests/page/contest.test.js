@@ -30,11 +30,11 @@ journey(
   "a verdict points at the fault, and goes with its output",
   "#contest?problem=ship",
   async ({ page, press, see, miss, box }) => {
-    await box("Your output").fill("Whiskers Pip Otto Ida Mara");
+    await box("Your output").fill("Whiskers\nPip Otto\nIda\nMara");
     await press("Judge");
     await see("Wrong answer");
     assert.equal(await page.locator("mark").textContent(), "Otto");
-    await box("Your output").fill("Whiskers Pip Ida Otto Mara");
+    await box("Your output").fill("Whiskers\nPip\nIda\nOtto\nMara");
     await press("Judge");
     await see("Accepted");
     await box("Your output").fill("garbage");

@@ -264,7 +264,7 @@ journey(
     assert.equal(await page.locator("main b").count(), 0);
     await send(field, { "mine.toml": '[moves]\nA = "(1 2 2)"\n' });
     assert.match(await faultAt(field), /Line 2/);
-    await choose("Which puzzle", "The lock: two rings of gems");
+    await choose("Which puzzle", "The lock");
     await see("Example");
   },
 );

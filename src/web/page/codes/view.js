@@ -43,7 +43,7 @@ function draw(desk) {
   const settings = row(
     form.choice("game", GAMES, (name) => desk.switchTo("game", name, FIRST_VISITS[name], ["clues"])),
     form.choice("hard", modes),
-    !game.isWords && [form.number("pegs"), form.number("colours")],
+    !game.isWords && [form.number("pegs", "4"), form.number("colours", `${game.symbols.length}`)],
     form.number("limit", "any"),
     desk.inputs.game === "bulls" && form.tick("zero"),
   );

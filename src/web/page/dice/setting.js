@@ -77,7 +77,7 @@ export function setting(form) {
     "Set a puzzle",
     row(
       form.choice("difficulty", { easy: "Easy", medium: "Medium", hard: "Hard" }),
-      form.box("include", { placeholder: "None, or a few with commas" }),
+      form.box("include", { placeholder: "optional" }),
       button("Generate", () => generate(desk)),
     ),
     form.requested("dice/generate", questionOf(desk), show, {

@@ -99,7 +99,7 @@ function division({ desk, labels }, answer, files) {
   });
   return [
     claim(answer),
-    picture.draw(chosen, choose),
+    picture.draw(desk, chosen, choose),
     faint("Click a part, in the picture or in the table, to find it in the other."),
     tableOf(["Part", "Cells", answer.balanced_by?.[0] ?? "Weight", "Deviation"], rows),
     parts.length > shown &&

@@ -54,7 +54,7 @@ function uploaded(form) {
   const show = ({ cells, pieces, polygons }, files) => {
     picture.take(files["map.svg"]);
     return [
-      picture.draw(),
+      picture.draw(desk),
       paragraph(`${counted(cells, polygons ? "polygon" : "cell")}, in ${counted(pieces, "piece")}.`),
     ];
   };

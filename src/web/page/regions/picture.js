@@ -1,6 +1,6 @@
 // The solver's picture of a map, as elements of the page, so that a part can be pointed at.
 
-import { embedded } from "../parts/elements.js";
+import { button, embedded, row } from "../parts/elements.js";
 
 export class Picture {
   #source = "";
@@ -30,8 +30,8 @@ export class Picture {
     return this.#parts.get(part)?.[0].getAttribute("fill");
   }
 
-  /** @param {number | undefined} chosen The part that stands out. @param {(part: number) => void} choose */
-  draw(chosen = undefined, choose = () => {}) {
+  /** @param {import("../core/desk.js").Desk} desk @param {number | undefined} chosen The part that stands out. @param {(part: number) => void} choose */
+  draw(desk, chosen = undefined, choose = () => {}) {
     for (const part of [this.#chosen, chosen]) {
       for (const shape of this.#parts.get(part ?? -1) ?? [])
         shape.classList.toggle("chosen", part === chosen);
@@ -42,6 +42,11 @@ export class Picture {
       const part = event.target.closest("[data-part]")?.getAttribute("data-part");
       if (part) choose(Number(part));
     };
-    return embedded(this.#element, { class: `picture ${chosen === undefined ? "" : "choosing"}`, onClick });
+    const isZoomed = Boolean(desk.shown.isZoomed);
+    const kind = `picture ${chosen === undefined ? "" : "choosing"} ${isZoomed ? "zoomed" : ""}`;
+    return [
+      embedded(this.#element, { class: kind, onClick }),
+      row(button("Larger", () => desk.show({ isZoomed: !isZoomed }), { "aria-pressed": isZoomed })),
+    ];
   }
 }

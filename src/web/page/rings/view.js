@@ -15,7 +15,7 @@ import { solution, steps } from "./solution.js";
 /** @typedef {import("./board.js").Figure} Figure */
 
 const PUZZLES = [
-  ["rings", "The lock: two rings of gems"],
+  ["rings", "The lock"],
   ["rings-numbered", "The lock, numbered"],
   ["hungarian-rings", "Hungarian Rings"],
   ["pair", "Any two rings"],
@@ -84,7 +84,8 @@ function puzzle(scene, form, { figure: goal, generators }) {
         form.outcome(scene.work, () => [], undefined, Boolean(scene.painting) && !desk.inputs.alg.trim()),
     ),
     scene.isSolved && verdict("exact", "Solved"),
-    desk.isExample("alg") && exampleMark("Solve it, or scramble or paint your own."),
+    desk.isExample("alg") &&
+      exampleMark("The lock is two rings of gems. Solve it, or scramble or paint your own."),
     solution(scene, form),
     html("div", { class: "row centred turns" }, turns),
     faint(

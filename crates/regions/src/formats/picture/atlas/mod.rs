@@ -29,8 +29,8 @@ const FEW_CORNERS: usize = 8;
 const LEAST_OUTLINED_AREA: f32 = 30.0;
 /// A part's label and a cell's take the largest of these sizes that fits. A part's is at least the last of its own if
 /// the legend lists it.
-const PART_SIZES: [f32; 4] = [22.0, 17.0, 13.0, 10.0];
-const CELL_SIZES: [f32; 2] = [10.0, 8.0];
+const PART_SIZES: [f32; 5] = [36.0, 26.0, 18.0, 13.0, 10.0];
+const CELL_SIZES: [f32; 3] = [18.0, 12.0, 8.0];
 const LEGEND_SIZE: f32 = 13.0;
 const LEGEND_ROW: f32 = 21.0;
 const SWATCH: f32 = 13.0;
@@ -167,7 +167,7 @@ impl<'a> Atlas<'a> {
                     && taken.iter().all(|other| other.intersect(&frame).is_none())
             };
             // A part's label may stand in its middle.
-            let places = [0.0, 0.75, -0.75].map(|lines| [x, y + lines * PART_SIZES[0]]);
+            let places = [0.0, 0.45, -0.45, 0.8, -0.8].map(|lines| [x, y + lines * PART_SIZES[0]]);
             let mut choices = CELL_SIZES.into_iter().flat_map(|size| places.map(|middle| (middle, size)));
             if let Some((middle, size)) =
                 choices.find(|&(middle, size)| self.frame(&words, middle, size).is_some_and(fits))
