@@ -12,7 +12,7 @@ from ._values import Input, Path
 if TYPE_CHECKING:
     from typing import Unpack
 
-__all__ = ["CheckResult", "GenerateResult", "SolveResult", "check", "generate", "solve"]
+__all__ = ["CheckResult", "GenerateResult", "Sample", "SolveResult", "StatementResult", "check", "generate", "solve", "statement",]
 
 _Problem = Literal["rings", "ship", "settlers", "bulls", "island"]
 
@@ -42,6 +42,29 @@ class GenerateResult(Result):
 
     count: int
     seed: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sample:
+    """An `input`, and a right `output` for it."""
+
+    input: str
+    output: str
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class StatementResult(Result):
+    """A problem's `title`, `source`, `statement` and `samples`. `print` gives the whole handout."""
+
+    title: str
+    source: str
+    statement: str
+    samples: list[Sample]
+
+
+def statement(problem: _Problem, **limits: Unpack[Limits]) -> StatementResult:
+    """The problem as a handout."""
+    return run(StatementResult, "contest statement", {"problem": problem, **limits})
 
 
 def _text(name: str, value: Path) -> Input:

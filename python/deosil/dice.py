@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from ._result import Result
-from ._run import Limits, run
+from ._run import Limits, run, run_all
 from ._values import Path, Words, by_commas, items, joined, lines
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ __all__ = [
     "Step",
     "design",
     "generate",
+    "sheet",
     "solve",
     "spell",
 ]
@@ -132,6 +133,26 @@ def generate(
         "include": by_commas("include", include),
     }
     return run(GenerateResult, "dice generate", {**keywords, "difficulty": difficulty, **limits})
+
+
+def sheet(
+    count: int,
+    words: Path | Iterable[str] | None = None,
+    *,
+    output: Path | None = None,
+    key: Path | None = None,
+    title: str | None = None,
+    dice: int = 4,
+    faces: int = 6,
+    include: Words | None = None,
+    difficulty: _Difficulty | None = None,
+    **limits: Unpack[Limits],
+) -> list[GenerateResult]:
+    """Sets puzzles that share no word. `output` is an HTML page to print, and `key` one with the explanations."""
+    kind = {"words": lines("words", words), "dice": dice, "faces": faces, "difficulty": difficulty}
+    pages = {"count": count, "output": output, "key": key, "title": title}
+    keywords = {**kind, **pages, "include": by_commas("include", include), **limits}
+    return run_all(GenerateResult, "dice generate", keywords)
 
 
 def design(

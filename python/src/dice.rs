@@ -1,9 +1,9 @@
 //! The requests of `deosil.dice`.
 
-use deosil::dice::{DesignRequest, GenerateRequest, Rules, SolveRequest, SpellRequest};
+use deosil::dice::{DesignRequest, GenerateRequest, Rules, SheetRequest, SolveRequest, SpellRequest};
 use pyo3::prelude::*;
 
-use crate::job::{Work, reporting};
+use crate::job::{Work, reporting, reporting_all};
 use crate::keywords::{Keywords, no_such_verb};
 
 pub(crate) fn work(verb: &str, given: &Keywords<'_>) -> PyResult<Work> {
@@ -24,7 +24,11 @@ pub(crate) fn work(verb: &str, given: &Keywords<'_>) -> PyResult<Work> {
             request.faces = given.need("faces")?;
             request.include = groups("include")?;
             request.difficulty = given.parsed("difficulty")?;
-            reporting(move |context| request.run(context))
+            let mut sheet = SheetRequest::new(request, given.get("count")?.unwrap_or(1));
+            sheet.title = given.get("title")?.unwrap_or(sheet.title);
+            sheet.output = given.get("output")?;
+            sheet.key = given.get("key")?;
+            reporting_all(move |context| sheet.run(context))
         }
         "design" => {
             let mut request = DesignRequest::default();

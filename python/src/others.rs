@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use deosil::contest::{CheckRequest, GenerateRequest, Problem, SolveRequest};
+use deosil::contest::{CheckRequest, GenerateRequest, Problem, SolveRequest, StatementRequest};
 use deosil::merge::MergeRequest;
 use deosil::{Input, cache};
 use pyo3::prelude::*;
@@ -13,6 +13,10 @@ use crate::keywords::{FileOrText, Keywords, missing, no_such_verb};
 pub(crate) fn work(verb: &str, given: &Keywords<'_>) -> PyResult<Work> {
     let problem = || given.parsed::<Problem>("problem")?.ok_or_else(|| missing("problem"));
     Ok(match verb {
+        "contest statement" => {
+            let request = StatementRequest::new(problem()?);
+            reporting(move |_| Ok(request.run()))
+        }
         "contest solve" => {
             let request = SolveRequest::new(problem()?, given.needed_input("input")?);
             reporting(move |context| request.run(context))

@@ -137,6 +137,7 @@ impl Shown for dice::SpellReport {}
 impl Shown for regions::CountReport {}
 impl Shown for regions::CheckReport {}
 impl Shown for regions::InfoReport {}
+impl Shown for contest::StatementReport {}
 impl Shown for contest::SolveReport {}
 impl Shown for contest::CheckReport {}
 impl Shown for contest::GenerateReport {}

@@ -3,13 +3,19 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use deosil::contest::{CheckRequest, GenerateRequest, Problem, SolveRequest};
+use deosil::contest::{CheckRequest, GenerateRequest, Problem, SolveRequest, StatementRequest};
 use deosil::{Input, Result};
 
 use crate::session::Session;
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {
+    /// Print a problem as a handout, with its rules, limits and samples
+    #[command(after_help = "Example:\n  deosil contest statement ship > ship.md")]
+    Statement {
+        /// rings, ship, settlers, bulls or island
+        problem: Problem,
+    },
     /// Print the judge's exact output
     #[command(after_help = "Example:\n  deosil contest solve ship examples/ship.txt")]
     Solve {
@@ -28,6 +34,8 @@ pub(crate) enum Verb {
         input: PathBuf,
         /// The output to judge
         output: PathBuf,
+        /// The expected output, which online-judge-tools passes too. It is not needed, and not read
+        answer: Option<PathBuf>,
     },
     /// Write test cases as NN.in and NN.out, edge cases first
     #[command(after_help = "Example:\n  deosil contest generate bulls --count 20 --output test")]
@@ -49,6 +57,7 @@ pub(crate) enum Verb {
 impl Verb {
     pub(crate) fn run(self, Session { context, printer, .. }: &mut Session) -> Result<()> {
         match self {
+            Self::Statement { problem } => printer.report(&StatementRequest::new(problem).run()),
             Self::Solve { problem, file } => {
                 let report = SolveRequest::new(problem, Input::File(file)).run(context)?;
                 if printer.is_json {
@@ -57,7 +66,7 @@ impl Verb {
                     printer.exactly(report.output.as_bytes());
                 }
             }
-            Self::Check { problem, input, output } => {
+            Self::Check { problem, input, output, answer: _ } => {
                 let request = CheckRequest::new(problem, Input::File(input), Input::File(output));
                 printer.report(&request.run(context)?);
             }

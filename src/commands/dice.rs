@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use deosil::dice::{DesignRequest, Difficulty, GenerateRequest, Rules, SolveRequest, SpellRequest};
+use deosil::dice::{
+    DesignRequest, Difficulty, GenerateRequest, Rules, SheetRequest, SolveRequest, SpellRequest,
+};
 use deosil::{Input, Result};
 
 use crate::session::Session;
@@ -13,8 +15,10 @@ pub(crate) enum Verb {
     /// Find the letters on each die from the words that the dice spell
     #[command(after_help = "Example:\n  deosil dice solve examples/dice.txt --faces 3 --explain")]
     Solve(Solve),
-    /// Set a puzzle that has exactly one solution
-    #[command(after_help = "Example:\n  deosil dice generate --difficulty easy --include quiz")]
+    /// Set puzzles that have exactly one solution
+    #[command(
+        after_help = "Examples:\n  deosil dice generate --difficulty easy --include quiz\n  deosil dice generate --count 10 --output sheet.html --key key.html"
+    )]
     Generate(Generate),
     /// Find dice that spell the most words of a list
     #[command(after_help = "Example:\n  deosil dice design --dice 5 --include anna,felix")]
@@ -28,7 +32,11 @@ impl Verb {
     pub(crate) fn run(self, Session { context, printer, .. }: &mut Session) -> Result<()> {
         match self {
             Self::Solve(verb) => printer.report(&verb.request().run(context)?),
-            Self::Generate(verb) => printer.report(&verb.request().run(context)?),
+            Self::Generate(verb) => {
+                for report in verb.request().run(context)? {
+                    printer.report(&report);
+                }
+            }
             Self::Design(verb) => printer.report(&verb.request().run(context)?),
             Self::Spell(verb) => printer.report(&verb.request().run(context)?),
         }
@@ -114,17 +122,33 @@ pub(crate) struct Generate {
     /// easy, medium or hard [default: any]
     #[arg(long, value_name = "LEVEL")]
     difficulty: Option<Difficulty>,
+    /// How many puzzles. No word is in two, and those of --include go into the first
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    count: usize,
+    /// Write them as an HTML page to print, with blank dice to fill in
+    #[arg(long, value_name = "SHEET")]
+    output: Option<PathBuf>,
+    /// Write their solutions and explanations as another
+    #[arg(long, value_name = "KEY")]
+    key: Option<PathBuf>,
+    /// The heading of those pages [default: Letter dice]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
 }
 
 impl Generate {
-    fn request(self) -> GenerateRequest {
+    fn request(self) -> SheetRequest {
         let mut request = GenerateRequest::default();
         request.words = self.words.map(Input::File);
         request.dice = self.order.dice;
         request.faces = self.order.faces;
         request.include = self.order.include;
         request.difficulty = self.difficulty;
-        request
+        let mut sheet = SheetRequest::new(request, self.count);
+        sheet.title = self.title.unwrap_or(sheet.title);
+        sheet.output = self.output;
+        sheet.key = self.key;
+        sheet
     }
 }
 

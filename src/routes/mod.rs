@@ -25,7 +25,7 @@ const COMMANDS: [(&str, &[&str]); 5] = [
     ("codes", &["solve", "review", "strategy", "check"]),
     ("dice", &["solve", "generate", "design", "spell"]),
     ("regions", &["solve", "count", "check", "info"]),
-    ("contest", &["solve", "check"]),
+    ("contest", &["statement", "solve", "check"]),
 ];
 /// The page is told of progress no more often.
 const PROGRESS_GAP: Duration = Duration::from_millis(50);

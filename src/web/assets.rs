@@ -18,6 +18,7 @@ const FILES: &[(&str, &str)] = &embedded![
     "codes/review.js",
     "codes/strategy.js",
     "codes/view.js",
+    "contest/statement.js",
     "contest/view.js",
     "core/answers.js",
     "core/desk.js",

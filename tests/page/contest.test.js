@@ -41,3 +41,13 @@ journey(
     await miss("Accepted");
   },
 );
+
+journey("a statement is read and printed", "#contest?problem=bulls", async ({ page, press, see, miss }) => {
+  await press("The statement");
+  await see("Codeforces, problem 63C");
+  assert.equal(await page.locator(".sample").count(), 3);
+  await page.emulateMedia({ media: "print" });
+  await see("It may begin with 0");
+  await miss("Judge yours");
+  await page.emulateMedia({ media: "screen" });
+});

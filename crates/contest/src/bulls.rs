@@ -57,11 +57,18 @@ fn guesses(rng: &mut Rng, count: usize, lies: bool) -> String {
 
 pub(crate) fn edge_cases(rng: &mut Rng) -> Vec<String> {
     let fixed = [
+        // The answer and the guess begin with 0.
         "1\n0123 4 0\n",
         "1\n1234 3 1\n",
         "1\n9876 0 0\n",
+        // Only a code with a digit twice would fit.
         "2\n0123 0 0\n4567 0 0\n",
+        // A win does not end the game.
         "2\n1234 4 0\n1234 0 4\n",
+        // The largest code, which no guess names.
+        "3\n9867 2 2\n9786 2 2\n9875 3 0\n",
+        // Just two codes fit, and one of them begins with 0.
+        "3\n1234 3 0\n5234 3 0\n6781 0 0\n",
     ];
     fixed.into_iter().map(str::to_owned).chain([guesses(rng, MAX_GUESSES, false)]).collect()
 }

@@ -145,7 +145,9 @@ pub(crate) fn edge_cases(rng: &mut Rng) -> Vec<String> {
         ([3, 1, 1, 50], 26),
         ([50, 50, 50, 49], 26),
     ];
-    shapes.into_iter().map(|(sides, parties)| island(rng, sides, parties)).collect()
+    // A snake that starts at the wrong end cuts party b in two where the rectangles meet: at an odd width, and an even.
+    let snakes = ["3 4 2 1 2\n11 3\n", "4 4 3 1 2\n15 4\n"].map(str::to_owned);
+    shapes.into_iter().map(|(sides, parties)| island(rng, sides, parties)).chain(snakes).collect()
 }
 
 pub(crate) fn random(rng: &mut Rng) -> String {

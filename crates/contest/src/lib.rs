@@ -17,6 +17,8 @@ mod reader;
 mod rings;
 mod settlers;
 mod ship;
+mod statement;
 
 pub use judge::Verdict;
 pub use problem::Problem;
+pub use statement::Statement;

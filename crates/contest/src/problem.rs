@@ -1,4 +1,4 @@
-//! The three things that can be done with each problem.
+//! Solving and judging each problem, and making its inputs.
 
 use std::str::FromStr;
 

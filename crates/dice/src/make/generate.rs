@@ -79,11 +79,12 @@ pub fn generate(
     let dice = rules.dice_or(DEFAULT_DICE)?;
     let turnovers = rules.turnovers()?;
     let faces = rules.faces()?.ok_or_else(|| Error::new("a puzzle needs a number of faces"))?;
-    let is_usable = |word: &&String| {
+    let repeats_a_letter = |word: &str| {
         let letters = turnovers.faces(word);
-        letters.len() == dice
-            && (1..dice).all(|at| !letters[..at].contains(&letters[at]))
-            && !included.words.contains(word)
+        (1..letters.len()).any(|at| letters[..at].contains(&letters[at]))
+    };
+    let is_usable = |word: &&String| {
+        turnovers.faces(word).len() == dice && !repeats_a_letter(word) && !included.words.contains(word)
     };
     let usable: Vec<String> =
         included.words.iter().chain(words.words.iter().filter(is_usable)).cloned().collect();
@@ -107,7 +108,13 @@ pub fn generate(
     let only_included = setter.with_words(&Vec::from_iter(0..setter.included));
     let starts = match Graph::new(&only_included).first_solutions(MOST_STARTS, budget) {
         Ok(starts) if starts.is_empty() => {
-            let reason = format!("no dice with each letter once spell {}", listed(&included.words));
+            let reason = match included.words.iter().find(|word| repeats_a_letter(word)) {
+                Some(word) => format!("{word} has a letter twice, but each letter is on just one die"),
+                None => {
+                    let conflict = setter.conflict().into_iter().map(|word| &setter.pool.words[word].text);
+                    format!("no dice with each letter once spell {}", listed(conflict))
+                }
+            };
             return Ok(Generated::without_puzzle(Status::Impossible, reason, None));
         }
         Ok(starts) => starts,
@@ -160,6 +167,18 @@ impl Setter<'_> {
 
     fn two_solutions(&mut self, chosen: &[usize]) -> Result<Vec<Vec<Letters>>, Stop> {
         Graph::new(&self.with_words(chosen)).first_solutions(2, self.budget)
+    }
+
+    /// Included words that no dice spell together, if no dice spell them all. Unless the work is stopped, none is needless.
+    fn conflict(&mut self) -> Vec<usize> {
+        let mut conflict: Vec<usize> = (0..self.included).collect();
+        for at in (0..conflict.len()).rev() {
+            let word = conflict.remove(at);
+            if !self.two_solutions(&conflict).is_ok_and(|solutions| solutions.is_empty()) {
+                conflict.insert(at, word);
+            }
+        }
+        conflict
     }
 
     fn letters_of(&self, chosen: &[usize]) -> Letters {

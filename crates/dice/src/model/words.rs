@@ -57,6 +57,11 @@ impl Words {
         Ok(Self::read_with_places(source, false, &Allowance::default())?.0)
     }
 
+    /// Takes these words out of the list. They are in capitals, as a puzzle has them.
+    pub fn remove(&mut self, words: &[String]) {
+        self.words.retain(|word| !words.contains(word));
+    }
+
     /// Common English words of three to eight letters, from SCOWL.
     pub fn english() -> Self {
         Self {

@@ -1,7 +1,7 @@
 //! `dice generate`.
 
 use deosil_base::{Result, Status, Stop};
-use deosil_dice::{Difficulty, Rules};
+use deosil_dice::{Difficulty, Rules, Words};
 use serde::Serialize;
 use serde_with::{DisplayFromStr, serde_as};
 
@@ -42,7 +42,7 @@ pub struct GenerateReport {
     /// How hard it is.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub difficulty: Option<Difficulty>,
-    /// The seed that sets the same puzzle again.
+    /// The seed that sets the same puzzle, or the same sheet, again.
     pub seed: u64,
     /// Why there is no puzzle, in words.
     pub reason: Option<String>,
@@ -51,6 +51,9 @@ pub struct GenerateReport {
     pub stop: Option<Stop>,
     #[serde(skip)]
     faces: usize,
+    /// Its number on a sheet of several, from 1.
+    #[serde(skip)]
+    pub(super) number: Option<usize>,
 }
 
 impl Default for GenerateRequest {
@@ -69,9 +72,20 @@ impl GenerateRequest {
     pub fn run(&self, context: &Context) -> Result<GenerateReport> {
         let mut job = Job::new(context);
         let words = dictionary_to_search(self.words.as_ref(), self.dice, &job)?;
+        let seed = job.seed;
+        self.puzzle(&words, &included(&self.include)?, seed, &mut job)
+    }
+
+    pub(super) fn puzzle(
+        &self,
+        words: &Words,
+        included: &Words,
+        seed: u64,
+        job: &mut Job<'_>,
+    ) -> Result<GenerateReport> {
         let rules = Rules::default().with_dice(self.dice).with_faces(self.faces);
         let made =
-            deosil_dice::generate(&words, &included(&self.include)?, &rules, self.difficulty, &job.budget())?;
+            deosil_dice::generate(words, included, &rules, self.difficulty, &job.budget().with_seed(seed))?;
         Ok(GenerateReport {
             status: made.status,
             words: made.words,
@@ -81,7 +95,25 @@ impl GenerateRequest {
             reason: made.reason,
             stop: made.stop,
             faces: self.faces,
+            number: None,
         })
+    }
+}
+
+impl GenerateReport {
+    /// For a puzzle of a sheet whose earlier ones have used up the list.
+    pub(super) fn without_words(seed: u64) -> Self {
+        Self {
+            status: Status::Unknown,
+            words: Vec::new(),
+            dice: Vec::new(),
+            difficulty: None,
+            seed,
+            reason: Some("too few words are left for another puzzle; a longer list may help".to_owned()),
+            stop: Some(Stop::Bound),
+            faces: 0,
+            number: None,
+        }
     }
 }
 
@@ -94,8 +126,9 @@ impl Report for GenerateReport {
         let (None, Some(level)) = (&self.reason, self.difficulty) else {
             return no_answer(self.status, self.reason.as_deref().unwrap_or_default());
         };
+        let name = self.number.map_or("A puzzle".to_owned(), |number| format!("Puzzle {number},"));
         format!(
-            "A puzzle for {} dice of {} faces, with exactly one solution ({level}, seed {}):\n  {}\nIts solution:\n  {}\n",
+            "{name} for {} dice of {} faces, with exactly one solution ({level}, seed {}):\n  {}\nIts solution:\n  {}\n",
             self.dice.len(),
             self.faces,
             self.seed,

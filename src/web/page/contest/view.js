@@ -3,6 +3,7 @@
 import { button, card, exampleMark, faint, html, row, saving, stack } from "../parts/elements.js";
 import { Form } from "../parts/form.js";
 import { excerptOf, verdict } from "../parts/wording.js";
+import { statement } from "./statement.js";
 
 /** Each problem's name, the form of its input, and an example. @type {Record<string, string[]>} */
 const PROBLEMS = {
@@ -63,6 +64,7 @@ function draw(desk) {
     card(
       "Problem",
       row(form.choice("problem", names, choose)),
+      statement(form),
       faint(PROBLEMS[problem]?.[1]),
       desk.isExample("input") && exampleMark("Your own input replaces it."),
       form.box("input", { rows: 9 }),

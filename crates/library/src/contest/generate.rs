@@ -1,145 +1,19 @@
-//! Five classic judge problems, in their exact formats: `deosil contest`.
+//! `contest generate`.
 
 use std::path::PathBuf;
 
 use deosil_base::wording::counted;
 use deosil_base::{Error, Result, Source, Status};
-pub use deosil_contest as engine;
-pub use deosil_contest::Problem;
-use deosil_contest::Verdict;
+use deosil_contest::Problem;
 use serde::Serialize;
 use serde_with::{DisplayFromStr, serde_as};
 
 use crate::context::Context;
-use crate::input::Input;
 use crate::job::Job;
 use crate::report::{Outcome, Report};
-use crate::show::Fault;
 
 const DEFAULT_CASES: usize = 10;
 const MAX_CASES: usize = 10_000;
-
-fn read_and_hold(input: &Input, job: &Job<'_>) -> Result<Source> {
-    let source = job.files.read(input)?;
-    job.allowance().hold(&format!("reading {}", source.name()), source.text().len())?;
-    Ok(source)
-}
-
-/// Gives the judge's exact output.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SolveRequest {
-    /// The problem.
-    pub problem: Problem,
-    /// Its input.
-    pub input: Input,
-}
-
-/// The answer to a [`SolveRequest`].
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct SolveReport {
-    /// Always `Exact`.
-    pub status: Status,
-    /// The output, byte for byte.
-    pub output: String,
-}
-
-impl SolveRequest {
-    /// Solves this input.
-    pub fn new(problem: Problem, input: Input) -> Self {
-        Self { problem, input }
-    }
-
-    /// Solves it.
-    ///
-    /// # Errors
-    ///
-    /// `NotFound` or `Io` if the input cannot be read, and `Invalid` or `Limit` if it breaks the problem's format.
-    pub fn run(&self, context: &Context) -> Result<SolveReport> {
-        let job = Job::new(context);
-        let input = read_and_hold(&self.input, &job)?;
-        Ok(SolveReport {
-            status: Status::Exact,
-            output: self.problem.solve_within(&input, &job.allowance())?,
-        })
-    }
-}
-
-impl Report for SolveReport {
-    fn outcome(&self) -> Outcome {
-        self.status.into()
-    }
-
-    fn styled_text(&self) -> String {
-        self.text()
-    }
-
-    /// The output, with any escape codes that the input had.
-    fn text(&self) -> String {
-        self.output.clone()
-    }
-}
-
-/// Judges someone's output.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct CheckRequest {
-    /// The problem.
-    pub problem: Problem,
-    /// Its input.
-    pub input: Input,
-    /// The output to judge.
-    pub output: Input,
-}
-
-/// The verdict of a [`CheckRequest`].
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct CheckReport {
-    /// Always `Exact`: the verdict is certain either way.
-    pub status: Status,
-    /// Whether the output is accepted.
-    pub valid: bool,
-    /// If not, what is wrong with it.
-    #[serde(flatten)]
-    pub fault: Option<Fault>,
-}
-
-impl CheckRequest {
-    /// Judges `output` for `input`.
-    pub fn new(problem: Problem, input: Input, output: Input) -> Self {
-        Self { problem, input, output }
-    }
-
-    /// Gives the verdict. A wrong output is a verdict, and no error.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`SolveRequest::run`], and the same if the output cannot be read as text.
-    pub fn run(&self, context: &Context) -> Result<CheckReport> {
-        let job = Job::new(context);
-        let (input, output) = (read_and_hold(&self.input, &job)?, read_and_hold(&self.output, &job)?);
-        let fault = match self.problem.check_within(&input, &output, &job.allowance())? {
-            Verdict::Accepted => None,
-            Verdict::Wrong(fault) => Some(Fault::new(fault)),
-        };
-        Ok(CheckReport { status: Status::Exact, valid: fault.is_none(), fault })
-    }
-}
-
-impl Report for CheckReport {
-    fn outcome(&self) -> Outcome {
-        Outcome::of_check(self.valid)
-    }
-
-    fn styled_text(&self) -> String {
-        match &self.fault {
-            Some(fault) => fault.styled_text("Wrong answer"),
-            None => "Accepted.\n".to_owned(),
-        }
-    }
-}
 
 /// Writes test cases as `NN.in` and `NN.out`, edge cases first.
 #[derive(Clone, Debug)]
