@@ -175,8 +175,7 @@ fn island() {
             vec![b'.'; a + c];
             if mistake == "the map is square" { b.max(d).max(a + c) } else { b.max(d) }
         ];
-        for x in 0..a + c {
-            let height = if x < a { b } else { d };
+        for (x, height) in [vec![b; a], vec![d; c]].concat().into_iter().enumerate() {
             let goes_down = match mistake {
                 "the snake starts at the top" => x % 2 == 0,
                 "the snake starts at the bottom" => x % 2 == 1,
