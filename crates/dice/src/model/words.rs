@@ -73,6 +73,12 @@ impl Words {
         }
     }
 
+    /// Adds less common English words with J, Q, X or Z, which [`Words::english`] has few of.
+    pub fn add_spare_english(&mut self) {
+        let spare = include_str!("../../data/spare-words.txt");
+        self.words.extend(spare.split_whitespace().map(str::to_ascii_uppercase));
+    }
+
     /// Remarks on what was not taken as a word.
     pub fn notes(&self) -> &[String] {
         &self.notes

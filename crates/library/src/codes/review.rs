@@ -97,10 +97,11 @@ impl ReviewRequest {
         let guesses = game.guesses_in(&self.guesses.iter().map(as_guess).collect::<Vec<String>>());
         let last = guesses.last().ok_or_else(|| Error::new("there is no guess to review"))?;
         let secret = self.secret.as_ref().unwrap_or(last);
-        let secret = game.replay(&[], secret, secret).map_err(|error| match self.secret {
+        let explained = |error: Error| match self.secret {
             Some(_) => error,
             None => error.with_help("the last guess is taken for the secret, unless --secret names it"),
-        })?;
+        };
+        let secret = game.replay(&[], secret, secret).map_err(explained)?;
         let mut clues: Vec<Clue> = Vec::new();
         for guess in &guesses {
             if clues.last().is_some_and(Clue::is_win) {
@@ -114,9 +115,7 @@ impl ReviewRequest {
             if own != given {
                 let error =
                     Error::new(format!("the secret {} gives {own}, and not {given}", quoted(secret.guess())));
-                return Err(
-                    error.with_help("the last guess is taken for the secret, unless --secret names it")
-                );
+                return Err(explained(error));
             }
         }
         let review = review(&game, &clues, self.max_guesses, &mut job)?;

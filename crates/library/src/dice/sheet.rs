@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use deosil_base::wording::counted;
-use deosil_base::{Error, Result, Source, Status};
+use deosil_base::{Error, Result, Source, Status, Stop};
 use deosil_dice::{Puzzle, Rules, Step, Words};
 
 use super::generate::{GenerateReport, GenerateRequest};
@@ -80,7 +80,9 @@ impl SheetRequest {
     fn puzzles(&self, mut words: Words, job: &mut Job<'_>) -> Result<Vec<GenerateReport>> {
         let mut included = included(&self.puzzle.include)?;
         let mut reports: Vec<GenerateReport> = Vec::new();
-        for number in 0..self.count {
+        let mut has_spare_words = self.puzzle.words.is_none();
+        while reports.len() < self.count {
+            let number = reports.len();
             let seed = job.seed.wrapping_add(number as u64);
             let mut report = match self.puzzle.puzzle(&words, &std::mem::take(&mut included), seed, job) {
                 Ok(report) => report,
@@ -88,6 +90,16 @@ impl SheetRequest {
                 Err(_) if number > 0 => GenerateReport::without_words(job.seed),
                 Err(error) => return Err(error),
             };
+            if number > 0 && report.stop == Some(Stop::Bound) && std::mem::take(&mut has_spare_words) {
+                job.note(&format!(
+                    "from puzzle {} on, words with J, Q, X or Z may be less common",
+                    number + 1
+                ));
+                words.add_spare_english();
+                words.remove(&reports[0].words);
+                job.restart_clock();
+                continue;
+            }
             report.number = (self.count > 1).then_some(number + 1);
             words.remove(&report.words);
             let is_set = report.status == Status::Exact;
