@@ -268,3 +268,35 @@ journey(
     await see("Example");
   },
 );
+
+journey("Back undoes one change, also after Undo", "", async ({ page, press, holds }) => {
+  await press("Reset");
+  for (const move of ["L", "R", "L'"]) await press(move);
+  await holds(SCRAMBLE, "L R L'");
+  await press("Undo");
+  await holds(SCRAMBLE, "L R");
+  await page.goBack();
+  await holds(SCRAMBLE, "L");
+  await page.goForward();
+  await holds(SCRAMBLE, "L R");
+});
+
+journey(
+  "a pasted scramble replaces a random position, and one step leads to the next",
+  "#rings?puzzle=3x3x3",
+  async ({ page, press, see, miss, box, holds, choose }) => {
+    await see("✓ Solved");
+    assert.equal(await page.locator(".face-name").count(), 6);
+    await press("Scramble");
+    await miss("✓ Solved");
+    await box(SCRAMBLE).fill("U F");
+    await holds(STATE, "");
+    await choose("Solve for", "Cross");
+    await press("Solve");
+    await press("Go on from there");
+    await holds(SCRAMBLE, "U F F'");
+    await press("Solve");
+    await see("1 turn, and no solution is shorter");
+    assert.ok((await page.locator(".board").boundingBox()).y > -1, "the board is off the screen");
+  },
+);

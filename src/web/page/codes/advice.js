@@ -58,10 +58,10 @@ function lists(game, form, { count, candidates, unlisted = [] }) {
   const all = question && want(question);
   const rare = desk.shown.allUnlistedOf === clues ? unlisted : unlisted.slice(0, SHOWN);
   const fitting = (/** @type {number} */ count, /** @type {string} */ noun) =>
-    `${counted(count, noun)} ${count === 1 ? "fits" : "fit"}`;
+    count ? `${counted(count, noun)} ${count === 1 ? "fits" : "fit"}` : `No ${noun} fits`;
   const heading = fitting(Number(count), isEmbedded ? "common word" : "candidate");
   const rareHeading = isEmbedded
-    ? `${fitting(unlisted.length, "rarer word")}, the likeliest first`
+    ? fitting(unlisted.length, "rarer word") + (unlisted.length > 1 ? ", the likeliest first" : "")
     : `${fitting(unlisted.length, "other word")}, which the answers lack`;
   return [
     list(game, heading, all?.result?.answer.candidates ?? candidates, Number(count), () =>
@@ -95,9 +95,10 @@ function nextGuess(
     use,
     expected !== undefined &&
       faint(
-        `Counting this one, the guesses to go are ${expected.toFixed(3)} on average, and at most ${worst}.`,
+        chance < 1
+          ? `It wins in time in ${Math.floor(100 * chance)}% of games. Counting this one, those take ${expected.toFixed(3)} more guesses on average.`
+          : `Counting this one, the guesses to go are ${expected.toFixed(3)} on average, and at most ${worst}.`,
       ),
-    chance < 1 && faint(`The chance to win in time is ${Math.floor(100 * chance)}%.`),
     details(
       "What each reply would leave",
       table(
@@ -145,11 +146,11 @@ export function advice(game, form) {
   if (waiting >= 0) return paragraph(`Give the reply to guess ${waiting + 1} first.`);
   const isOver = game.clues.length >= game.limit;
   return [
-    game.winner > 0 && verdict("exact", "Won", `in ${counted(game.winner, "guess", "guesses")}`),
     !game.winner && isOver && verdict("wrong", "Out of guesses", `the game allows ${game.limit}`),
     form.following(adviceQuestion(game), (answer) => {
       if (answer.status === "impossible") return conflict(game, answer);
-      return game.winner ? [] : [!isOver && nextGuess(game, answer), lists(game, form, answer)];
+      if (game.winner) return [verdict("exact", "Won", `in ${counted(game.winner, "guess", "guesses")}`)];
+      return [!isOver && nextGuess(game, answer), lists(game, form, answer)];
     }),
   ];
 }

@@ -60,18 +60,24 @@ function clueRow(game, clue, at, isSuspect) {
   );
 }
 
+/** What keeps these symbols from being a guess. @param {Game} game @param {string[]} symbols */
+function faultOf(game, symbols) {
+  const { game: name, answers, guesses } = game.desk.inputs;
+  if (game.isWords)
+    return !answers.length && !guesses.length && symbols.length !== 5 && "a guess has 5 letters";
+  const stranger = symbols.find((symbol) => !game.symbols.includes(symbol));
+  if (stranger) return `this game has no \`${stranger}\``;
+  if (symbols.length !== game.pegs) return `a guess has ${game.pegs} pegs`;
+  return name === "bulls" && new Set(symbols).size < symbols.length && "a guess has no digit twice";
+}
+
 /** @param {Game} game @param {import("../parts/form.js").Form} form */
 function entry(game, form) {
   const { desk } = game;
   /** @type {string} */
   const typed = desk.inputs.guess;
   const guess = game.code(typed);
-  const hasOwnList = desk.inputs.answers.length + desk.inputs.guesses.length > 0;
-  const length = game.isWords ? (hasOwnList ? undefined : 5) : game.pegs;
-  const stranger = game.isWords ? undefined : [...guess].find((symbol) => !game.symbols.includes(symbol));
-  const fault = stranger
-    ? `this game has no \`${stranger}\``
-    : length && [...guess].length !== length && `a guess has ${length} ${game.isWords ? "letters" : "pegs"}`;
+  const fault = faultOf(game, [...guess]);
   if (fault && desk.shown.refusedGuess === typed) form.refuse("guess", fault);
   const add = () => (guess && !fault ? game.add(guess, false) : desk.show({ refusedGuess: typed }));
   const type = (/** @type {string} */ text) => desk.change({ guess: text }, "guess");

@@ -25,6 +25,8 @@ export class Tab {
   #desks;
   #key;
   #isNavigating = false;
+  /** The number of the history's entry that is shown. @type {number} */
+  #entry = history.state?.entry ?? 0;
 
   /** A new tab begins with the desks of the one that was used last. @param {import("./desk.js").View[]} views */
   static async open(views) {
@@ -41,19 +43,22 @@ export class Tab {
     /** The one that is shown. */
     this.desk = this.#desks[0];
     for (const desk of this.#desks) desk.resume();
-    this.#follow(undefined);
-    addEventListener("popstate", ({ state }) => this.#follow(state?.revision));
+    this.#follow(this.#entry);
+    addEventListener("popstate", ({ state }) => this.#follow(state?.entry));
   }
 
-  /** Shows what the address names. Back and Forward also undo and redo. @param {number | undefined} revision */
-  #follow(revision) {
+  /** Shows what the address names. Back and Forward also undo and redo. @param {number | undefined} entry */
+  #follow(entry) {
     const [name, query] = location.hash.slice(1).split(/\?(.*)/s);
     const before = this.desk;
     this.desk = this.#desks.find((desk) => desk.view.name === name) ?? this.#desks[0];
     this.#isNavigating = true;
     if (query !== undefined) openLink(this.desk, query);
-    else if (revision !== undefined && this.desk === before) this.desk.goTo(revision);
+    else if (entry !== undefined && this.desk === before)
+      this.desk.goTo(this.desk.state.revision + entry - this.#entry);
     this.#isNavigating = false;
+    // A link to the address that is shown makes no new entry.
+    this.#entry = entry ?? this.#entry + Number(query !== undefined || this.desk !== before);
     this.#hear(this.desk, false, true);
   }
 
@@ -62,10 +67,11 @@ export class Tab {
     if (this.#isNavigating) return;
     keep("desks", this.#key, Object.fromEntries(this.#desks.map(({ view, state }) => [view.name, state])));
     redraw();
-    const { revision } = desk.state;
-    if (desk !== this.desk || (history.state?.revision === revision && !isNewAddress)) return;
+    if (desk !== this.desk || !(isNewStep || isNewAddress)) return;
+    const entry = this.#entry + Number(isNewStep);
     try {
-      history[isNewStep ? "pushState" : "replaceState"]({ revision }, "", `#${desk.view.name}`);
+      history[isNewStep ? "pushState" : "replaceState"]({ entry }, "", `#${desk.view.name}`);
+      this.#entry = entry;
     } catch {
       // Safari limits how often the history may change. The Undo button still has every step.
     }

@@ -71,8 +71,11 @@ function claim(form, { status, count, reason, hint = "" }) {
     );
   if (status === "found") return verdict(status, "Found", "these dice spell every word. Others may too");
   const advice = usable(hint, form.labels);
+  const [dice, faces] = [form.desk.inputs.dice.trim(), form.desk.inputs.faces.trim() || "6"];
+  const set = dice ? counted(dice, "die", "dice") : "as many dice as the longest word has letters";
   return [
     verdict(status, status === "impossible" ? "Proved impossible" : "Unknown", reason, form.labels),
+    faint(`That is for ${set}, with ${/any/i.test(faces) ? "any number of faces" : counted(faces, "face")}.`),
     advice && faint(worded(sentence(advice), form.labels)),
   ];
 }

@@ -181,9 +181,7 @@ export class Form {
    */
   outcome(work, show, blamed, isOwnField = false) {
     const { result, fault } = work;
-    const notes = (result?.notes ?? [])
-      .map((note) => usable(note, this.labels).replace(/^\.\//, ""))
-      .filter(Boolean);
+    const notes = (result?.notes ?? []).map((note) => usable(note, this.labels)).filter(Boolean);
     const retry = () => {
       work.run();
       redraw();

@@ -17,18 +17,22 @@ export function worded(text, labels = new Map()) {
     if (!flag) return whole;
     return labels.has(flag) ? `“${labels.get(flag)}”` : flag.slice(2).replaceAll("-", " ");
   });
-  return named.split(/`([^`]*)`/).map((piece, at) => (at % 2 ? html("code", {}, piece) : piece));
+  // Uploads go by `./name` only in requests.
+  return named
+    .replace(/(?<![\w.])\.\//g, "")
+    .split(/`([^`]*)`/)
+    .map((piece, at) => (at % 2 ? html("code", {}, piece) : piece));
 }
 
 /** With a capital and a full stop. @param {string} text */
 export const sentence = (text) =>
   text.charAt(0).toUpperCase() + text.slice(1) + (/[^.?]$/.test(text) ? "." : "");
 
-/** Without the advice that needs a flag for which there is no field. @param {string} text @param {Labels} labels */
+/** Without the advice that needs the command line, or a flag for which there is no field. @param {string} text @param {Labels} labels */
 export const usable = (text, labels) =>
   text
     .split("; ")
-    .filter((clause) => flagsIn(clause).every((flag) => labels.has(flag)))
+    .filter((clause) => !clause.includes("`deosil ") && flagsIn(clause).every((flag) => labels.has(flag)))
     .join("; ");
 
 /** A line of the user's text, with the fault marked. @param {{ line?: number, excerpt?: string, span?: number[] }} place */

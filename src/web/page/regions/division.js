@@ -28,7 +28,12 @@ const picture = new Picture();
 /** @param {Form} form */
 function sizeFlags(form) {
   /** @type {string[]} */
-  const sizes = form.desk.inputs.sizes.split(/[\s,;]+/).filter(Boolean);
+  const words = form.desk.inputs.sizes.trim().split(/,?\s+|;\s*/);
+  // Where spaces part the sizes, a comma inside one groups its thousands.
+  const isGrouped = (/** @type {string} */ word) => words.length > 1 && /^\d{1,3}(,\d{3})+$/.test(word);
+  const sizes = words
+    .flatMap((word) => (isGrouped(word) ? word.replaceAll(",", "") : word.split(",")))
+    .filter(Boolean);
   if (sizes.length === 1 && /^[1-9]\d{0,8}$/.test(sizes[0])) return [`--parts=${sizes[0]}`];
   if (sizes.length > 1 && sizes.every((size) => /^\d*\.?\d+$/.test(size))) return [`--sizes=${sizes}`];
   if (sizes.length || form.desk.shown.lacksSizes)

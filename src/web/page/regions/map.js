@@ -49,7 +49,7 @@ function uploaded(form) {
   const info = infoOf(desk);
   const fields = info?.fields ?? [];
   const listed = (/** @type {Info["fields"]} */ some) =>
-    some.map(({ name, example }) => [name, `${name} (${example})`]);
+    some.map(({ name, example }) => [name, `${name} (${example.replace(/^(.{16}).{2,}/su, "$1…")})`]);
   /** @type {import("../parts/form.js").Showing} */
   const show = ({ cells, pieces, polygons }, files) => {
     picture.take(files["map.svg"]);

@@ -5,6 +5,7 @@
 /** @typedef {{ text: string, name: string, colour: string, colour_name?: string }} Look */
 /** @typedef {{ move: string, sources: number[], state: string, looks: number[] }} Frame */
 /** @typedef {{ shape: string, size: number[], marks: number[][], outlines?: number[][][], order?: number[], rings: Ring[], headings: [string, number][], looks: Look[], frames: Frame[] }} Figure */
+/** @typedef {{ name: string, x: number, y: number }} Face */
 
 const TURN_MS = 260;
 
@@ -35,6 +36,27 @@ function pointOn(ring, steps) {
   return [ring.centre[0] + ring.radius * Math.cos(angle), ring.centre[1] + ring.radius * Math.sin(angle)];
 }
 
+/** @param {Face} face */
+const faceName = ({ name, x, y }) =>
+  svg(
+    "g",
+    { class: "face-name", transform: `translate(${x} ${y})` },
+    svg("circle", { r: 0.3 }),
+    svg("text", { y: 0.13, "font-size": name.length > 1 ? 0.3 : 0.38 }, name),
+  );
+
+/** The name and the middle of each face of a net, if moves go by those names. @param {Figure} goal @param {string[]} moves @returns {Face[]} */
+export function facesOf({ order, marks, looks, frames }, moves) {
+  if (!order || !looks.every(({ name }) => moves.includes(name))) return [];
+  return looks.map(({ name }, look) => {
+    const own = marks.filter((_, mark) => frames[0].looks[mark] === look);
+    const [x, y] = [0, 1].map((axis) => own.reduce((sum, point) => sum + point[axis], 0) / own.length);
+    const hasCentre = own.some((point) => Math.hypot(point[0] - x, point[1] - y) < 0.1);
+    // The centre's own letter stays in view.
+    return hasCentre ? { name, x: x - 0.45, y: y - 0.45 } : { name, x, y };
+  });
+}
+
 export class Board {
   element = svg("svg", { class: "board", role: "group", "aria-label": "The puzzle" });
   /** Hears that a ring was dragged by some steps. @type {(ring: number, steps: number) => void} */
@@ -58,8 +80,9 @@ export class Board {
   /**
    * Shows a frame. If the last one was its neighbour, the pieces glide from there.
    * @param {Figure} figure @param {number} at @param {Look[]} looks @param {string[]} moves The names of the rings.
+   * @param {Face[]} faces
    */
-  show(figure, at, looks, moves) {
+  show(figure, at, looks, moves, faces) {
     const drawn = JSON.stringify([figure.marks, figure.headings, looks, moves, Boolean(this.onPaint)]);
     const [before, frame, after] = [-1, 0, 1].map((by) => figure.frames[at + by]);
     const last = this.#state;
@@ -67,6 +90,7 @@ export class Board {
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     this.#draw(figure, looks, moves);
+    this.element.append(...faces.map(faceName));
     if (last === before?.state) this.#glide(frame.sources);
     else if (last === after?.state) this.#glide(after.sources.map((_, slot) => after.sources.indexOf(slot)));
   }

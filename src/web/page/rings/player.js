@@ -12,9 +12,13 @@ let timer = 0;
 /** The move that the list was last scrolled to. */
 let scrolledTo = "";
 
+export function pause() {
+  playingKey = "";
+}
+
 /** Goes to a move, and stays there. @param {Scene} scene @param {number} step */
 export function jump(scene, step) {
-  playingKey = "";
+  pause();
   scene.goTo(step);
 }
 

@@ -3,7 +3,7 @@
 import { want } from "../core/answers.js";
 import { button, counted, row, save, stack } from "../parts/elements.js";
 import { noAnswer, verdict } from "../parts/wording.js";
-import { about, animation } from "./position.js";
+import { about, animation, extended } from "./position.js";
 import { Scene } from "./scene.js";
 
 /** @typedef {import("../parts/form.js").Form} Form */
@@ -19,8 +19,8 @@ const STEPS = {
   dr: "Domino reduction",
 };
 
-/** @param {Form} form @param {boolean} isHint */
-async function solve(form, isHint) {
+/** @param {Form} form @param {boolean} isHint @param {Element} board */
+async function solve(form, isHint, board) {
   const { desk } = form;
   // The click may come before the position is drawn.
   await new Scene(desk).goalWork?.ended;
@@ -29,7 +29,11 @@ async function solve(form, isHint) {
   const effort = form.effort();
   desk.show({ isPainting: desk.shown.isPainting && !question, isHinting: isHint, hintAt: step });
   // Hints follow one solution, so each is shorter than the last.
-  if (question && effort && !(isHint && answer?.moves)) desk.ask({ ...question, effort });
+  if (!question || !effort || (isHint && answer?.moves)) return;
+  const { result } = await desk.ask({ ...question, effort });
+  // On a phone the board may have left the screen. Someone who has gone on to type is left there.
+  const isWaiting = !document.activeElement?.matches("input, textarea, select");
+  if (result?.answer.moves && !isHint && isWaiting) board.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Scene} scene @param {any} answer */
@@ -65,6 +69,8 @@ function claim(scene, form, answer) {
     const work = question && (await scene.desk.ask(question));
     if (work?.result) save("solution.svg", work.result.files["solution.svg"]);
   };
+  const goOn = () =>
+    scene.desk.change({ alg: extended(scene.desk.inputs.alg, moves), solution: "", goal: "", side: "" });
   return [
     status === "exact"
       ? verdict(status, "Proved shortest", `${length}, and no solution is shorter`)
@@ -72,17 +78,18 @@ function claim(scene, form, answer) {
     row(
       button("Save solution.txt", () => save("solution.txt", `${moves.join(" ")}\n`)),
       scene.play && button("Save an animation", saveAnimation),
+      name && button("Go on from there", goOn),
     ),
   ];
 }
 
-/** @param {Scene} scene @param {Form} form */
-export function solution(scene, form) {
+/** @param {Scene} scene @param {Form} form @param {Element} board */
+export function solution(scene, form, board) {
   form.effort();
   return stack(
     row(
-      button("Solve", () => solve(form, false), { class: "primary" }),
-      button("Hint", () => solve(form, true)),
+      button("Solve", () => solve(form, false, board), { class: "primary" }),
+      button("Hint", () => solve(form, true, board)),
     ),
     form.requested("twisty/solve", scene.question, (answer) => claim(scene, form, answer)),
     scene.playWork && form.outcome(scene.playWork, () => []),

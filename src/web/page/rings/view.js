@@ -3,10 +3,10 @@
 import { button, card, details, embedded, exampleMark, faint, html, row, stack } from "../parts/elements.js";
 import { Form } from "../parts/form.js";
 import { noAnswer, verdict } from "../parts/wording.js";
-import { Board } from "./board.js";
+import { Board, facesOf } from "./board.js";
 import { census } from "./census.js";
 import { lacking, lettered, looksOf, paint, palette } from "./paint.js";
-import { jump, player } from "./player.js";
+import { jump, pause, player } from "./player.js";
 import { about, power } from "./position.js";
 import { Scene } from "./scene.js";
 import { solution, steps } from "./solution.js";
@@ -66,7 +66,10 @@ function puzzle(scene, form, { figure: goal, generators }) {
   const { figure, at, looks } = picture(scene, goal);
   board.onTurn = (ring, steps) => scene.turn(power(generators[ring], steps), false);
   board.onPaint = isPainting ? (mark) => paint(scene, goal, looks, mark) : null;
-  board.show(figure, at, looks.map(lettered), generators);
+  const faces = facesOf(goal, generators);
+  board.show(figure, at, looks.map(lettered), generators, faces);
+  const isPlayed = !isPainting && !isHinting && scene.moves.length > 0;
+  if (!isPlayed) pause();
   const isOutdated = Boolean(scene.work?.fault) && !scene.painting;
   const turns = generators.flatMap((name) =>
     [1, -1].map((way) => button(power(name, way), () => scene.turn(power(name, way)), { class: "mono" })),
@@ -76,7 +79,7 @@ function puzzle(scene, form, { figure: goal, generators }) {
       class: `holder ${isPainting && isZoomed ? "zoomed" : ""} ${isOutdated ? "outdated" : ""}`,
     }),
     isPainting && palette(scene, goal, looks),
-    !isPainting && !isHinting && scene.moves.length > 0 && player(scene),
+    isPlayed && player(scene),
     scene.painting?.isUnfinished && html("p", { role: "status" }, lacking(goal, scene.painting.looks)),
     // The field of a painted state is the board itself.
     stack(
@@ -86,10 +89,17 @@ function puzzle(scene, form, { figure: goal, generators }) {
     scene.isSolved && verdict("exact", "Solved"),
     desk.isExample("alg") &&
       exampleMark("The lock is two rings of gems. Solve it, or scramble or paint your own."),
-    solution(scene, form),
+    solution(scene, form, board.element),
+    faint(`Turn it yourself${goal.shape === "rings" ? ", by dragging a ring or" : ""} with these:`),
     html("div", { class: "row centred turns" }, turns),
-    faint(
-      `${goal.shape === "rings" ? "Drag a ring, click" : "Click"} a move, or press its letter. Shift turns it back, and the arrow keys step through a solution.`,
+    faces.length > 0 &&
+      faint(
+        "A letter turns the face of that name clockwise, as you look at that face. With ' it turns back, and with 2 twice.",
+      ),
+    html(
+      "p",
+      { class: "faint for-keyboards" },
+      "A move's letter on the keyboard makes it too. Shift turns it back, and the arrow keys step through a solution.",
     ),
   ];
 }
@@ -100,7 +110,17 @@ async function scramble(desk) {
   const question = about(desk, "scramble", `--seed=${crypto.getRandomValues(new Uint32Array(1))[0]}`);
   const state = question && (await desk.ask(question)).result?.answer.state;
   desk.show({ scrambling: state ? undefined : question });
-  if (state && desk.inputs.puzzle === inputs.puzzle) desk.change({ ...SOLVED, state });
+  if (!state || desk.inputs.puzzle !== inputs.puzzle) return;
+  desk.show({ randomState: state });
+  desk.change({ ...SOLVED, state });
+}
+
+/** Takes a position that is typed. It ends the solution that a link brought. @param {Desk} desk @param {string} key @param {string} text */
+function type(desk, key, text) {
+  const { state, alg } = desk.inputs;
+  // A person's own scramble starts from solved, and not from where the Scramble button left off.
+  const replacesRandom = key === "alg" && !alg.trim() && state === desk.shown.randomState;
+  desk.change({ ...(replacesRandom ? SOLVED : { solution: "" }), [key]: text }, key);
 }
 
 /** @param {Desk} desk */
@@ -109,10 +129,10 @@ function draw(desk) {
   const scene = new Scene(desk);
   const { inputs, shown } = desk;
   const chooser = ["pair", "file"].includes(inputs.puzzle) ? inputs.puzzle : "puzzle";
-  /** Typing a position ends the solution that a link brought. @param {string} key */
+  /** @param {string} key */
   const typing = (key) => ({
     rows: 2,
-    onInput: (/** @type {any} */ event) => desk.change({ [key]: event.target.value, solution: "" }, key),
+    onInput: (/** @type {any} */ event) => type(desk, key, event.target.value),
   });
   const scrambled =
     shown.scrambling?.words.at(-1) === about(desk, "draw")?.words.at(-1) ? shown.scrambling : undefined;
@@ -145,6 +165,12 @@ function draw(desk) {
           ...typing("state"),
           placeholder: "Solved, unless you paint, or type labels or colours",
         }),
+        inputs.state.trim() &&
+          inputs.alg.trim() &&
+          row(
+            faint("The moves are made from this state."),
+            button("Make them from solved", () => desk.change({ state: "", solution: "" })),
+          ),
         frame && details("The state that is shown", html("pre", {}, frame.figure.frames[frame.at].state)),
       ),
       card(
