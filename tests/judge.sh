@@ -14,7 +14,7 @@ cd "$folder"
 export XDG_CACHE_HOME=$folder XDG_DATA_HOME=$folder
 # With a fresh answer in its cache, oj does not ask the network for a newer version of itself.
 mkdir online-judge-tools
-known="{\"time\": $(date +%s), \"version\": \"0\"}"
+known="{\"time\": $(date +%s), \"version\": \"0.0\"}"
 echo "{\"online-judge-tools\": $known, \"online-judge-api-client\": $known}" >online-judge-tools/pypi.json
 
 cat >snake.py <<'PROGRAM'
@@ -37,7 +37,7 @@ judge() {
 }
 deosil contest generate island --output test --seed 1 >/dev/null
 judge 0 "success.*10 cases" "python3 snake.py"
-judge 1 "separate pieces" "python3 snake.py wrong"
-judge 1 "the output is empty" true test/01.in test/01.out
+judge 1 "separate.pieces" "python3 snake.py wrong"
+judge 1 "output.is.empty" true test/01.in test/01.out
 judge 1 TLE "sleep 60" --tle 1 test/01.in test/01.out
 echo "online-judge-tools: the right program passes, and the wrong and the slow ones fail"

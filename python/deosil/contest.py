@@ -12,7 +12,17 @@ from ._values import Input, Path
 if TYPE_CHECKING:
     from typing import Unpack
 
-__all__ = ["CheckResult", "GenerateResult", "Sample", "SolveResult", "StatementResult", "check", "generate", "solve", "statement",]
+__all__ = [
+    "CheckResult",
+    "GenerateResult",
+    "Sample",
+    "SolveResult",
+    "StatementResult",
+    "check",
+    "generate",
+    "solve",
+    "statement",
+]
 
 _Problem = Literal["rings", "ship", "settlers", "bulls", "island"]
 

@@ -8,4 +8,17 @@ from ._map import MapOptions
 from ._results import CheckResult, CountResult, Fault, Field, InfoResult, Part, SolveResult
 from ._verbs import check, count, info, solve
 
-__all__ = ["CheckResult", "CountResult", "Fault", "Field", "InfoResult", "MapOptions", "Part", "SolveResult", "check", "count", "info", "solve",]
+__all__ = [
+    "CheckResult",
+    "CountResult",
+    "Fault",
+    "Field",
+    "InfoResult",
+    "MapOptions",
+    "Part",
+    "SolveResult",
+    "check",
+    "count",
+    "info",
+    "solve",
+]
