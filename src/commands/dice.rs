@@ -17,7 +17,7 @@ pub(crate) enum Verb {
     Solve(Solve),
     /// Set puzzles that have exactly one solution
     #[command(
-        after_help = "Examples:\n  deosil dice generate --difficulty easy --include quiz\n  deosil dice generate --count 10 --output sheet.html --key key.html"
+        after_help = "Examples:\n  deosil dice generate --difficulty easy --include quiz\n  deosil dice generate --count 10 --difficulty easy --output sheet.html --key key.html"
     )]
     Generate(Generate),
     /// Find dice that spell the most words of a list
@@ -119,7 +119,7 @@ pub(crate) struct Generate {
     words: Option<PathBuf>,
     #[command(flatten)]
     order: Order,
-    /// easy, medium or hard [default: any]
+    /// easy, medium or hard [default: any, which is mostly hard]
     #[arg(long, value_name = "LEVEL")]
     difficulty: Option<Difficulty>,
     /// How many puzzles. No word is in two, and those of --include go into the first

@@ -9,7 +9,7 @@ journey(
   async ({ page, named, see }) => {
     await page.evaluate(() => (document.documentElement.style.fontSize = "200%"));
     for (const [view, sign] of [
-      ["Rings", "Drag a ring"],
+      ["Rings", "Turn it yourself"],
       ["Codes", "common words fit"],
       ["Dice", "Step 1 of"],
       ["Regions", "Deviation"],

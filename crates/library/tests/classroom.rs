@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use deosil::contest::{CheckRequest, Problem};
+use deosil::contest::{self, CheckRequest, Problem};
 use deosil::dice::{GenerateRequest, SheetRequest};
 use deosil::host::{MemoryFiles, QuietHost};
 use deosil::{Context, Input, Status};
@@ -61,6 +61,7 @@ fn a_sheet_keeps_its_puzzles_when_the_words_run_out() {
 #[test]
 fn only_the_wanted_words_that_are_at_fault_are_named() {
     for (include, reason) in [
+        ("book,gift,moon", "BOOK and MOON have a letter twice, but each letter is on just one die"),
         ("snow,gift,tree", "TREE has a letter twice, but each letter is on just one die"),
         ("quiz,abcd,jump,abce,de", "no dice with each letter once spell ABCD, ABCE and DE"),
     ] {
@@ -94,4 +95,15 @@ fn a_long_sheet_goes_on_with_less_common_words() {
     assert!(puzzles.iter().all(|puzzle| puzzle.status == Status::Exact));
     let words: Vec<&String> = puzzles.iter().flat_map(|puzzle| &puzzle.words).collect();
     assert_eq!((puzzles.len(), HashSet::<_>::from_iter(&words).len()), (16, words.len()));
+}
+
+#[test]
+fn older_cases_in_the_folder_get_a_note() {
+    for (older, notes) in [("test/03.in", 1), ("test/001.in", 1), ("test/02.in", 0)] {
+        let (host, context) = with_files(MemoryFiles::default().with(older, ""));
+        let mut request = contest::GenerateRequest::new(Problem::Ship, "test");
+        (request.count, request.force) = (2, true);
+        request.run(&context).unwrap();
+        assert_eq!(host.take_notes().len(), notes, "{older}");
+    }
 }

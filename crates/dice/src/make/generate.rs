@@ -86,6 +86,17 @@ pub fn generate(
     let is_usable = |word: &&String| {
         turnovers.faces(word).len() == dice && !repeats_a_letter(word) && !included.words.contains(word)
     };
+    let repeating: Vec<&String> = included.words.iter().filter(|word| repeats_a_letter(word)).collect();
+    let long: Vec<&String> =
+        included.words.iter().filter(|word| turnovers.faces(word).len() > dice).collect();
+    if !long.is_empty() {
+        let mut message = format!("{} more letters than there are dice, which is {dice}", those_have(&long));
+        if !repeating.is_empty() {
+            message += &format!(", and {} a letter twice", those_have(&repeating));
+        }
+        return Err(Error::new(message)
+            .with_help("a word takes one letter from each die; give --dice for longer ones"));
+    }
     let usable: Vec<String> =
         included.words.iter().chain(words.words.iter().filter(is_usable)).cloned().collect();
     let pool = Puzzle::new(&usable, &rules.clone().with_dice(dice), |_, error| error)?;
@@ -96,7 +107,10 @@ pub fn generate(
             "the dice have {} faces, but the {words} of {dice} different letters use only {letters} letters",
             dice * faces
         ))
-        .with_help("choose fewer faces, or a longer list"));
+        .with_help(match letters / dice {
+            0 => "choose fewer dice, or a longer list".to_owned(),
+            most => format!("no letter is on two dice, so choose --faces {most} or fewer"),
+        }));
     }
     let mut setter = Setter {
         pool,
@@ -108,12 +122,11 @@ pub fn generate(
     let only_included = setter.with_words(&Vec::from_iter(0..setter.included));
     let starts = match Graph::new(&only_included).first_solutions(MOST_STARTS, budget) {
         Ok(starts) if starts.is_empty() => {
-            let reason = match included.words.iter().find(|word| repeats_a_letter(word)) {
-                Some(word) => format!("{word} has a letter twice, but each letter is on just one die"),
-                None => {
-                    let conflict = setter.conflict().into_iter().map(|word| &setter.pool.words[word].text);
-                    format!("no dice with each letter once spell {}", listed(conflict))
-                }
+            let reason = if repeating.is_empty() {
+                let conflict = setter.conflict().into_iter().map(|word| &setter.pool.words[word].text);
+                format!("no dice with each letter once spell {}", listed(conflict))
+            } else {
+                format!("{} a letter twice, but each letter is on just one die", those_have(&repeating))
             };
             return Ok(Generated::without_puzzle(Status::Impossible, reason, None));
         }
@@ -148,6 +161,11 @@ pub fn generate(
         "no such puzzle turned up in {MOST_ATTEMPTS} attempts; a longer list or another difficulty may help"
     );
     Ok(Generated::without_puzzle(Status::Unknown, reason, Some(Stop::Bound)))
+}
+
+/// Such as "BOOK has", or "BOOK and MOON have".
+fn those_have(words: &[&String]) -> String {
+    format!("{} {}", listed(words), if words.len() == 1 { "has" } else { "have" })
 }
 
 fn spells(dice: &[Letters], word: Letters) -> bool {

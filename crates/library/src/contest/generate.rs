@@ -70,7 +70,7 @@ impl GenerateRequest {
             && let Some(taken) = (1..=count).flat_map(paths).find(|path| job.files.exists(path))
         {
             return Err(Error::new(format!("{} is already there", taken.display()))
-                .with_help("choose another folder, or replace it with --force"));
+                .with_help("choose another folder, or replace cases of the same numbers with --force"));
         }
         job.files.create_folder(&self.output)?;
         // From here on an interruption waits for a whole case.
@@ -85,6 +85,14 @@ impl GenerateRequest {
             job.files.replace(&input_path)?.commit_anyway(input)?;
             job.files.replace(&output_path)?.commit_anyway(output)?;
             written += 1;
+        }
+        // A judge would run the cases of an earlier, other set too.
+        let mut others = (2..=MAX_CASES.to_string().len()).map(|width| {
+            let number = if width == digits { written + 1 } else { 1 };
+            self.output.join(format!("{number:0width$}.in"))
+        });
+        if let Some(other) = others.find(|path| job.files.exists(path)) {
+            job.note(&format!("older cases are still in the folder, from {} on", other.display()));
         }
         let status = if written == count { Status::Exact } else { Status::Unknown };
         Ok(GenerateReport { status, count: written, seed: job.seed, folder: self.output.clone() })

@@ -38,7 +38,8 @@ pub(super) fn sheet(title: &str, puzzles: &[&GenerateReport]) -> String {
     let (dice, faces) = (puzzles[0].dice.len(), puzzles[0].dice[0].chars().count());
     let mut body = format!(
         "<p>Each puzzle has {dice} dice with {faces} letters each, and no letter is on two dice. Each of its words can be \
-         rolled: every letter of the word comes from another die. Fill in the letters on each die.</p>\n\
+         rolled: each letter of the word comes from a different die. So two letters of one word are never on \
+         the same die. Fill in the letters on each die.</p>\n\
          <p>Name: ______________________________</p>\n"
     );
     let blank_dice = format!("<div class='die'>{}</div>", "<span></span>".repeat(faces)).repeat(dice);
@@ -51,13 +52,18 @@ pub(super) fn sheet(title: &str, puzzles: &[&GenerateReport]) -> String {
 
 /// For each puzzle, `explanations` has its steps and whether they reach the end.
 pub(super) fn key(title: &str, puzzles: &[&GenerateReport], explanations: &[(Vec<Step>, bool)]) -> String {
-    let mut body =
-        "<p>The dice, and the letters on each, may stand in any order. Letters that meet in a word are on \
-                    different dice.</p>\n"
-            .to_owned();
+    let mut body = format!(
+        "<p>The dice, and the letters on each, may stand in any order. The seed was {}.</p>\n<ol>\n",
+        puzzles[0].seed
+    );
+    for (puzzle, (steps, _)) in puzzles.iter().zip(explanations) {
+        // An explanation numbers the dice as it meets them.
+        let dice = steps.iter().map(|step| &step.dice).find(|dice| !dice.is_empty()).unwrap_or(&puzzle.dice);
+        body += &format!("<li><span class='words'>{}</span></li>\n", markup(&dice.join(" ")));
+    }
+    body += "</ol>\n<p>In the explanations, letters <i>meet</i> if they are in one word, and so are on different dice.</p>\n";
     for ((number, puzzle), (steps, is_complete)) in (1..).zip(puzzles).zip(explanations) {
-        body += &format!("<section>\n{}", heading(number, puzzle));
-        body += &format!("<p>The dice: <b class='words'>{}</b></p>\n<ol>\n", markup(&puzzle.dice.join(" ")));
+        body += &format!("<section>\n{}<ol>\n", heading(number, puzzle));
         for Step { depth, text, .. } in steps {
             body += &format!("<li style='margin-left: {depth}em'>{}</li>\n", markup(text));
         }

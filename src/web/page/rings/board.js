@@ -5,7 +5,7 @@
 /** @typedef {{ text: string, name: string, colour: string, colour_name?: string }} Look */
 /** @typedef {{ move: string, sources: number[], state: string, looks: number[] }} Frame */
 /** @typedef {{ shape: string, size: number[], marks: number[][], outlines?: number[][][], order?: number[], rings: Ring[], headings: [string, number][], looks: Look[], frames: Frame[] }} Figure */
-/** @typedef {{ name: string, x: number, y: number }} Face */
+/** @typedef {{ name: string, x: number, y: number, scale: number }} Face */
 
 const TURN_MS = 260;
 
@@ -37,23 +37,24 @@ function pointOn(ring, steps) {
 }
 
 /** @param {Face} face */
-const faceName = ({ name, x, y }) =>
+const faceName = ({ name, x, y, scale }) =>
   svg(
     "g",
-    { class: "face-name", transform: `translate(${x} ${y})` },
+    { class: "face-name", transform: `translate(${x} ${y}) scale(${scale})` },
     svg("circle", { r: 0.3 }),
     svg("text", { y: 0.13, "font-size": name.length > 1 ? 0.3 : 0.38 }, name),
   );
 
 /** The name and the middle of each face of a net, if moves go by those names. @param {Figure} goal @param {string[]} moves @returns {Face[]} */
-export function facesOf({ order, marks, looks, frames }, moves) {
+export function facesOf({ order, size, marks, looks, frames }, moves) {
   if (!order || !looks.every(({ name }) => moves.includes(name))) return [];
   return looks.map(({ name }, look) => {
     const own = marks.filter((_, mark) => frames[0].looks[mark] === look);
     const [x, y] = [0, 1].map((axis) => own.reduce((sum, point) => sum + point[axis], 0) / own.length);
     const hasCentre = own.some((point) => Math.hypot(point[0] - x, point[1] - y) < 0.1);
     // The centre's own letter stays in view.
-    return hasCentre ? { name, x: x - 0.45, y: y - 0.45 } : { name, x, y };
+    const shift = hasCentre ? 0.45 : 0;
+    return { name, x: x - shift, y: y - shift, scale: Math.max(1, size[0] / 15) };
   });
 }
 
