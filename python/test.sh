@@ -11,7 +11,7 @@ pip install --quiet --disable-pip-version-check -r python/requirements-test.txt
 ruff format --check
 ruff check
 mypy
-# The profile of `cargo test` shares most of its work with that.
+# A release build would take twice as long.
 maturin build --profile dev --out "$environment/wheels"
 pip install --quiet --disable-pip-version-check --no-index "$environment"/wheels/deosil-*-abi3-*.whl
 pytest

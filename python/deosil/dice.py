@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, overload
 
 from ._result import Result
 from ._run import Limits, run, run_all
@@ -21,7 +21,6 @@ __all__ = [
     "Step",
     "design",
     "generate",
-    "sheet",
     "solve",
     "spell",
 ]
@@ -116,43 +115,56 @@ def solve(
     return run(SolveResult, "dice solve", {**keywords, "shared": shared, "all": all, "explain": explain, **limits})
 
 
+@overload
+def generate(
+    words: Path | Iterable[str] | None = ...,
+    *,
+    dice: int = ...,
+    faces: int = ...,
+    include: Words | None = ...,
+    difficulty: _Difficulty | None = ...,
+    output: Path | None = ...,
+    key: Path | None = ...,
+    title: str | None = ...,
+    **limits: Unpack[Limits],
+) -> GenerateResult: ...
+@overload
+def generate(
+    words: Path | Iterable[str] | None = ...,
+    *,
+    count: int,
+    dice: int = ...,
+    faces: int = ...,
+    include: Words | None = ...,
+    difficulty: _Difficulty | None = ...,
+    output: Path | None = ...,
+    key: Path | None = ...,
+    title: str | None = ...,
+    **limits: Unpack[Limits],
+) -> list[GenerateResult]: ...
 def generate(
     words: Path | Iterable[str] | None = None,
     *,
+    count: int | None = None,
     dice: int = 4,
     faces: int = 6,
     include: Words | None = None,
     difficulty: _Difficulty | None = None,
-    **limits: Unpack[Limits],
-) -> GenerateResult:
-    """Sets a puzzle that has exactly one solution, with the words of `include` among its own."""
-    keywords = {
-        "words": lines("words", words),
-        "dice": dice,
-        "faces": faces,
-        "include": by_commas("include", include),
-    }
-    return run(GenerateResult, "dice generate", {**keywords, "difficulty": difficulty, **limits})
-
-
-def sheet(
-    count: int,
-    words: Path | Iterable[str] | None = None,
-    *,
     output: Path | None = None,
     key: Path | None = None,
     title: str | None = None,
-    dice: int = 4,
-    faces: int = 6,
-    include: Words | None = None,
-    difficulty: _Difficulty | None = None,
     **limits: Unpack[Limits],
-) -> list[GenerateResult]:
-    """Sets puzzles that share no word. `output` is an HTML page to print, and `key` one with the explanations."""
+) -> GenerateResult | list[GenerateResult]:
+    """Sets a puzzle that has exactly one solution, with the words of `include` among its own.
+
+    `count` gives a list of puzzles that share no word. `output` is an HTML page to print, and `key` one with the
+    explanations.
+    """
     kind = {"words": lines("words", words), "dice": dice, "faces": faces, "difficulty": difficulty}
     pages = {"count": count, "output": output, "key": key, "title": title}
     keywords = {**kind, **pages, "include": by_commas("include", include), **limits}
-    return run_all(GenerateResult, "dice generate", keywords)
+    results = run_all(GenerateResult, "dice generate", keywords)
+    return results[0] if count is None else results
 
 
 def design(

@@ -79,7 +79,7 @@ CALLS = {
     "regions check examples/towns.json examples/towns.csv --weight people --tolerance 5%": lambda **limits: (
         regions.check("examples/towns.json", "examples/towns.csv", **TOWNS, **limits)
     ),
-    "dice generate --count 1 --key key.html": lambda **limits: dice.sheet(1, key="key.html", **limits)[0],
+    "dice generate --count 1 --key key.html": lambda **limits: dice.generate(count=1, key="key.html", **limits)[0],
     "contest statement bulls": lambda **limits: contest.statement("bulls", **limits),
     "contest solve ship examples/ship.txt": lambda **limits: contest.solve(
         "ship", pathlib.Path("examples/ship.txt"), **limits
