@@ -1,5 +1,6 @@
 """Runs deosil and its peers, and words the result."""
 
+import atexit
 import json
 import os
 import random
@@ -14,6 +15,7 @@ from typing import Any
 
 LIMIT_SECONDS = 3600
 SCRATCH = tempfile.TemporaryDirectory(prefix="deosil-benchmarks-")
+atexit.register(SCRATCH.cleanup)
 
 
 class Failure(Exception):
