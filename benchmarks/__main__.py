@@ -31,8 +31,8 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1, help="seed of the positions (default: 1)")
     options = parser.parse_args()
     has_failed = False
-    print("| Work | deosil | Peer | Ratio |\n|---|---|---|---|")
     for group in options.group or GROUPS:
+        print("\n| Work | deosil | Peer | Ratio |\n|---|---|---|---|")
         for name, work in GROUPS[group]():
             if options.only not in name:
                 continue

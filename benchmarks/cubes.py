@@ -1,12 +1,15 @@
 """Whole cubes beside the solvers that know only one cube."""
 
 import random
+import re
 from functools import partial
+from pathlib import Path
 from statistics import mean
 
-from measure import Row, Rows, agree, deosil, duration, new_folder, peer, race
+from measure import Row, Rows, Run, agree, deosil, duration, new_folder, peer, race
 from twisty import as_states, definition, random_states, sequence
 
+BATCH = 2000
 DEEP = ["--optimal", "--memory=2560MiB"]
 
 
@@ -24,13 +27,30 @@ def shortest(rng: random.Random) -> Row:
     return race(mine, "vcube", other)
 
 
-def within_twenty(rng: random.Random) -> Row:
-    solve = partial(deosil, "twisty", "solve", "3x3x3", "--enough=20", "--memory=512MiB", threads=1, cache=new_folder())
-    solve(random_states("3x3x3", 2000, rng))
-    stickers = random_states("3x3x3", 2000, rng, "stickers")
-    mine = solve(stickers)
-    agree("solutions of over 20 turns", sum(answer["length"] > 20 for answer in mine.answers), 0)
-    return race(mine, "min2phase", peer("MIN2PHASE", text=stickers.read_text()))
+def within_twenty(cubes: Path, memory: str, rng: random.Random) -> Run:
+    """Other cubes fill the cache."""
+    flags = ["--enough=20", f"--memory={memory}"]
+    solve = partial(deosil, "twisty", "solve", "3x3x3", *flags, threads=1, cache=new_folder())
+    solve(random_states("3x3x3", BATCH, rng))
+    run = solve(cubes)
+    agree("solutions of over 20 turns", sum(answer["length"] > 20 for answer in run.answers), 0)
+    return run
+
+
+def beside_min2phase(rng: random.Random) -> Row:
+    stickers = random_states("3x3x3", BATCH, rng, "stickers")
+    return race(within_twenty(stickers, "512MiB", rng), "min2phase", peer("MIN2PHASE", text=stickers.read_text()))
+
+
+def beside_twophase(rng: random.Random) -> Row:
+    scrambles = [sequence("URFDLB", ["", "'", "2"], 80, rng) for _ in range(BATCH)]
+    mine = within_twenty(as_states("3x3x3", scrambles), "1GiB", rng)
+    # twophase wants a power after every face.
+    text = "".join(re.sub(r"([A-Z])(?= |$)", r"\g<1>1", moves) + "\n" for moves in scrambles)
+    other = peer("TWOPHASE", "-s", 20, "-t", 1, text=text)
+    if other:
+        agree("solutions by twophase", len(re.findall(r"^Solution", other.output, re.MULTILINE)), BATCH)
+    return race(mine, "twophase", other)
 
 
 def first_answer(rng: random.Random) -> Row:
@@ -61,6 +81,7 @@ def four_by_four(rng: random.Random) -> Row:
 
 def rows() -> Rows:
     yield "Shortest: 12 random cubes, with tables built", shortest
-    yield "2,000 random cubes within 20 turns, on one thread, with tables built", within_twenty
+    yield f"{BATCH:,} random cubes within 20 turns, on one thread, with tables built", beside_min2phase
+    yield "The same in 1 GiB", beside_twophase
     yield "One random cube within 22 turns", first_answer
     yield "A random 4x4x4, by outer block turns", four_by_four
