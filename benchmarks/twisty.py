@@ -60,7 +60,7 @@ def shortest(name: str, moves: str, length: int, count: int, theirs: list[object
     scrambles = new_file("positions.scr", "".join(f"ScrambleAlg s\n{moves}\nEnd\n" for moves in sequences))
     other = peer("TWSEARCH", *TWSEARCH, *theirs, *chosen, path, scrambles)
     if other:
-        lengths = [int(length) for length in re.findall(r"Found 1 solution max depth (\d+)", other.output)]
+        lengths = [int(length) for length in re.findall(r"Found \d+ solutions? max depth (\d+)", other.output)]
         agree("lengths", [answer["length"] for answer in mine.answers], lengths)
     return race(mine, "twsearch", other)
 
