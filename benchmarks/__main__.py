@@ -7,6 +7,7 @@ import sys
 import codes
 import cubes
 import dice
+import package
 import regions
 import santa
 import twisty
@@ -21,6 +22,8 @@ GROUPS = {
     "large-games": codes.large_games,
     "dice": dice.rows,
     "regions": regions.rows,
+    "states": regions.states,
+    "python": package.rows,
 }
 
 

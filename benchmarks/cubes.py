@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from statistics import mean
 
-from measure import Row, Rows, Run, agree, deosil, duration, new_folder, peer, race
+from measure import Row, Rows, Run, agree, deosil, duration, middle, new_folder, peer, race
 from twisty import as_states, definition, random_states, sequence
 
 BATCH = 2000
@@ -57,9 +57,7 @@ def first_answer(rng: random.Random) -> Row:
     files = [random_states("3x3x3", 1, rng, "stickers") for _ in range(5)]
     mine = [deosil("twisty", "solve", "3x3x3", file, "--enough=22") for file in files]
     others = [run for file in files if (run := peer("MIN2PHASE", text=file.read_text()))]
-    mine.sort(key=lambda run: run.seconds)
-    others.sort(key=lambda run: run.seconds)
-    return race(mine[2], "min2phase", others[2] if others else None)
+    return race(middle(mine), "min2phase", middle(others) if others else None)
 
 
 def four_by_four(rng: random.Random) -> Row:

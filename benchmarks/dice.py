@@ -5,7 +5,7 @@ import time
 from importlib.util import find_spec
 from statistics import median
 
-from measure import Row, Rows, Run, agree, deosil, duration, new_file, race
+from measure import Row, Rows, Run, agree, deosil, duration, middle, new_file, race
 
 PUZZLES = 21
 
@@ -43,9 +43,7 @@ def solve(rng: random.Random) -> Row:
     others = [cp_sat(words) for words in puzzles] if find_spec("ortools") else []
     for own, other in zip(mine, others, strict=False):
         agree("dice", sorted(own.answers[0]["solutions"][0]), other.output.split())
-    mine.sort(key=lambda run: run.seconds)
-    others.sort(key=lambda run: run.seconds)
-    return race(mine[PUZZLES // 2], "CP-SAT", others[PUZZLES // 2] if others else None)
+    return race(middle(mine), "CP-SAT", middle(others) if others else None)
 
 
 def generate(rng: random.Random) -> Row:

@@ -90,10 +90,14 @@ def peer(variable: str, *words: object, text: str = "") -> Run | None:
     return _run([*shlex.split(os.environ[variable]), *words], text, None, (0,))
 
 
+def middle(runs: list[Run]) -> Run:
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+
+
 def median_run(work: Callable[[], Run]) -> Run:
     """Work of under two seconds is run three times."""
     first = work()
-    return first if first.seconds > 2 else sorted([first, work(), work()], key=lambda run: run.seconds)[1]
+    return first if first.seconds > 2 else middle([first, work(), work()])
 
 
 def agree(what: str, ours: object, theirs: object) -> None:

@@ -7,9 +7,20 @@ from collections import Counter
 from functools import partial
 from importlib.util import find_spec
 
-from measure import Row, Rows, deosil, duration, new_file, peer, race
+from measure import Row, Rows, data, deosil, duration, new_file, peer, race
 
 PARTS, TOLERANCE, SECONDS = 4, 0.005, 10
+# The map, its districts, and what Validi and Buchanan published after at most an hour of Gurobi.
+STATES = [
+    ("OK-counties", 5, "40, proved"),
+    ("IA-counties", 4, "33, proved"),
+    ("AL-counties", 7, "55, proved"),
+    ("LA-counties", 6, "49, proved"),
+    ("NH-tracts", 2, "26, proved"),
+    ("NM-tracts", 3, "43, proved"),
+    ("UT-tracts", 4, "79, and none is below 66"),
+    ("NV-tracts", 4, "75, and none is below 57"),
+]
 
 
 def tracts(rng: random.Random) -> tuple[list[int], list[tuple[int, int]]]:
@@ -84,3 +95,16 @@ def rows() -> Rows:
     yield "A grid of 1000x1000 in 100 equal parts", equal_parts
     for grid, parts in [("7x7", 7), ("10x10", 2)]:
         yield f"Count the divisions of {grid} into {parts}", partial(count, grid, parts)
+
+
+def state(name: str, parts: int, published: str, _: random.Random) -> Row:
+    flags = [f"--parts={parts}", "--weight=TOTPOP", f"--tolerance={100 * TOLERANCE}%", "--time=60"]
+    run = deosil("regions", "solve", data("MAPS") / f"{name}.json", "--compact", *flags)
+    (answer,) = run.answers
+    claim = "proved" if answer["status"] == "exact" else f"and none is below {answer['lower_bound']},"
+    return Row(f"{answer['cut']}, {claim} in {duration(run.seconds)}", f"Gurobi: {published}")
+
+
+def states() -> Rows:
+    for name, parts, published in STATES:
+        yield f"Least cut: `{name}` in {parts}", partial(state, name, parts, published)
