@@ -20,6 +20,9 @@ const TIME_MARGIN: f64 = 2.0;
 /// Of the databases that pay for one length, the best is chosen as if the next were searched with this chance. With
 /// less, more are filled on the way to the largest. With more, a position that ends here has waited longer.
 const NEXT_LENGTH_CHANCE: f64 = 0.5;
+/// The prices of sweeps and filters are set high, so that an anytime search pauses in time. On cubes and the FTO they
+/// take about this part of their price, beside a database's. With more, a cube of 14 moves waits for a database.
+const FILTERS_WEIGHT: f64 = 0.25;
 /// An anytime search looks for designs only if its turn is at least this part of the work that justifies it.
 const LEAST_TURN_PART: f64 = 0.1;
 
@@ -186,6 +189,6 @@ impl Search<'_> {
             }
             least = least.min(filling + sweeps(further));
         }
-        least * space.slowness()
+        least * space.slowness() * FILTERS_WEIGHT
     }
 }
