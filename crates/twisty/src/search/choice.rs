@@ -82,7 +82,9 @@ impl Search<'_> {
             }
             self.table.databases.list(self.problem, request.budget)?;
             let held = self.table.databases.held.as_ref();
-            let without_held = held.map_or(f64::INFINITY, |held| self.sweeps_work(&task, 0) + held.fill_work);
+            // A database that is given up does not come back, so the sweeps must win at their full price.
+            let without_held = held
+                .map_or(f64::INFINITY, |held| self.sweeps_work(&task, 0) / FILTERS_WEIGHT + held.fill_work);
             let candidate = self.best_candidate(&task, work.min(without_held));
             if candidate.is_none() && without_held >= work {
                 return Ok(method);
@@ -178,15 +180,16 @@ impl Search<'_> {
             |radius: usize| task.searches * sweep_states(task.length.saturating_sub(radius)) * SWEEP_WORK;
         let radius = self.table.radius();
         // Filters that no longer fit are given up, and the smaller ones soon come back.
-        let mut least =
-            if self.table.bytes() <= bytes { sweeps(radius) } else { sweeps(radius.saturating_sub(1)) };
+        let (mut least, mut room) = match bytes.checked_sub(self.table.bytes()) {
+            Some(room) => (sweeps(radius), room),
+            None => (sweeps(radius.saturating_sub(1)), bytes),
+        };
         let mut filling = 0.0;
         for further in radius + 1..=task.length {
             let states = self.table.fill_states(space, further);
             filling += states * STORE_WORK;
-            if !Filter::can_hold(states, bytes) || filling > least {
-                break;
-            }
+            let Some(left) = Filter::room_after(states, room).filter(|_| filling <= least) else { break };
+            room = left;
             least = least.min(filling + sweeps(further));
         }
         least * space.slowness() * FILTERS_WEIGHT

@@ -68,6 +68,12 @@ impl Filter {
         entries * BITS_AT_LEAST / 8.0 <= bytes as f64 && bytes >= PAGE_BYTES
     }
 
+    /// What a filter leaves of `bytes`. `None` if it would be so crowded that its false claims slow a sweep down.
+    pub(crate) fn room_after(entries: f64, bytes: usize) -> Option<usize> {
+        let is_roomy = entries * THREE_BITS_BELOW / 8.0 <= bytes as f64;
+        is_roomy.then(|| bytes.saturating_sub((entries * BITS_WANTED / 8.0) as usize))
+    }
+
     /// A filter for about so many entries, in at most `bytes`.
     pub(crate) fn new(entries: f64, bytes: usize) -> Result<Self, Stop> {
         let wanted = (entries * BITS_WANTED / 8.0).max((entries * 8.0).min(SMALL_BYTES));
