@@ -17,6 +17,8 @@ def endless(**keywords):
 
 
 def test_another_thread_runs_meanwhile_and_its_ctrl_c_stops_the_search():
+    # A shell's background job starts with Ctrl-C ignored, and Python then sets no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     has_begun = threading.Event()
     interrupter = threading.Thread(target=lambda: has_begun.wait() and os.kill(os.getpid(), signal.SIGINT))
     interrupter.start()
