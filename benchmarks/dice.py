@@ -2,6 +2,8 @@
 
 import random
 import time
+from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from statistics import median
 
@@ -37,13 +39,19 @@ def cp_sat(words: list[str]) -> Run:
     return Run(seconds, " ".join(sorted(faces)))
 
 
-def solve(rng: random.Random) -> Row:
+def beside_cp_sat(solve: Callable[[list[str]], Run], rng: random.Random) -> Row:
+    """The output of `solve` is the dice in alphabetical order."""
     puzzles = [run.answers[0]["words"] for run in generated(rng)]
-    mine = [deosil("dice", "solve", new_file("words.txt", " ".join(words)), threads=1) for words in puzzles]
+    mine = [solve(words) for words in puzzles]
     others = [cp_sat(words) for words in puzzles] if find_spec("ortools") else []
     for own, other in zip(mine, others, strict=False):
-        agree("dice", sorted(own.answers[0]["solutions"][0]), other.output.split())
+        agree("dice", own.output, other.output)
     return race(middle(mine), "CP-SAT", middle(others) if others else None)
+
+
+def by_command(words: list[str]) -> Run:
+    run = deosil("dice", "solve", new_file("words.txt", " ".join(words)), threads=1)
+    return Run(run.seconds, " ".join(sorted(run.answers[0]["solutions"][0])))
 
 
 def generate(rng: random.Random) -> Row:
@@ -51,5 +59,5 @@ def generate(rng: random.Random) -> Row:
 
 
 def rows() -> Rows:
-    yield "Solve four dice of six faces", solve
+    yield "Solve four dice of six faces", partial(beside_cp_sat, by_command)
     yield "Set such a puzzle", generate

@@ -4,8 +4,8 @@ import random
 import time
 from importlib.util import find_spec
 
-from dice import cp_sat, generated
-from measure import Lacking, Row, Rows, Run, agree, duration, middle, race
+from dice import beside_cp_sat
+from measure import Lacking, Row, Rows, Run, agree, duration
 
 
 def need_package() -> None:
@@ -28,15 +28,12 @@ def dice(rng: random.Random) -> Row:
     need_package()
     import deosil
 
-    mine, others = [], []
-    for words in [run.answers[0]["words"] for run in generated(rng)]:
+    def by_package(words: list[str]) -> Run:
         began = time.perf_counter()
         answer = deosil.dice.solve(words, threads=1)
-        mine.append(Run(time.perf_counter() - began, " ".join(sorted(answer.solutions[0]))))
-        if find_spec("ortools"):
-            others.append(cp_sat(words))
-            agree("dice", mine[-1].output, others[-1].output)
-    return race(middle(mine), "CP-SAT", middle(others) if others else None)
+        return Run(time.perf_counter() - began, " ".join(sorted(answer.solutions[0])))
+
+    return beside_cp_sat(by_package, rng)
 
 
 def rows() -> Rows:

@@ -195,3 +195,41 @@ impl Search<'_> {
         least * space.slowness() * FILTERS_WEIGHT
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use deosil_base::{Budget, Cancel, Source};
+    use parking_lot::Mutex;
+
+    use crate::{Puzzle, SolveOptions, Solver};
+
+    /// The last length that the first of three hard cubes tries before it begins to fill a database.
+    fn last_length_by_sweeps(memory: usize) -> usize {
+        let cube = Puzzle::builtin("3x3x3").unwrap();
+        let moves = Source::new("moves", "R U2 F' L D2 B R' U F2 D' L2 B' U' R2 F D L' B2 U R");
+        let position = cube.position("test", cube.apply(cube.goal(), &moves).unwrap()).unwrap();
+        let (cancel, tried) = (Cancel::default(), Arc::new(Mutex::new(0)));
+        let budget = Budget::default().with_memory(memory).with_cancel(cancel.clone()).with_progress({
+            let tried = tried.clone();
+            move |line| {
+                if let Some(rest) = line.strip_prefix("trying ") {
+                    *tried.lock() = rest.trim_end_matches(" moves").parse().unwrap();
+                }
+                if line.starts_with("filling a pattern database") || *tried.lock() > 16 {
+                    cancel.cancel();
+                }
+            }
+        });
+        let options = SolveOptions { batch: 3, ..Default::default() };
+        Solver::new(&cube, options).solve(&position, &budget).unwrap();
+        *tried.lock()
+    }
+
+    #[test]
+    fn a_database_is_filled_only_once_it_pays() {
+        let length = last_length_by_sweeps(512 << 20);
+        assert!((14..=15).contains(&length), "{length}");
+    }
+}

@@ -63,6 +63,11 @@ pub(crate) struct FilterView<'a> {
     is_filling: bool,
 }
 
+/// The size of a filter that has all the room it wants.
+fn wanted_bytes(entries: f64) -> f64 {
+    (entries * BITS_WANTED / 8.0).max((entries * 8.0).min(SMALL_BYTES))
+}
+
 impl Filter {
     pub(crate) fn can_hold(entries: f64, bytes: usize) -> bool {
         entries * BITS_AT_LEAST / 8.0 <= bytes as f64 && bytes >= PAGE_BYTES
@@ -71,12 +76,12 @@ impl Filter {
     /// What a filter leaves of `bytes`. `None` if it would be so crowded that its false claims slow a sweep down.
     pub(crate) fn room_after(entries: f64, bytes: usize) -> Option<usize> {
         let is_roomy = entries * THREE_BITS_BELOW / 8.0 <= bytes as f64;
-        is_roomy.then(|| bytes.saturating_sub((entries * BITS_WANTED / 8.0) as usize))
+        is_roomy.then(|| bytes.saturating_sub(wanted_bytes(entries) as usize))
     }
 
     /// A filter for about so many entries, in at most `bytes`.
     pub(crate) fn new(entries: f64, bytes: usize) -> Result<Self, Stop> {
-        let wanted = (entries * BITS_WANTED / 8.0).max((entries * 8.0).min(SMALL_BYTES));
+        let wanted = wanted_bytes(entries);
         // The free memory wavers from run to run. In coarse steps, a cached filter still fits the next time.
         let room = bytes & (usize::MAX << (bytes.max(1 << ROOM_DIGITS).ilog2() - ROOM_DIGITS));
         let bytes = wanted.min(room as f64).max(CACHE_LINE_BYTES);
