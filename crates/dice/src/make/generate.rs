@@ -157,9 +157,9 @@ pub fn generate(
             });
         }
     }
-    let reason = format!(
-        "no such puzzle turned up in {MOST_ATTEMPTS} attempts; a longer list or another difficulty may help"
-    );
+    let other = if difficulty.is_some() { "another difficulty" } else { "fewer faces" };
+    let reason =
+        format!("no such puzzle turned up in {MOST_ATTEMPTS} attempts; a longer list or {other} may help");
     Ok(Generated::without_puzzle(Status::Unknown, reason, Some(Stop::Bound)))
 }
 

@@ -92,7 +92,7 @@ impl SheetRequest {
             };
             if number > 0 && report.stop == Some(Stop::Bound) && std::mem::take(&mut has_spare_words) {
                 job.note(&format!(
-                    "from puzzle {} on, words with J, Q, X or Z may be less common",
+                    "from puzzle {} on, the words with J, Q, X or Z may be unfamiliar ones",
                     number + 1
                 ));
                 words.add_spare_english();

@@ -66,11 +66,6 @@ pub(super) fn search(
         }
     };
     let ending = loop {
-        // The recorder may have a solution that was known, or that a checkpoint or another shard gave it.
-        let recorded = recorder.progress().best_length();
-        if recorded.zip(enough).is_some_and(|(length, enough)| length <= enough) {
-            break Ok(());
-        }
         let mut options = request.options;
         if let Some(length) = race.as_ref().and_then(Race::length) {
             options = shorter_than(length, options);
@@ -80,6 +75,12 @@ pub(super) fn search(
         let searched = recorder.progress().part.length;
         if ending.is_ok() || options.max_length.is_some_and(|most| searched > most) {
             break ending;
+        }
+        // The recorder may have a solution that was known, or that a checkpoint or another shard gave it. The
+        // head start comes first, so that an easy position does not just get its scramble undone.
+        let recorded = recorder.progress().best_length();
+        if recorded.zip(enough).is_some_and(|(length, enough)| length <= enough) {
+            break Ok(());
         }
         if let Err(stop) = budget.check() {
             break Err(stop.into());

@@ -357,14 +357,18 @@ fn helpers_sprint_with_the_solvers_tables_and_leave_what_needs_a_race() {
 }
 
 #[test]
-fn a_known_solution_that_is_short_enough_ends_the_search() {
+fn a_known_solution_that_is_short_enough_ends_all_but_an_easy_search() {
     let cube = Puzzle::builtin("3x3x3").unwrap();
-    let position = cube.position("test", scrambled(&cube, "R U")).unwrap();
-    let position = cube.with_known_solution(&position, &Source::new("known", "U' F F' R'")).unwrap();
-    for (enough, status, length) in [(4, Status::Found, 4), (3, Status::Exact, 2)] {
-        let options = SolveOptions { enough: Some(enough), ..anytime(Metric::Turn) };
+    let hard = "R U2 F' L D2 B R' U F2 D' L2 B' U' R2";
+    let undone = "R2 U B L2 D F2 U' R B' D2 L' F U2 R'";
+    for (scramble, known, status, moves) in
+        [(hard, undone, Status::Found, undone), ("R U", "U' F F' R'", Status::Exact, "U' R'")]
+    {
+        let position = cube.position("test", scrambled(&cube, scramble)).unwrap();
+        let position = cube.with_known_solution(&position, &Source::new("known", known)).unwrap();
+        let options = SolveOptions { enough: Some(14), ..anytime(Metric::Turn) };
         let answer = Solver::new(&cube, options).solve(&position, &patient()).unwrap();
-        assert_eq!((answer.status, answer.moves.unwrap().len()), (status, length));
+        assert_eq!((answer.status, answer.moves.unwrap().join(" ").as_str()), (status, moves));
     }
 }
 
