@@ -16,9 +16,8 @@ DEEP = ["--optimal", "--memory=2560MiB"]
 def shortest(rng: random.Random) -> Row:
     scrambles = [sequence("URFDLB", ["", "'", "2"], 80, rng) for _ in range(12)]
     states, cache = as_states("3x3x3", scrambles), new_folder()
-    # Other cubes fill the cache. Ruling out 17 moves for so many is worth the largest table.
-    others = random_states("3x3x3", 24, rng)
-    deosil("twisty", "solve", "3x3x3", others, *DEEP, "--max-length=17", cache=cache, exits=(0, 3))
+    # Other cubes fill the cache. Only a search of 18 moves is sure to be worth the largest table.
+    deosil("twisty", "solve", "3x3x3", random_states("3x3x3", 12, rng), *DEEP, cache=cache)
     mine = deosil("twisty", "solve", "3x3x3", states, *DEEP, cache=cache)
     other = peer("VCUBE", "-c", 112, "-w", 2, "-O", text="".join(f"{moves}\n" for moves in scrambles))
     if other:
